@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+REAL ?= ../shared/real
+
+.PHONY: demo test lint bench results
+
+demo: .venv/has-package
+	$(BIN)/tas-harness demo
+
+test: .venv/has-test
+	$(BIN)/pytest
+
+lint: .venv/has-test .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check harness tests benchmarks
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks.speed --data $(REAL)/data
+
+results: .venv/has-package
+	$(BIN)/tas-harness run public-runs --root $(REAL)
+
+.PRECIOUS: .venv/has-%
+
+.venv/has-package: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/has-%: .venv/has-package
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@

@@ -1,0 +1,142 @@
+"""Problems and warnings as data, so that all of them reach the user at once."""
+
+import difflib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+SHOWN = 5  # messages of one kind that are spelled out
+NAMED = 10  # further ones whose place is still given
+
+
+class InputError(ValueError):
+    """Bad input. `problems` holds a line for each: its place, its cause and its remedy."""
+
+    def __init__(self, message: str, problems: Sequence[str] = (), warnings: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.problems = tuple(problems) or (message,)
+        self.warnings = tuple(warnings)
+
+
+class InputWarning(UserWarning):
+    """Input that was scored, but may not be what was meant."""
+
+
+class BadFile(Exception):
+    """What is wrong with one file. The caller knows which file, and logs it."""
+
+    def __init__(self, kind: str, text: str, line: int | None = None) -> None:
+        super().__init__(text)
+        self.kind, self.text, self.line = kind, text, line
+
+
+@dataclass
+class Messages:
+    """Messages by scope and kind. A fault that thousands of files share stays a few lines long."""
+
+    kept: dict[tuple[str, str], list[tuple[str, str]]] = field(default_factory=dict)
+    counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def add(self, scope: str, kind: str, place: str, text: str) -> None:
+        kept = self.kept.setdefault((scope, kind), [])
+        if (place, text) not in kept:
+            self.counts[scope, kind] += 1
+            if len(kept) < SHOWN + NAMED:
+                kept.append((place, text))
+
+    def absorb(self, other: "Messages") -> None:
+        for key, kept in other.kept.items():
+            for place, text in kept:
+                self.add(*key, place, text)
+            self.counts[key] += other.counts[key] - len(kept)
+
+    def by_scope(self) -> dict[str, list[str]]:
+        scopes: dict[str, list[str]] = {}
+        for (scope, kind), kept in self.kept.items():
+            lines = scopes.setdefault(scope, [])
+            lines += [printable(f"{place}: {text}" if place else text) for place, text in kept[:SHOWN]]
+            if more := self.counts[scope, kind] - len(kept[:SHOWN]):
+                places = ", ".join(place for place, _ in kept[SHOWN:]) + (", ..." if more > NAMED else "")
+                lines.append(printable(f"and {more:,} more of this kind: {places}"))
+        return scopes
+
+    def lines(self) -> list[str]:
+        return [f"{scope}: {line}" if scope else line for scope, lines in self.by_scope().items() for line in lines]
+
+    def count(self, scope: str) -> int:
+        return sum(count for (owner, _), count in self.counts.items() if owner == scope)
+
+
+@dataclass(frozen=True)
+class Log:
+    """Gathers problems and warnings. `about` gives a view of the same log that files them under a heading."""
+
+    scope: str = ""
+    problems: Messages = field(default_factory=Messages)
+    warnings: Messages = field(default_factory=Messages)
+
+    def about(self, scope: str) -> "Log":
+        return Log(scope, self.problems, self.warnings)
+
+    def error(self, place: str, text: str, kind: str = "") -> None:
+        self.problems.add(self.scope, kind or text, place, text)
+
+    def warn(self, place: str, text: str, kind: str = "") -> None:
+        self.warnings.add(self.scope, kind or text, place, text)
+
+    def bad_file(self, path: object, fault: BadFile) -> None:
+        self.error(located(path, fault.line), fault.text, fault.kind)
+
+    def absorb(self, other: "Log") -> None:
+        self.problems.absorb(other.problems)
+        self.warnings.absorb(other.warnings)
+
+    @property
+    def failed(self) -> bool:
+        """Whether this scope has a problem."""
+        return self.problems.count(self.scope) > 0
+
+    def raise_problems(self, advice: str = "") -> None:
+        blocks = []
+        for scope, lines in self.problems.by_scope().items():
+            heading = counted(self.problems.count(scope), "problem") + (f" in {scope}" if scope else "")
+            blocks.append("\n  ".join([heading, *lines]))
+        if blocks:
+            message = "\n".join([*blocks, advice]).rstrip()
+            raise InputError(message, self.problems.lines(), self.warnings.lines())
+
+
+def located(path: object, line: int | None) -> str:
+    return f"{path}:{line}" if line else str(path)
+
+
+def printable(text: str) -> str:
+    """Make control and invisible characters visible: they are often the very fault."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+
+
+def quoted(value: object, longest: int = 60) -> str:
+    text = str(value)
+    return f'"{text}"' if len(text) <= longest else f'"{text[:longest]}..."'
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], most: int = SHOWN) -> str:
+    texts = [str(item) for item in items]
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
+def nearest(word: str, choices: Iterable[str], most: int = 1, cutoff: float = 0.6) -> list[str]:
+    by_lower_case = {choice.casefold(): choice for choice in choices}
+    return [by_lower_case[match] for match in difflib.get_close_matches(word.casefold(), by_lower_case, most, cutoff)]
+
+
+def suggestion(word: str, choices: Iterable[str], most: int = 1) -> str:
+    """The remedy for an unknown name: the nearest ones, or else those there are."""
+    known = list(choices)
+    if close := nearest(word, known, most):
+        return f"Did you mean {' or '.join(f'`{choice}`' for choice in close)}?"
+    return f"Choose from: {listed(known, 20)}."
