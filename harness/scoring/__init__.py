@@ -1,0 +1,1 @@
+"""Segments in, counts and scores out. Nothing here reads a file, prints, or knows a dataset."""

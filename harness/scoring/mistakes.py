@@ -1,0 +1,27 @@
+"""The four kinds of wrong frames."""
+
+import numpy as np
+
+from harness.scoring.overlay import Overlay, changes
+from harness.scoring.segments import Flags, Ints
+
+# In the order that `kinds_of` numbers them.
+KINDS = {
+    "boundary": "the right actions, changing at the wrong time",
+    "spurious": "extra segments, or over-segmentation",
+    "missed": "actions swallowed by a neighbour",
+    "confused": "actions given the wrong label",
+}
+CORRECT = -1
+
+
+def kinds_of(overlay: Overlay) -> Ints:
+    """For each piece, its place in KINDS, or CORRECT."""
+    correct = overlay.correct
+
+    def holds_a_correct_frame(labels: Ints) -> Flags:
+        segment = np.cumsum(changes(overlay.video, labels)) - 1
+        return np.greater(np.bincount(segment, correct)[segment], 0)
+
+    found, anchored = holds_a_correct_frame(overlay.truth), holds_a_correct_frame(overlay.predicted)
+    return np.where(correct, CORRECT, 2 * ~found + ~anchored)

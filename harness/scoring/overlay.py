@@ -1,0 +1,88 @@
+"""A prediction laid over the truth. Every count, repair and picture starts from this one merge."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.scoring.segments import Batch, Flags, Ints
+
+SURPLUS = -1  # the "true class" of predicted frames past the end of the truth
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """Videos cut into pieces, in order, within each of which neither side changes its label."""
+
+    videos: int
+    video: Ints
+    length: Ints
+    truth: Ints
+    predicted: Ints
+
+    @classmethod
+    def of(cls, truth: Batch, predicted: Batch) -> "Overlay":
+        """No prediction may be shorter than its truth."""
+        frames = predicted.frames
+        offsets = np.cumsum(frames) - frames
+        owner = predicted.video
+        true_ends = truth.ends + offsets[truth.video]
+        predicted_ends = predicted.ends + offsets[owner]
+        cuts = np.sort(np.concatenate([true_ends, predicted_ends]), kind="stable")  # merges two sorted lists
+        cuts = cuts[changes(cuts)]
+        in_predicted = np.searchsorted(predicted_ends, cuts)
+        video = owner[in_predicted]
+        true_labels = truth.labels.take(np.searchsorted(true_ends, cuts), mode="clip")
+        true_labels[cuts > (offsets + truth.frames)[video]] = SURPLUS
+        return cls(len(frames), video, np.diff(cuts, prepend=0), true_labels, predicted.labels[in_predicted])
+
+    @property
+    def correct(self) -> Flags:
+        return np.equal(self.truth, self.predicted)
+
+    def where(self, keep: Flags | Ints | slice) -> "Overlay":
+        return Overlay(self.videos, self.video[keep], self.length[keep], self.truth[keep], self.predicted[keep])
+
+    def without_surplus(self) -> "Overlay":
+        return self.where(self.truth != SURPLUS)
+
+    def relabelled(self, classes: Ints) -> "Overlay":
+        """Class c becomes classes[c]. Classes past the table, and SURPLUS, stay."""
+
+        def translate(labels: Ints) -> Ints:
+            return np.where((labels >= 0) & (labels < len(classes)), classes.take(labels, mode="clip"), labels)
+
+        return replace(self, truth=translate(self.truth), predicted=translate(self.predicted))
+
+    def thinned(self, step: int) -> "Overlay":
+        """Only frames 0, step, 2 * step, ... of each video's truth."""
+        whole = self.without_surplus()
+        frames = whole.per_video(whole.length)
+        ends = np.cumsum(whole.length) - (np.cumsum(frames) - frames)[whole.video]
+        length = -(-ends // step) + (whole.length - ends) // step
+        return replace(whole, length=length).where(length > 0)
+
+    def joined(self) -> "Overlay":
+        """With neighbouring pieces that have the same pair of labels made one."""
+        first = changes(self.video, self.truth, self.predicted)
+        if first.all():
+            return self
+        return replace(self.where(first), length=np.add.reduceat(self.length, first.nonzero()[0]))
+
+    def per_video(self, frames: Ints) -> Ints:
+        """Add up a number that each piece has."""
+        return np.bincount(self.video, frames, self.videos).astype(np.int64)
+
+    def bounds(self) -> Ints:
+        """Video v's pieces are bounds[v]:bounds[v + 1]."""
+        return np.searchsorted(self.video, np.arange(self.videos + 1))
+
+
+def changes(*columns: NDArray[Any]) -> Flags:
+    """True at the first row, and wherever a column differs from the row before."""
+    changed = np.zeros(len(columns[0]), bool)
+    changed[:1] = True
+    for column in columns:
+        changed[1:] |= column[1:] != column[:-1]
+    return changed

@@ -1,0 +1,37 @@
+"""The choices on which evaluators differ, and what the scorer needs to know of a dataset."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """Two protocols are equal when they make the same choices, whatever they are called."""
+
+    name: str = field(compare=False)
+    description: str = field(default="", compare=False)
+    drop: tuple[Literal["background", "padding"], ...] = ("background",)
+    last_segment: Literal["full", "short"] = "full"
+    accuracy: Literal["all-frames", "foreground"] = "all-frames"
+    average: Literal["pooled", "per-video"] = "pooled"
+    edit_merges_neighbours: bool = False
+    score_every: dict[str, int] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """A dataset's classes by their numbers, 0 to classes - 1, and the roles that some of them have."""
+
+    dataset: str
+    classes: int
+    background: tuple[int, ...] = ()
+    padding: tuple[int, ...] = ()
+    ignore: tuple[int, ...] = ()
+    merged: tuple[int, ...] = ()  # what each class becomes; empty when none is merged
+    score_every: int = 1
+
+    def dropped(self, protocol: Protocol) -> tuple[int, ...]:
+        return tuple(label for role in protocol.drop for label in getattr(self, role))
+
+    def step(self, protocol: Protocol) -> int:
+        return protocol.score_every.get(self.dataset, self.score_every)

@@ -1,0 +1,74 @@
+"""Labels as runs: the form in which they travel from the readers to the scorer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+
+class Segments(NamedTuple):
+    """One video: the class of each run, and the frame before which it ends. Neighbours differ."""
+
+    labels: Ints
+    ends: Ints
+
+    @property
+    def frames(self) -> int:
+        return int(self.ends[-1]) if len(self.ends) else 0
+
+    def fitted(self, frames: int) -> "Segments":
+        """Cut to `frames`, or repeat the last label up to there."""
+        count = int(np.searchsorted(self.ends[:-1], frames)) + 1
+        return Segments(self.labels[:count], np.append(self.ends[: count - 1], frames))
+
+    def resampled(self, frames: int) -> "Segments":
+        """Frame i of the result is frame floor(i * self.frames / frames)."""
+        return joined(self.labels, -(-self.ends * frames // self.frames))
+
+
+def joined(labels: Sequence[int] | Ints, ends: Sequence[int] | Ints) -> Segments:
+    """Segments from runs of which some may be empty, or equal to their neighbour."""
+    all_labels, all_ends = np.asarray(labels, np.int64), np.asarray(ends, np.int64)
+    filled = np.diff(all_ends, prepend=0) > 0
+    run_labels, run_stops = runs_of(all_labels[filled])
+    return Segments(run_labels, all_ends[filled][run_stops - 1])
+
+
+def runs_of(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """The value of each run of equal values, and the index before which it ends."""
+    is_last = np.ones(len(values), bool)
+    is_last[:-1] = values[1:] != values[:-1]
+    last = is_last.nonzero()[0]
+    return values[last], last + 1
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The segments of many videos, end to end, so that numpy can work on a whole split at once."""
+
+    labels: Ints
+    ends: Ints  # counted from the start of each video
+    sizes: Ints  # the number of segments in each video
+
+    @classmethod
+    def of(cls, videos: Sequence[Segments]) -> "Batch":
+        none = np.empty(0, np.int64)
+        return cls(
+            np.concatenate([none, *(video.labels for video in videos)]),
+            np.concatenate([none, *(video.ends for video in videos)]),
+            np.array([len(video.ends) for video in videos], np.int64),
+        )
+
+    @property
+    def video(self) -> Ints:
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    @property
+    def frames(self) -> Ints:
+        return self.ends[np.cumsum(self.sizes) - 1]
