@@ -1,0 +1,1 @@
+"""YAML files and flags, turned into frozen, checked settings."""

@@ -1,0 +1,199 @@
+"""A benchmark file and the flags beside it, made into one Benchmark."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from harness.config import bundled
+from harness.config.dataset import Dataset, read_dataset
+from harness.config.keys import Nested, Text, Texts, checked, is_name, subsection
+from harness.config.model import Entry, read_entries
+from harness.config.protocol import DEFAULT, load_protocol
+from harness.config.source import path_section
+from harness.config.yaml_file import Section, read_yaml
+from harness.problems import InputError, Log, listed, quoted, suggestion
+from harness.scoring.metrics import DETECTION, METRICS, SCORES, metric
+from harness.scoring.protocol import Protocol
+
+
+@dataclass(frozen=True)
+class Request:
+    """What was asked for on the command line or in a call. Its relative paths start at the working directory."""
+
+    benchmark: str | None = None
+    root: str | None = None
+    data: str | None = None
+    datasets: Sequence[str] = ()
+    models: Sequence[tuple[str, str]] = ()
+    protocol: str | None = None
+    output: str | None = None
+    jobs: int | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The keys of a benchmark file."""
+
+    note: Text = ""
+    data: Text = "data"
+    datasets: Texts = ()
+    protocol: Text = DEFAULT
+    output: Text | None = None
+    cite: Texts = ()
+    cite_from: Text | None = None
+    metrics: Texts = ()
+    decimals: Annotated[int, Meta(ge=0, le=6, description="a whole number from 0 to 6")] = 2
+    jobs: Annotated[int, Meta(ge=1, description="a whole number, 1 or more")] | None = None
+    models: Nested = None
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    datasets: Sequence[Dataset]
+    entries: Sequence[Entry]
+    protocol: Protocol
+    settings: Settings = field(default_factory=Settings)
+    name: str = "latest"
+    folder: Path = field(default_factory=Path)  # of its file
+    root: Path = field(default_factory=Path)
+    data: Path = Path("data")
+    dataset_files: dict[str, Path] = field(default_factory=dict)  # with those that --dataset leaves out
+    places: dict[str, str] = field(default_factory=dict)  # where each key stands
+
+    @property
+    def metrics(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*SCORES, *self.settings.metrics]))
+
+    @property
+    def output(self) -> Path:
+        return _path(self.settings.output or f"results/{self.name}")
+
+    def labels_folder(self, dataset: Dataset) -> Path:
+        return self.root / _path(dataset.root) if dataset.root else self.data / dataset.name
+
+    def require_models(self) -> None:
+        if not self.entries:
+            names = listed(dataset.name for dataset in self.datasets)
+            raise InputError(f"no model is named for {names}. Add one under `models`, or give --model NAME=PATH.")
+
+    def record(self) -> dict[str, Any]:
+        """Every setting with its default filled in, but for those that cannot change a result."""
+        settings = {key: value for key, value in vars(self.settings).items() if key not in ("output", "jobs")}
+        models: dict[str, Any] = {}
+        for entry in self.entries:
+            models.setdefault(entry.name, {"datasets": {}})["datasets"][entry.dataset] = asdict(entry.model)
+        datasets = [asdict(dataset) for dataset in self.datasets]
+        return settings | {"protocol": asdict(self.protocol), "datasets": datasets, "models": models}
+
+
+def load_benchmark(request: Request, log: Log) -> Benchmark:
+    file, section = _read_file(request, log)
+    folder, root = file.parent if file else Path(), _path(request.root or ".")
+    if not os.path.isdir(root):
+        log.error("--root", f"there is no folder {root}. Give the folder at which data and model paths start.")
+    flags = {"data": request.data, "protocol": request.protocol, "output": request.output, "jobs": request.jobs}
+    for key, value in flags.items():
+        if value is not None:
+            section.put(key, value, f"--{key}")
+    settings = Settings(**checked(section, Settings, log=log))
+    _check_metrics(settings.metrics, section.place("metrics"), log)
+
+    # A file that names no datasets leaves them to the flags, which otherwise narrow its list.
+    if section.get("datasets"):
+        datasets, files = _read_datasets(settings.datasets, folder, section.place("datasets"), log)
+        is_whole = len(datasets) == len(settings.datasets) > 0
+    else:
+        datasets, files = _read_datasets(request.datasets, Path(), "--dataset", log)
+        is_whole = len(datasets) == len(request.datasets) > 0
+        if not request.datasets:
+            log.error(section.start, "no dataset is named. Add `datasets: [...]` to the file, or give --dataset NAME.")
+    chosen = _narrowed(request.datasets, files, log) if request.datasets and is_whole else list(datasets)
+
+    entries = []
+    for name, (keys, start) in _models(section, request, root, log).items():
+        # A dataset that could not be read would only make the models' faults misleading.
+        own_log = log if is_whole or "datasets" not in keys else Log()
+        entries += read_entries(name, keys, datasets, start, own_log)
+
+    protocol = load_protocol(settings.protocol, Path() if request.protocol else folder, section.place("protocol"), log)
+    for name in protocol.score_every:
+        if name not in datasets and name not in bundled.names("dataset"):
+            log.warn(f"protocol {protocol.name}", f"`score_every` names {name}, which is not one of the datasets.")
+    log.raise_problems()
+    return Benchmark(
+        datasets=[datasets[name] for name in chosen],
+        entries=[entry for entry in entries if entry.dataset in chosen],
+        protocol=protocol,
+        settings=settings,
+        name=file.stem if file else "latest",
+        folder=folder,
+        root=root,
+        data=_path(settings.data) if request.data else root / _path(settings.data),
+        dataset_files=files,
+        places=section.places,
+    )
+
+
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text))
+
+
+def _read_file(request: Request, log: Log) -> tuple[Path | None, Section]:
+    if request.benchmark is None:
+        return None, Section("")
+    own = _path(request.benchmark)
+    file = own if os.path.isfile(own) else bundled.find("benchmark", request.benchmark, Path(), "", log)
+    section = read_yaml(file, log) if file else None
+    if section is None:
+        log.raise_problems()
+    assert section is not None
+    return file, section
+
+
+def _check_metrics(names: Sequence[str], place: str, log: Log) -> None:
+    for name in names:
+        try:
+            metric(name)
+        except KeyError:
+            digits = "".join(filter(str.isdigit, name.removeprefix("f1").removeprefix("F1")))[:3].lstrip("0")
+            threshold = digits if digits and int(digits) <= 100 else "75"
+            remedy = suggestion(name, [*METRICS, *(f"{kind}_{threshold}" for kind in DETECTION)])
+            log.error(place, f"unknown metric {quoted(name)}. {remedy} Thresholds are percentages from 1 to 100.")
+
+
+def _read_datasets(
+    references: Sequence[str], folder: Path, place: str, log: Log
+) -> tuple[dict[str, Dataset], dict[str, Path]]:
+    datasets: dict[str, Dataset] = {}
+    files: dict[str, Path] = {}
+    for reference in references:
+        file = bundled.find("dataset", reference, folder, place, log)
+        if file and (dataset := read_dataset(file, log)):
+            if dataset.name in datasets:
+                log.error(place, f"the dataset {dataset.name} is named twice. Remove one, or change its `name`.")
+            datasets[dataset.name], files[dataset.name] = dataset, file
+    return datasets, files
+
+
+def _narrowed(wanted: Sequence[str], files: dict[str, Path], log: Log) -> list[str]:
+    by_file = {os.path.realpath(file): name for name, file in files.items()}
+    names = [name if name in files else by_file.get(os.path.realpath(_path(name)), name) for name in wanted]
+    for name in names:
+        if name not in files:
+            log.error("--dataset", f"the benchmark has no dataset {quoted(name)}. {suggestion(name, files)}")
+    return [name for name in files if name in names]
+
+
+def _models(section: Section, request: Request, root: Path, log: Log) -> dict[str, tuple[Section, Path]]:
+    """Each model's keys, and the folder at which its paths start."""
+    listed = subsection(section, "models", "{ours: results/ours}", log)
+    models = {name: (path_section(keys, listed.place(name)), root) for name, keys in listed.items()}
+    for name, path in request.models:
+        if name in models:
+            log.error("--model", f"there is already a model {quoted(name)}. Give this one another name.")
+        models[name] = (path_section(path, f"--model {name}"), Path())
+    return {name: model for name, model in models.items() if is_name(name, model[0].start, log)}

@@ -1,0 +1,31 @@
+"""Finding the files that ship in `configs/`."""
+
+import os
+from pathlib import Path
+
+from harness.problems import Log, quoted, suggestion
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel holds `configs` inside the package; a checkout holds it beside.
+FOLDER = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+
+
+def names(kind: str) -> list[str]:
+    """The bundled names of a kind: benchmark, dataset or protocol."""
+    return sorted(file.stem for file in (FOLDER / f"{kind}s").glob("*.yaml"))
+
+
+def path(kind: str, name: str) -> Path:
+    return FOLDER / f"{kind}s" / f"{name}.yaml"
+
+
+def find(kind: str, reference: str, folder: Path, place: str, log: Log) -> Path | None:
+    """The file that a bundled name, or a path that starts at `folder`, stands for."""
+    if reference in names(kind):
+        return path(kind, reference)
+    file = folder / os.path.expanduser(reference)
+    if os.path.isfile(file):
+        return file
+    remedy = suggestion(Path(reference).stem, names(kind))
+    log.error(place, f"{quoted(reference, 200)} is not a bundled {kind}, and there is no file {file}. {remedy}")
+    return None

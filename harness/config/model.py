@@ -1,0 +1,97 @@
+"""A model's keys, settled for each dataset that it ran on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from harness.config.dataset import Dataset
+from harness.config.keys import Count, Nested, Text, Texts, checked, converted, subsection
+from harness.config.source import Source, check_placeholders, check_source
+from harness.config.yaml_file import Section
+from harness.problems import Log, quoted, suggestion
+from harness.scoring.selection import BEST_RULES
+
+RULES = ("last", *BEST_RULES)
+
+
+@dataclass(frozen=True)
+class Model(Source):
+    title: Text = ""
+    mapping: Text | None = None
+    align: Literal["auto", "keep", "fit", "resample"] = "auto"
+    tolerance: Count | None = None
+    splits: Texts = ()
+    select: Text = "last"
+    reproduces: Text | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One model on one dataset: a row of the leaderboard to be."""
+
+    name: str
+    dataset: str
+    model: Model
+    folder: Path = field(default_factory=Path)  # where its relative paths start
+
+    @property
+    def scope(self) -> str:
+        return f'model "{self.name}" on {self.dataset}'
+
+
+def read_entries(name: str, section: Section, datasets: Mapping[str, Dataset], folder: Path, log: Log) -> list[Entry]:
+    checked(section, Model, log=log, datasets=Nested)  # also the keys that every dataset overrides
+    entries = []
+    for dataset, own_keys in _keys_by_dataset(section, datasets, log).items():
+        if dataset not in datasets:
+            remedy = f"Add it to the benchmark's `datasets`. {suggestion(dataset, datasets)}"
+            log.error(section.place("datasets"), f"model {quoted(name)} names the dataset {dataset}. {remedy}")
+            continue
+        merged = own_keys.over(section)
+        merged.start = section.start
+        if "datasets" not in own_keys:
+            merged.pop("datasets", None)
+        model = Model(**{"title": name, "splits": datasets[dataset].split_names, **checked(merged, Model, log=log)})
+        _check(model, merged, datasets[dataset], log)
+        entries.append(Entry(name, dataset, model, folder))
+    return entries
+
+
+def _keys_by_dataset(section: Section, datasets: Mapping[str, Dataset], log: Log) -> dict[str, Section]:
+    given = section.get("datasets")
+    if given is not None and not given:
+        log.error(section.place("datasets"), "`datasets` is empty. Name the model's datasets, or remove the key.")
+    if isinstance(given, Section):
+        return {name: subsection(given, name, "{stride: 2}", log) for name in given}
+    names = datasets if given is None else converted(section, "datasets", Texts, log) or ()
+    return {name: Section(section.start) for name in names}
+
+
+def _check(model: Model, section: Section, dataset: Dataset, log: Log) -> None:
+    check_source(model, section, dataset.fps is not None, log)
+    check_placeholders(model.path, ("dataset", "split", "video", "seed", "epoch"), section.place("path"), log)
+    check_placeholders(model.mapping or "", ("dataset",), section.place("mapping"), log)
+
+    place = section.place("splits")
+    if not model.splits or len(set(model.splits)) < len(model.splits):
+        log.error(place, "`splits` is empty or repeats a split. List each once, or remove the key to score them all.")
+    for split in model.splits:
+        if split not in dataset.split_names:
+            log.error(place, f"{dataset.name} has no split {split}. {suggestion(split, dataset.split_names)}")
+
+    place = section.place("select")
+    if model.select not in RULES and not (model.select.isdecimal() and len(model.select) < 19):
+        log.error(
+            place, f"`select` is {quoted(model.select)}, not an epoch's number. {suggestion(model.select, RULES)}"
+        )
+    elif model.select != "last" and "{epoch}" not in model.path:
+        log.error(place, "`select` chooses an epoch, but `path` has no {epoch}. Add it, or remove `select`.")
+    elif model.select == "best-validation" and not set(model.splits) <= set(dataset.validation):
+        log.error(
+            place,
+            f"`select: best-validation` needs validation videos for each split of {dataset.name}. "
+            "List them under `validation` in a dataset file, or choose another rule.",
+        )
+    if model.tolerance is not None and model.align == "resample":
+        log.error(section.place("tolerance"), "`align: resample` takes any length. Remove `tolerance`.")
