@@ -1,0 +1,1 @@
+"""Finding label files and reading them into segments."""

@@ -1,0 +1,52 @@
+"""A reader for each format. To add one, write `read(path, reading) -> Segments` and enter it in READERS."""
+
+import os
+from collections.abc import Callable
+
+from harness.inputs.formats import arrays, frames, tables
+from harness.inputs.reading import Reading, check_frames, empty_file
+from harness.problems import BadFile
+from harness.scoring.segments import Segments
+
+
+def _read_text(path: str, reading: Reading) -> Segments:
+    return (tables.read if reading.source.columns else frames.read)(path, reading)
+
+
+# In a folder, a video's file is its name with one of these endings.
+READERS: dict[str, Callable[[str, Reading], Segments]] = {
+    "": _read_text,
+    ".txt": _read_text,
+    ".csv": _read_text,
+    ".npy": arrays.read_npy,
+    ".npz": arrays.read_npz,
+}
+
+PICKLES = {".pkl", ".pickle", ".p", ".pt", ".pth", ".joblib"}
+OTHER_FORMATS = {".json", ".jsonl", ".xml", ".yaml", ".yml", ".mat", ".h5", ".hdf5", ".parquet", ".xlsx", ".xls", ".gz"}
+
+
+def refusal(path: str) -> BadFile | None:
+    """Why a file with this ending is not read, if it is not."""
+    ending = os.path.splitext(path)[1].lower()
+    if ending in READERS or not (ending in PICKLES or ending in OTHER_FORMATS):
+        return None
+    cause = (
+        "is a pickle, which can run code and is never opened" if ending in PICKLES else "is a format that is not read"
+    )
+    return BadFile("format", f"{ending} {cause}. Save the labels as text, as CSV, or with numpy.save.")
+
+
+def read_segments(path: str, reading: Reading) -> Segments:
+    reader = READERS.get(path[path.rfind(".") :].lower())
+    if reader is None and (fault := refusal(path)):
+        raise fault
+    segments = (reader or _read_text)(path, reading)
+    frames, stride = segments.frames, reading.source.stride
+    if not frames:
+        raise empty_file()
+    check_frames(frames * stride)
+    if stride == 1:
+        return segments
+    reading.note("stride", frames * (stride - 1))
+    return Segments(segments.labels, segments.ends * stride)

@@ -1,0 +1,152 @@
+"""numpy's files: ids, names, or a score for each class and frame. The header is checked before any data is read."""
+
+import math
+import tokenize
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from harness import limits
+from harness.files import unreadable
+from harness.inputs.reading import Reading, check_frames, empty_file
+from harness.problems import BadFile, listed, suggestion
+from harness.scoring.segments import Segments, joined, runs_of
+
+# What numpy and zipfile raise on damaged files.
+_DAMAGE = (ValueError, TypeError, EOFError, RuntimeError, SyntaxError, tokenize.TokenError)
+_ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error)
+
+
+def read_npy(path: str, reading: Reading) -> Segments:
+    with _as_bad_file(".npy"), open(path, "rb") as file:
+        if not file.peek(1):
+            raise empty_file()
+        array = _load(file)
+    return _segments(array, reading)
+
+
+def read_npz(path: str, reading: Reading) -> Segments:
+    with _as_bad_file(".npz"), zipfile.ZipFile(path) as archive:
+        members = {name.removesuffix(".npy"): name for name in archive.namelist()}
+        member = archive.getinfo(members[_key(list(members), reading)])
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError("numpy does not write this compression")
+        _check_size(member.file_size)
+        with archive.open(member) as file:
+            array = _load(file)
+    return _segments(array, reading)
+
+
+@contextmanager
+def _as_bad_file(ending: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise unreadable(error) from None
+    except _DAMAGE + _ZIP_DAMAGE as error:
+        cause = f"is not a whole {ending} file ({str(error).partition(chr(10))[0][:80]}), and a pickle is never opened"
+        raise BadFile("damaged", f"{cause}. Write it again with numpy.save or numpy.savez.") from None
+
+
+def _key(keys: list[str], reading: Reading) -> str:
+    key = reading.source.key
+    if key is not None and key not in keys:
+        raise BadFile("key", f"has no array `{key}`. {suggestion(key, keys)}")
+    if key is not None or len(keys) == 1:
+        return key or keys[0]
+    if "pred" in keys and not reading.labels.is_truth:
+        return "pred"
+    raise BadFile("key", f"holds the arrays {listed(keys) or '(none)'}. Name the one to read with `key`.")
+
+
+def _check_size(size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise BadFile("size", f"unpacks to {size:,} bytes, over the limit of {limits.FILE_BYTES:,}. Save ids instead.")
+
+
+def _load(file: IO[bytes]) -> NDArray[Any]:
+    read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
+    shape, fortran_order, dtype = read_header(file)
+    if dtype.hasobject:
+        raise BadFile("pickle", "holds Python objects, as a pickle, which is never opened. Save an array of numbers.")
+    if dtype.kind not in "biufUS":
+        raise BadFile("array", f"holds values of type {dtype}. Save integer ids or floating-point scores.")
+    if min(shape, default=1) < 1:
+        raise empty_file()
+    check_frames(max(shape, default=1))
+    _check_size(size := math.prod(shape) * dtype.itemsize)
+    array = np.frombuffer(file.read(size), dtype).reshape(shape, order="F" if fortran_order else "C")
+    if file.read(1):  # reading to its end also makes zipfile test a member's checksum
+        raise BadFile("array", "has more data after its array. Save one array in a file.")
+    return array
+
+
+def _segments(array: NDArray[Any], reading: Reading) -> Segments:
+    if reading.source.columns:
+        raise BadFile("array", "is an array, but `columns` is for text. Remove it, or save the table as CSV.")
+    axes = sum(size > 1 for size in array.shape)
+    if axes > 2:
+        raise BadFile("shape", f"has the shape {array.shape}. Save ids (T,), or one stage's scores (C, T).")
+    if axes == 2 or (reading.source.class_axis is not None and array.ndim > 1):
+        return _from_scores(array, reading)
+    values, ends = runs_of(array.reshape(-1))
+    distinct, inverse = np.unique(values, return_inverse=True)
+    labels = np.array([reading.labels.index(_label(value)) for value in distinct.tolist()], np.int64)
+    is_one_to_one = len(set(labels.tolist())) == len(labels)
+    return Segments(labels[inverse], ends) if is_one_to_one else joined(labels[inverse], ends)
+
+
+def _label(value: float | str | bytes) -> str:
+    if isinstance(value, str | bytes):
+        try:
+            return (value if isinstance(value, str) else value.decode("utf-8-sig")).strip()
+        except UnicodeDecodeError:
+            raise BadFile("encoding", "holds names that are not UTF-8. Save them as text, or save ids.") from None
+    if not float(value).is_integer():
+        shown = "NaN" if math.isnan(value) else value
+        raise BadFile("array", f"holds {shown}, which is not an id. Save whole ids (T,), or scores (C, T).")
+    return str(int(value))
+
+
+def _from_scores(array: NDArray[Any], reading: Reading) -> Segments:
+    ids = reading.labels.ids
+    if array.dtype.kind in "US":
+        raise BadFile("shape", f"holds text of shape {array.shape}. Save one name a frame.")
+    if ids is None:
+        raise BadFile("shape", f"holds scores {array.shape}, but nothing says which class is which. Give a `mapping`.")
+    classes = len(ids.names)
+    axis = _class_axis(array.shape, classes, reading.source.class_axis, ids.file)
+    scores = np.moveaxis(array, axis, 0).reshape(classes, -1)
+    highest = scores.max(axis=0)
+    if array.dtype.kind == "f" and (broken := np.isnan(highest)).any():
+        where = f"in {broken.sum():,} frames, from frame {broken.argmax():,}"
+        raise BadFile("nan", f"its scores are NaN {where}. The model may have diverged: predict again.")
+    best = scores.argmax(axis=0)
+    first = best == 0
+    if classes > 1 and (flat := (scores[:, first].min(axis=0) == highest[first]).sum()):
+        reading.warn("flat", f"in {flat:,} frames all classes score the same, and the first was taken. Is it padding?")
+    columns, ends = runs_of(best)
+    names = list(ids.names.values())
+    return joined([reading.labels.of_name(names[column]) for column in columns.tolist()], ends)
+
+
+def _class_axis(shape: tuple[int, ...], classes: int, given: int | None, mapping: str) -> int:
+    fitting = [axis for axis, size in enumerate(shape) if size == classes]
+    if given is not None:
+        fitting = [axis for axis in fitting if given in (axis, axis - len(shape))]
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        axes = " or ".join(f"`class_axis: {axis}`" for axis in fitting)
+        raise BadFile("shape", f"its scores {shape} have as many frames as classes. Say which is which: {axes}.")
+    where = "no axis has" if given is None else f"`class_axis: {given}` does not have"
+    remedy = "Give a model with other classes its own `mapping`."
+    raise BadFile(
+        "shape", f"its scores have the shape {shape}, and {where} the {classes} classes of {mapping}. {remedy}"
+    )

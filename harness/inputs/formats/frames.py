@@ -1,0 +1,132 @@
+"""Text with a label for every frame: one a line, or all on one line."""
+
+import re
+
+import numpy as np
+
+from harness import limits
+from harness.files import read_text
+from harness.inputs.cells import unquoted, word_pattern
+from harness.inputs.labels import HEADINGS, TABLE_REMEDY, Labels, looks_like_a_row
+from harness.inputs.reading import Reading, check_frames, empty_file
+from harness.problems import BadFile, quoted
+from harness.scoring.segments import Segments
+
+_HEADER = re.compile(r"#+ *Frame[- ]level recognition:? *#+", re.IGNORECASE)
+_PREAMBLE = re.compile(r"(?:\s*(?:# |##)[^\n]*)*\s*")  # blank lines, and comments such as numpy.savetxt's header
+_BLANK = -1
+_LONG = 256  # frames passed in one comparison
+
+
+def read(path: str, reading: Reading) -> Segments:
+    text, start = _frames_part(read_text(path))
+    if start >= len(text):
+        raise empty_file()
+    first_line = None
+    if text.find("\n", start) >= 0:
+        separator = "\n"
+    else:
+        first_line = text.count("\n", 0, start) + 1
+        separator = _separator(text[start : start + limits.LABEL_CHARACTERS], reading.labels)
+        if separator == " " and (reading.labels.phrases or '"' in text):
+            text, start, separator = _a_label_a_line(text[start:], reading.labels), 0, "\n"
+    if len(text) > 2 * limits.FRAMES:  # shorter text cannot hold too many
+        check_frames(text.count(separator, start) + 1)
+    return _find_runs(text + separator, start, separator, reading, first_line)
+
+
+def _frames_part(text: str) -> tuple[str, int]:
+    """The text up to the last label, and where the first one starts."""
+    start = 0
+    if "#" in text and (header := _HEADER.search(text)):
+        start = header.end()
+        if text.find("#", start) >= 0:
+            if _HEADER.search(text, start):
+                raise BadFile("twice", "has the frame-level header twice. Keep one prediction in a file.")
+            text = text[:start] + text[start:].partition("\n###")[0]
+    preamble = _PREAMBLE.match(text, start)
+    return text.rstrip(), preamble.end() if preamble else start
+
+
+def _separator(beginning: str, labels: Labels) -> str:
+    for separator in "\t;,":
+        if separator in beginning and separator not in labels.characters:
+            return separator
+    return " "
+
+
+def _a_label_a_line(line: str, labels: Labels) -> str:
+    """Split a line at spaces although some names hold one, provided that it can be read in one way only."""
+    words = word_pattern(labels.phrases).findall(line)
+    names = {name.casefold() for name in labels.names}
+    first_words = {name.partition(" ")[0] for name in names}
+    for phrase in sorted(set(words)):
+        parts = phrase.casefold().split(" ")
+        if any(" ".join(parts[:cut]) in names and parts[cut] in first_words for cut in range(1, len(parts))):
+            raise BadFile("spaces", f"{quoted(phrase)} may be one label or several. Write a label a line.")
+    return "\n".join(words)
+
+
+def _find_runs(text: str, position: int, separator: str, reading: Reading, only_line: int | None) -> Segments:
+    """This loop is most of a run's time.
+
+    It compares the text with blocks of one repeated token, halving their length, so it takes a few steps a run and
+    none a frame. Every character is still compared.
+    """
+    labels: list[int] = []
+    ends: list[int] = []
+    find, startswith, known = text.find, text.startswith, reading.tokens
+    size, frames, previous = len(text), 0, _BLANK
+    while position < size:
+        start = position
+        position = find(separator, start) + 1
+        token = text[start:position]
+        try:
+            label, longest, gate, long_steps, short_steps = known[token]
+        except KeyError:
+            try:
+                known[token] = _learn(token, reading.labels)
+            except BadFile as fault:
+                fault.line = only_line or text.count("\n", 0, start) + 1
+                raise
+            position = start
+            continue
+        if startswith(gate, position):
+            while startswith(longest, position):
+                position += len(longest)
+            steps = long_steps
+        else:
+            steps = short_steps
+        for block in steps:
+            if startswith(block, position):
+                position += len(block)
+        if label != _BLANK:
+            frames += (position - start) // len(token)
+            if label == previous:
+                ends[-1] = frames
+            else:
+                labels.append(label)
+                ends.append(frames)
+                previous = label
+    if reading.labels.is_free and ends and ends[0] == 1:
+        _refuse_header(reading.labels.classes[labels[0]])
+    return Segments(np.array(labels, np.int64), np.array(ends, np.int64))
+
+
+def _learn(token: str, labels: Labels) -> tuple[int, str, str, list[str], list[str]]:
+    if len(token) > limits.LABEL_CHARACTERS:
+        limit = f"the limit of {limits.LABEL_CHARACTERS} characters"
+        raise BadFile("label", f"{quoted(token)} passes {limit} a label. Write a label a line, or all on one line.")
+    label = unquoted(token)
+    # Without a mapping nothing else would stop a table's rows from being scored as labels.
+    if labels.is_free and looks_like_a_row(label) and token.strip()[0] != '"' and not labels.knows(label):
+        remedy = f"{TABLE_REMEDY} If it is a label, list it in a `mapping`."
+        raise BadFile("label", f"{quoted(label)} does not look like one label. {remedy}")
+    steps = [token * 2**power for power in reversed(range(_LONG.bit_length() - 1))]
+    return labels.index(label) if label else _BLANK, token * _LONG, token * 16, steps, steps[-4:]
+
+
+def _refuse_header(first_label: str) -> None:
+    if first_label.casefold() in HEADINGS:
+        remedy = "Set `columns: [label]`; if it is a class, list it in a `mapping`."
+        raise BadFile("header", f"its first line, {quoted(first_label)}, looks like a header. {remedy}")

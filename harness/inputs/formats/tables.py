@@ -1,0 +1,152 @@
+"""Text in columns: finding the separator, the header and the rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+
+import numpy as np
+
+from harness.files import read_text
+from harness.inputs.cells import SEPARATORS, Row, lines_of, number, rows_of
+from harness.inputs.formats import intervals
+from harness.inputs.formats.times import Clock, is_time
+from harness.inputs.labels import HEADINGS
+from harness.inputs.reading import Reading, empty_file
+from harness.problems import BadFile, quoted
+from harness.scoring.segments import Segments, joined
+
+_SAMPLE = 50  # rows from which the layout is judged
+_TIME_HEADING = re.compile("start|begin|end|stop|frame|time", re.IGNORECASE)
+
+
+def read(path: str, reading: Reading) -> Segments:
+    table = _Table(lines_of(read_text(path)), reading)
+    if not table.times:
+        runs = [(label, sum(1 for _ in rows)) for label, rows in groupby(table.label(row) for row in table.rows())]
+        return joined([label for label, _ in runs], np.cumsum([frames for _, frames in runs]))
+    clock = Clock(reading)
+    rows = [
+        (row[0], [clock.frame(row[1][column], row[0]) for column in table.times], table.label(row))
+        for row in table.rows()
+    ]
+    clock.check()
+    if len(table.times) == 1:
+        return intervals.from_first_frames([(line, frames[0], label) for line, frames, label in rows], reading)
+    past_end = reading.source.end == "inclusive"
+    spans = [intervals.Span(start, end + past_end, label, line) for line, (start, end), label in rows]
+    return intervals.from_spans(spans, reading)
+
+
+class _Table:
+    def __init__(self, lines: list[str], reading: Reading) -> None:
+        columns = reading.source.columns
+        self.lines, self.reading = lines, reading
+        self.times = [columns.index(role) for role in ("start", "end", "frame") if role in columns]
+        self.label_column = columns.index("label")
+        self.width = max([self.label_column, *self.times]) + 1
+        self.separator = self._find_separator()
+        sample = self._sample(self.separator)
+        if not sample:
+            raise empty_file()
+        first = self._first_timed_row(sample) if self.times else self._first_labelled_row(sample)
+        self.header = sample[first - 1][1] if first else []
+        self.first_line = sample[first][0] if first < len(sample) else len(lines) + 1
+        self.first_width = len(sample[first][1]) if first < len(sample) else 0
+        self.may_split_names = self.separator == " " and self.label_column == len(columns) - 1
+
+    def rows(self) -> Iterator[Row]:
+        for line, cells in self._rows(self.separator):
+            if line < self.first_line or self._is_comment(cells):
+                continue
+            if len(cells) < self.width or not cells[self.label_column]:
+                raise self._misfit(line)
+            yield line, cells
+
+    def label(self, row: Row) -> int:
+        line, cells = row
+        if self.may_split_names and len(cells) > self.width >= len(self.header):
+            self._check_further_words(line, cells)
+        try:
+            return self.reading.labels.index(cells[self.label_column])
+        except BadFile as fault:
+            raise BadFile(fault.kind, fault.text, line) from None
+
+    def _rows(self, separator: str) -> Iterator[Row]:
+        return rows_of(self.lines, separator, self.reading.labels.phrases)
+
+    def _sample(self, separator: str) -> list[Row]:
+        return list(islice((row for row in self._rows(separator) if not self._is_comment(row[1])), _SAMPLE))
+
+    def _is_comment(self, cells: Sequence[str]) -> bool:
+        return cells[0] == "#" or cells[0].startswith(("# ", "##")) or (cells[0][:1] == "#" and self.label_column > 0)
+
+    def _fits(self, cells: Sequence[str]) -> bool:
+        return len(cells) >= self.width and all(is_time(cells[column]) for column in self.times)
+
+    def _find_separator(self) -> str:
+        """The one under which most rows fit the columns."""
+
+        def fit(separator: str) -> tuple[int, int]:
+            sample = [cells for _, cells in self._sample(separator)]
+            if self.width > 1:
+                return sum(map(self._fits, sample)), sum(len(cells) >= self.width for cells in sample)
+            # A lone column: spaces part cells only where that leaves a number beside the label, or a known class.
+            known = sum(self.reading.labels.knows(cells[0]) for cells in sample)
+            parted = [cells for cells in sample if len(cells) > 1]
+            return known, sum(separator != " " or number(cells[-1]) is not None for cells in parted)
+
+        return max(SEPARATORS, key=fit)
+
+    def _first_timed_row(self, sample: list[Row]) -> int:
+        first = next((index for index, (_, cells) in enumerate(sample) if self._fits(cells)), len(sample))
+        if first:
+            line, above = sample[first - 1]
+            times = [above[column] for column in self.times if column < len(above)]
+            is_header = all(map(_TIME_HEADING.search, times)) and len(above) >= self.width
+            # A damaged first row must not pass for a header.
+            is_damaged = any(map(is_time, times)) or (
+                len(above) >= self.width and not is_header and self.reading.labels.knows(above[self.label_column])
+            )
+            if is_damaged or (first == len(sample) and not is_header):
+                raise self._misfit(line)
+        return first
+
+    def _first_labelled_row(self, sample: list[Row]) -> int:
+        """With no times to go by: below the last row that is a heading, or has a word above a column of numbers."""
+        labels, column = self.reading.labels, self.label_column
+        last = sample[-1][1]
+        numeric = [index for index, cell in enumerate(last) if number(cell) is not None]
+        first = 0
+        for index, (_, cells) in enumerate(sample[:-1]):
+            label = cells[column] if column < len(cells) else ""
+            over_numbers = [other for other in numeric if other >= len(cells) or number(cells[other]) is None]
+            is_heading = not labels.knows(label) and (label.casefold() in HEADINGS or not label or bool(over_numbers))
+            if is_heading or (not cells[0] and 0 in over_numbers):  # the second is pandas' unnamed index
+                first = index + 1
+            elif labels.knows(label):
+                break
+        if first == 0 and len(sample) > 1 and not labels.knows(label := sample[0][1][column]):
+            if not labels.is_free or not labels.is_truth:
+                self.reading.warn(
+                    "header", f"{quoted(label)} is not a class, and was taken for a header.", sample[0][0]
+                )
+                return 1
+            if number(label) is None and all(cells[column : column + 1] != [label] for _, cells in sample[1:]):
+                text = f"{quoted(label)} was read as the first frame's label. If it is a header, call it `label`."
+                self.reading.warn("header", text, sample[0][0])
+        return first
+
+    def _check_further_words(self, line: int, cells: Sequence[str]) -> None:
+        if number(cells[self.width]) is not None and len(cells) == self.first_width:
+            return
+        words = quoted(" ".join(cells[self.label_column :]))
+        remedy = "If it is one name, list it in a `mapping` or quote it; if not, end `columns` with `_`."
+        labels = self.reading.labels
+        if labels.is_free and labels.is_truth and (self.header or len({len(row) for _, row in self._sample(" ")}) > 1):
+            raise BadFile("spaces", f"{words} may be one name, or a name and further columns. {remedy}", line)
+        self.reading.warn("spaces", f"what follows the first word of a label was left unread. {remedy}")
+
+    def _misfit(self, line: int) -> BadFile:
+        columns = ", ".join(self.reading.source.columns)
+        row = quoted(self.lines[line - 1].strip())
+        return BadFile("row", f"{row} does not fit `columns: [{columns}]`. Correct the row, or `columns`.", line)

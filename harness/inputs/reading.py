@@ -1,0 +1,41 @@
+"""What a format's reader is given, and where it notes what it did."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from harness import limits
+from harness.config.source import Source
+from harness.inputs.labels import Labels
+from harness.problems import BadFile, Log, located
+
+
+@dataclass
+class Reading:
+    """The reading of one source's files, one after another."""
+
+    source: Source
+    labels: Labels
+    fps: float | None
+    log: Log
+    path: str = ""  # the file being read, as messages show it
+    adjusted: Counter[tuple[str, str]] = field(default_factory=Counter)  # by what was done, "videos" or "frames"
+    tokens: dict[str, Any] = field(default_factory=dict)  # what the text reader has learnt of each token
+
+    def warn(self, kind: str, text: str, line: int | None = None) -> None:
+        self.log.warn(located(self.path, line), text, kind)
+
+    def note(self, adjustment: str, frames: int) -> None:
+        if frames:
+            self.adjusted[adjustment, "videos"] += 1
+            self.adjusted[adjustment, "frames"] += frames
+
+
+def check_frames(frames: float, line: int | None = None) -> None:
+    if frames > limits.FRAMES:
+        text = f"reaches frame {frames:,.0f}, over the limit of {limits.FRAMES:,} a video. Check its times and `unit`."
+        raise BadFile("size", text, line)
+
+
+def empty_file() -> BadFile:
+    return BadFile("empty", "holds no labels. Write it again: the job that made it may have been cut short.")
