@@ -1,0 +1,1 @@
+"""Models, datasets and splits to results."""

@@ -1,0 +1,65 @@
+"""Running tasks here, in a pool of processes, or on the caller's executor. Outcomes come back in order."""
+
+import os
+import signal
+import uuid
+from collections import deque
+from collections.abc import Generator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from functools import partial
+
+from harness.problems import InputError
+from harness.runner.task import Outcome, Task, perform
+
+FRAMES_A_WORKER = 8_000_000  # about the work that repays starting a process afresh
+IN_FLIGHT = 256  # bounds the memory that waiting tasks and outcomes take
+
+
+def outcomes_of(tasks: Sequence[Task], jobs: int | None, executor: Executor | None) -> Generator[Outcome, None, None]:
+    """`jobs` of None means as many as there are cores, where the work repays them."""
+    if executor is not None:
+        yield from _submitted(tasks, executor)
+        return
+    if jobs is None:
+        frames = sum(int(task.truth.segments.frames.sum()) for task in tasks)
+        jobs = min(usable_cores(), frames // FRAMES_A_WORKER)
+    if min(jobs, len(tasks)) <= 1:
+        yield from map(perform, tasks)
+        return
+    from concurrent.futures import ProcessPoolExecutor  # slow to import, and small runs never need it
+
+    with ProcessPoolExecutor(min(jobs, len(tasks)), initializer=_stop_quietly_on_signals) as pool:
+        yield from _submitted(tasks, pool)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _stop_quietly_on_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+
+
+def _submitted(tasks: Sequence[Task], executor: Executor) -> Generator[Outcome, None, None]:
+    # Dask answers a call that it has seen before from memory, although the files may have changed since.
+    run = uuid.uuid4().hex
+    waiting: deque[Future[Outcome]] = deque()
+    try:
+        for task in tasks:
+            waiting.append(executor.submit(partial(_perform, task, run)))
+            if len(waiting) >= IN_FLIGHT:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except BrokenExecutor:
+        raise InputError(
+            "a worker process died, perhaps for lack of memory, so nothing was written. Try again with --jobs 1."
+        ) from None
+    finally:
+        for future in waiting:
+            future.cancel()
+
+
+def _perform(task: Task, run: str) -> Outcome:
+    return perform(task)
