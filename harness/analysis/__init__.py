@@ -1,0 +1,1 @@
+"""Questions asked of a finished run: significance, other protocols, and where points were lost."""
