@@ -1,0 +1,88 @@
+"""Runs a command, and turns its text, warnings and problems into output and an exit status."""
+
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Any
+
+from harness.cli.parser import build_parser
+from harness.problems import InputError, Log
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    options = vars(build_parser().parse_args(arguments))
+    log = Log()
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop cleans up as Ctrl-C does
+    try:
+        result = _perform(options, log)
+        _warn(log)
+        print(result, flush=True)
+    except InputError as error:
+        _warn(log)
+        _tell(f"error: {error}")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        _tell("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:  # as under `| head`; the flush at exit must not fail again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+    return 0
+
+
+def _perform(options: dict[str, Any], log: Log) -> str:
+    from harness.commands.context import Context
+    from harness.config.benchmark import Request
+
+    module, _, name = options.pop("function").partition(".")
+    command = getattr(importlib.import_module(f"harness.commands.{module}"), name)
+    request = Request(**{field.name: options.pop(field.name) for field in fields(Request) if field.name in options})
+    with _progress_bar() as progress:
+        result: str = command(Context(request, progress, _tell, log), **options)
+    return result
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # no thread of its own, since workers may be forked
+    bars: list[Any] = []
+
+    def show(done: int, total: int) -> None:
+        if not bars:
+            bars.append(
+                tqdm(total=total, leave=False, bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} [{remaining} left]")
+            )
+        bars[0].update(done - bars[0].n)
+        if done == total:
+            bars.pop().close()
+
+    try:
+        yield show
+    finally:
+        for bar in bars:
+            bar.close()
+
+
+def _warn(log: Log) -> None:
+    for line in log.warnings.lines():
+        _tell(f"warning: {line}")
+
+
+def _tell(text: str) -> None:
+    print(text, file=sys.stderr)

@@ -1,0 +1,111 @@
+"""The command line. Nothing heavy is imported here, so that --help is instant."""
+
+import argparse
+
+from harness.version import __version__
+
+DATA_ZIP = "https://zenodo.org/records/3625992/files/data.zip"
+_PROTOCOL = "a bundled protocol's name, or a protocol file (default: mstcn)"
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tas-harness",
+        description="Exact, split-averaged leaderboards for temporal action segmentation.",
+        epilog="Begin with `tas-harness demo`. Exit status is 0, or 2 for bad input.",
+    )
+    parser.add_argument("--version", action="version", version=f"tas-harness {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, function: str, summary: str, more: str = "") -> argparse.ArgumentParser:
+        """`function` is its module and name under harness.commands."""
+        description = f"{summary[0].upper()}{summary[1:]}. {more}"
+        own = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
+        own.set_defaults(function=function)
+        return own
+
+    demo = command("demo", "score.demo", "make a small synthetic benchmark and run it")
+    demo.add_argument("--output", metavar="DIR", help="where its files and results go (default: results/demo)")
+    _add_protocol_and_jobs(demo)
+
+    written = "Writes leaderboard.csv, .md and .tex, splits.csv, videos.csv and run.json; for sweeps, epochs.csv."
+    run = _add_benchmark(command("run", "score.run", "score every model and print the leaderboard", written))
+    run.add_argument("--baseline", metavar="MODEL", help="mark the significant differences from this model")
+
+    _add_benchmark(command("check", "score.check", "read everything and list every problem", "Writes nothing."))
+
+    init = command("init", "prepare.init", "write a benchmark file for what a folder holds", "Overwrites nothing.")
+    init.add_argument("folder", metavar="DIR", nargs="?", default=".", help="where to look (default: here)")
+    init.add_argument("--output", metavar="FILE", help="the file to write (default: benchmark.yaml, here)")
+
+    fetch = command("fetch", "prepare.fetch", "get labels, mappings and splits, without the 30 GB of features")
+    fetch.add_argument("names", metavar="DATASET", nargs="+", help="gtea, 50salads or breakfast")
+    fetch.add_argument("--from", dest="source", metavar="URL_OR_ZIP", default=DATA_ZIP, help="default: %(default)s")
+    fetch.add_argument("--data", metavar="DIR", help="where to put them (default: data)")
+
+    usual = command("eval", "score.usual_eval", "stand in for MS-TCN's eval.py", "Prints its five lines.")
+    usual.add_argument("--dataset", metavar="NAME", default="gtea", help="a folder of ./data (default: gtea)")
+    usual.add_argument("--split", metavar="K", default="1", help="a split; `all` or 0 for their mean (default: 1)")
+    results = "holds <dataset>/split_<k> (default: results)"
+    usual.add_argument("--result_dir", "--result-dir", metavar="DIR", default="results", help=results)
+    usual.add_argument("--data", metavar="DIR", help="holds the dataset's folder (default: data)")
+    usual.add_argument("--protocol", metavar="NAME", help=_PROTOCOL)
+
+    baseline = "the model to compare with (default: the first)"
+    compare = command("compare", "analyse.compare", "test each model against a baseline", "Writes comparison.csv.")
+    _add_benchmark(compare).add_argument("--baseline", metavar="MODEL", help=baseline)
+
+    _add_benchmark(command("audit", "analyse.audit", "score under every bundled protocol", "Writes audit.csv."))
+
+    written = "Writes diagnosis.csv and classes.csv."
+    _add_benchmark(command("diagnose", "analyse.diagnose", "show where the lost points went", written))
+
+    written = "Writes timelines/<dataset>/<video>.<format>."
+    plot = _add_benchmark(command("plot", "analyse.plot", "draw timelines of the truth and each model", written))
+    videos = "a video to draw; may be repeated (default: the first model's best, median and worst)"
+    plot.add_argument("--video", dest="videos", metavar="ID", action="append", default=[], help=videos)
+    plot.add_argument("--format", choices=("svg", "pdf", "png"), default="svg", help="default: svg")
+
+    report = command("report", "analyse.report", "put it all on one offline page", "Writes report.html.")
+    _add_benchmark(report).add_argument("--baseline", metavar="MODEL", help=baseline)
+
+    listing = command("list", "prepare.list_bundled", "list the bundled benchmarks, datasets, protocols and methods")
+    kinds = ("benchmarks", "datasets", "protocols", "methods")
+    listing.add_argument("kind", nargs="?", choices=kinds, help="only these; methods are those that `cite` knows")
+    return parser
+
+
+def _add_benchmark(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    add = parser.add_argument
+    add(
+        "benchmark",
+        metavar="BENCHMARK",
+        nargs="?",
+        help="a benchmark file or a bundled name; or give --dataset and --model",
+    )
+    datasets = "a bundled dataset or a dataset file; with BENCHMARK, score only this one; may be repeated"
+    add("--dataset", dest="datasets", metavar="NAME", action="append", default=[], help=datasets)
+    models = "a model to add, such as 'ours=results/{dataset}/split_{split}'; may be repeated"
+    add("--model", dest="models", metavar="NAME=PATH", action="append", default=[], type=_model, help=models)
+    add("--data", metavar="DIR", help="the folder that holds each dataset's folder (default: data)")
+    add("--root", metavar="DIR", help="where a benchmark file's data and model paths start (default: here)")
+    add("--output", metavar="DIR", help="where results go (default: results/<benchmark's name>, or results/latest)")
+    _add_protocol_and_jobs(parser)
+    return parser
+
+
+def _add_protocol_and_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--protocol", metavar="NAME", help=_PROTOCOL)
+    parser.add_argument("--jobs", metavar="N", type=int, help="processes to use (default: all cores, if that pays)")
+
+
+def _model(argument: str) -> tuple[str, str]:
+    name, _, path = argument.partition("=")
+    if argument.startswith("="):  # a name may itself begin with one
+        name, _, path = argument[1:].partition("=")
+        name = name and f"={name}"
+    if not name or not path:
+        raise argparse.ArgumentTypeError(
+            f"{argument!r} is not NAME=PATH, such as 'ours=results/{{dataset}}/split_{{split}}'"
+        )
+    return name, path

@@ -1,0 +1,1 @@
+"""Getting started: the demo, fetching labels, and finding out what a folder holds."""
