@@ -58,13 +58,12 @@ def _rescorer(row: Row) -> Rescore:
 
 
 def _spread(column: int, values: Floats, protocols: Sequence[Protocol], rescore: Rescore) -> Record:
-    """The cause is found by experiment: change the lowest protocol's choices to the highest's, one at a time."""
+    """Turns the lowest protocol into the highest, key after key, so that the causes add up to the spread."""
     lowest, highest = protocols[int(values.round(9).argmin())], protocols[int(values.round(9).argmax())]
-    effects = {
-        choice: float(rescore(replace(lowest, **{choice: getattr(highest, choice)}))[column] - values.min())
-        for choice in CHOICES
-        if getattr(lowest, choice) != getattr(highest, choice)
-    }
+    effects, before = {}, lowest
+    for choice in CHOICES:
+        after = replace(before, **{choice: getattr(highest, choice)})
+        effects[choice], before = float(rescore(after)[column] - rescore(before)[column]), after
     causes = sorted((pair for pair in effects.items() if abs(pair[1]) > TIE), key=lambda pair: -abs(pair[1]))
     extremes = {"low": values.min(), "lowest": lowest.name, "high": values.max(), "highest": highest.name}
     return {"metric": SCORES[column], **extremes, "causes": causes}

@@ -15,16 +15,16 @@ class Locator:
     """The files of one split. Its paths are as the user would write them; `full` gives one that opens anywhere."""
 
     def __init__(self, start: os.PathLike[str], pattern: str, values: dict[str, str], working_folder: str = "") -> None:
-        self._working_folder = working_folder
         first, *rest = (fill(part, values) for part in os.path.expanduser(pattern).split("{video}"))
         self._parts = [os.path.join("" if os.fspath(start) == "." else start, first), *rest]
         self.names_files = bool(rest)
         self.folder = (os.path.dirname(self._parts[0]) if rest else self._parts[0].rstrip("/")) or "."
         self.shown = "{video}".join(self._parts) if rest else self.folder
         self._prefix = "" if self.folder == "." else os.path.join(self.folder, "")
+        self._above = "" if os.path.isabs(self.folder) else os.path.join(working_folder, "")
 
     def full(self, path: str) -> str:
-        return os.path.join(self._working_folder, path)
+        return self._above + path
 
     @property
     def exists(self) -> bool:

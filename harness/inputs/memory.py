@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from harness import limits
 from harness.inputs.align import check_work, is_half_rate_output
 from harness.inputs.cells import whole_number
 from harness.inputs.reading import check_frames
@@ -28,6 +29,8 @@ class _Numbers(dict[Any, int]):
             raise BadFile(
                 "label", f"holds {quoted(repr(label))}, which is no name or id. For scores, pass their argmax."
             )
+        if len(self) >= limits.CLASSES:
+            raise BadFile("size", f"its labels pass the limit of {limits.CLASSES:,} classes. Are they frame numbers?")
         return self.setdefault(label, len(self))
 
 
@@ -72,7 +75,7 @@ def _videos(side: str, videos: Iterable[Any], numbers: _Numbers, log: Log) -> li
     for index, video in enumerate(videos):
         try:
             values, ends = runs_of(_frames(video))
-            segments.append(Segments(np.array([numbers[value] for value in values.tolist()], np.int64), ends))
+            segments.append(Segments(np.fromiter(map(numbers.__getitem__, values.tolist()), np.int64), ends))
         except BadFile as fault:
             log.bad_file(f"{side}[{index}]", fault)
         except (TypeError, ValueError) as error:

@@ -98,7 +98,7 @@ def _check_copies(
     own = [
         os.path.basename(paths[index])
         for index in ([] if is_other_part else perfect)
-        if os.path.samefile(locator.full(paths[index]), locator.full(truth.files[index]))
+        if os.path.samefile(locator.full(paths[index]), os.path.join(context.working_folder, truth.files[index]))
     ]
     if own:
         text = f"these are the truth's own files, which would score 100: {listed(own, 3)}."

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from harness.results import Results
 from harness.version import __version__
@@ -17,19 +19,20 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def csv(table: pd.DataFrame) -> str:
+    written = {str(name): _written(column) for name, column in table.items() if column.dtype.kind in "fO"}
+    return table.assign(**written).to_csv(index=False, lineterminator="\n")
+
+
+def _written(column: pd.Series[Any]) -> pd.Series[Any]:
+    """Each distinct value is spelled once, since spelling floats is most of the cost of a large table."""
+    codes, values = column.factorize()
+    spellings = np.array([*map(_spelled, values.tolist()), ""], object)  # a missing value has the code -1
+    return type(column)(spellings[codes], column.index, dtype=object)
+
+
+def _spelled(value: object) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    guarded = {
-        name: column.astype(object).map(_as_text)
-        for name, column in table.items()
-        if column.dtype.kind == "O" and any(_as_text(value) is not value for value in column.unique())
-    }
-    return table.assign(**{str(name): column for name, column in guarded.items()}).to_csv(
-        index=False, lineterminator="\n"
-    )
-
-
-def _as_text(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS) else value
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS) else str(value)
 
 
 def run_record(results: Results, files: Sequence[str], baseline: str | None) -> str:

@@ -112,7 +112,7 @@ def audit_tables(
             for row, records in _rows(board, spreads)
             for spread in records
         ]
-        cause = "A cause is a protocol key, with what changing it alone from the lowest protocol to the highest does."
+        cause = "Causes are the keys that turn the lowest protocol into the highest, changed one after another."
         tables.append(
             Table(
                 title=f"{board.title}: how far the protocol moves each score",
@@ -135,7 +135,7 @@ def _spread_cells(spread: dict[Any, Any], decimals: int) -> list[Cell]:
         number(spread["high"], decimals),
         Cell(spread["highest"]),
         number(spread["high"] - spread["low"], decimals),
-        Cell(causes or ("none" if spread["lowest"] == spread["highest"] else "several keys together")),
+        Cell(causes or "none"),
     ]
 
 

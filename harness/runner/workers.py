@@ -1,11 +1,13 @@
 """Running tasks here, in a pool of processes, or on the caller's executor. Outcomes come back in order."""
 
+import importlib
 import os
 import signal
 import uuid
 from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import closing
 from functools import partial
 
 from harness.problems import InputError
@@ -29,7 +31,10 @@ def outcomes_of(tasks: Sequence[Task], jobs: int | None, executor: Executor | No
     from concurrent.futures import ProcessPoolExecutor  # slow to import, and small runs never need it
 
     with ProcessPoolExecutor(min(jobs, len(tasks)), initializer=_stop_quietly_on_signals) as pool:
-        yield from _submitted(tasks, pool)
+        with closing(_submitted(tasks, pool)) as outcomes:
+            yield next(outcomes)
+            importlib.import_module("pandas")  # the tables will need it, and until then this process only waits
+            yield from outcomes
 
 
 def usable_cores() -> int:

@@ -38,13 +38,13 @@ class Side:
     def counts(self) -> Ints:
         return np.bincount(self.video[self.kept], minlength=self.videos)
 
-    def transcripts(self, merge_neighbours: bool) -> list[list[int]]:
-        """Each video's sequence of kept labels."""
+    def transcripts(self, merge_neighbours: bool) -> list[str]:
+        """Each video's kept labels, a character for each: the form that an edit distance reads fastest."""
         label, video = self.label[self.kept], self.video[self.kept]
         if merge_neighbours:
             first = changes(video, label)
             label, video = label[first], video[first]
-        labels = label.tolist()
+        labels = label.astype("<u4").tobytes().decode("utf-32-le")
         bounds = np.searchsorted(video, np.arange(self.videos + 1)).tolist()
         return [labels[start:stop] for start, stop in pairwise(bounds)]
 

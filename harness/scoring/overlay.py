@@ -29,11 +29,13 @@ class Overlay:
         owner = predicted.video
         true_ends = truth.ends + offsets[truth.video]
         predicted_ends = predicted.ends + offsets[owner]
-        cuts = np.sort(np.concatenate([true_ends, predicted_ends]), kind="stable")  # merges two sorted lists
-        cuts = cuts[changes(cuts)]
-        in_predicted = np.searchsorted(predicted_ends, cuts)
+        # Two sorted lists are merged. The last bit says whose end each is, so counting it finds the segments.
+        ends = np.sort(np.concatenate([2 * true_ends + 1, 2 * predicted_ends]), kind="stable")
+        first = changes(ends >> 1).nonzero()[0]
+        cuts, in_truth = ends[first] >> 1, (np.cumsum(ends & 1) - (ends & 1))[first]
+        in_predicted = first - in_truth
         video = owner[in_predicted]
-        true_labels = truth.labels.take(np.searchsorted(true_ends, cuts), mode="clip")
+        true_labels = truth.labels.take(in_truth, mode="clip")
         true_labels[cuts > (offsets + truth.frames)[video]] = SURPLUS
         return cls(len(frames), video, np.diff(cuts, prepend=0), true_labels, predicted.labels[in_predicted])
 

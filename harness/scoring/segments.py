@@ -20,7 +20,7 @@ class Segments(NamedTuple):
 
     @property
     def frames(self) -> int:
-        return int(self.ends[-1]) if len(self.ends) else 0
+        return self.ends.item(-1) if len(self.ends) else 0
 
     def fitted(self, frames: int) -> "Segments":
         """Cut to `frames`, or repeat the last label up to there."""
@@ -42,8 +42,8 @@ def joined(labels: Sequence[int] | Ints, ends: Sequence[int] | Ints) -> Segments
 
 def runs_of(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """The value of each run of equal values, and the index before which it ends."""
-    is_last = np.ones(len(values), bool)
-    is_last[:-1] = values[1:] != values[:-1]
+    is_last = np.empty(len(values), bool)
+    is_last[:-1], is_last[-1:] = values[1:] != values[:-1], True
     last = is_last.nonzero()[0]
     return values[last], last + 1
 

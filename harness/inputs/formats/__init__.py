@@ -1,6 +1,5 @@
 """A reader for each format. To add one, write `read(path, reading) -> Segments` and enter it in READERS."""
 
-import os
 from collections.abc import Callable
 
 from harness.inputs.formats import arrays, frames, tables
@@ -26,9 +25,13 @@ PICKLES = {".pkl", ".pickle", ".p", ".pt", ".pth", ".joblib"}
 OTHER_FORMATS = {".json", ".jsonl", ".xml", ".yaml", ".yml", ".mat", ".h5", ".hdf5", ".parquet", ".xlsx", ".xls", ".gz"}
 
 
+def _ending(path: str) -> str:
+    return path[path.rfind(".") :].lower()
+
+
 def refusal(path: str) -> BadFile | None:
     """Why a file with this ending is not read, if it is not."""
-    ending = os.path.splitext(path)[1].lower()
+    ending = _ending(path)
     if ending in READERS or not (ending in PICKLES or ending in OTHER_FORMATS):
         return None
     cause = (
@@ -38,7 +41,7 @@ def refusal(path: str) -> BadFile | None:
 
 
 def read_segments(path: str, reading: Reading) -> Segments:
-    reader = READERS.get(path[path.rfind(".") :].lower())
+    reader = READERS.get(_ending(path))
     if reader is None and (fault := refusal(path)):
         raise fault
     segments = (reader or _read_text)(path, reading)

@@ -95,19 +95,22 @@ def _segments(array: NDArray[Any], reading: Reading) -> Segments:
         raise BadFile("shape", f"has the shape {array.shape}. Save ids (T,), or one stage's scores (C, T).")
     if axes == 2 or (reading.source.class_axis is not None and array.ndim > 1):
         return _from_scores(array, reading)
-    values, ends = runs_of(array.reshape(-1))
-    distinct, inverse = np.unique(values, return_inverse=True)
-    labels = np.array([reading.labels.index(_label(value)) for value in distinct.tolist()], np.int64)
-    is_one_to_one = len(set(labels.tolist())) == len(labels)
-    return Segments(labels[inverse], ends) if is_one_to_one else joined(labels[inverse], ends)
+    run_values, ends = runs_of(array.reshape(-1))
+    values = run_values.tolist()
+    numbers = {value: reading.labels.index(_label(value)) for value in dict.fromkeys(values)}
+    labels = np.array([numbers[value] for value in values], np.int64)
+    return Segments(labels, ends) if len(set(numbers.values())) == len(numbers) else joined(labels, ends)
 
 
 def _label(value: float | str | bytes) -> str:
     if isinstance(value, str | bytes):
         try:
-            return (value if isinstance(value, str) else value.decode("utf-8-sig")).strip()
+            name = (value if isinstance(value, str) else value.decode("utf-8-sig")).strip()
         except UnicodeDecodeError:
             raise BadFile("encoding", "holds names that are not UTF-8. Save them as text, or save ids.") from None
+        if not name:
+            raise BadFile("array", "holds an empty name. Give every frame a label.")
+        return name
     if not float(value).is_integer():
         shown = "NaN" if math.isnan(value) else value
         raise BadFile("array", f"holds {shown}, which is not an id. Save whole ids (T,), or scores (C, T).")

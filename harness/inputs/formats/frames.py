@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from harness import limits
 from harness.files import read_text
@@ -15,7 +16,7 @@ from harness.scoring.segments import Segments
 _HEADER = re.compile(r"#+ *Frame[- ]level recognition:? *#+", re.IGNORECASE)
 _PREAMBLE = re.compile(r"(?:\s*(?:# |##)[^\n]*)*\s*")  # blank lines, and comments such as numpy.savetxt's header
 _BLANK = -1
-_LONG = 256  # frames passed in one comparison
+_BLOCK = 3 * limits.LABEL_CHARACTERS  # characters passed in one comparison
 
 
 def read(path: str, reading: Reading) -> Segments:
@@ -70,38 +71,30 @@ def _a_label_a_line(line: str, labels: Labels) -> str:
 def _find_runs(text: str, position: int, separator: str, reading: Reading, only_line: int | None) -> Segments:
     """This loop is most of a run's time.
 
-    It compares the text with blocks of one repeated token, halving their length, so it takes a few steps a run and
-    none a frame. Every character is still compared.
+    A run ends where the text stops agreeing with a block of its first token repeated. Every character is compared,
+    but in C, so Python takes a step a run and none a frame.
     """
     labels: list[int] = []
     ends: list[int] = []
-    find, startswith, known = text.find, text.startswith, reading.tokens
+    find, startswith, common_length, known = text.find, text.startswith, Prefix.similarity, reading.tokens
     size, frames, previous = len(text), 0, _BLANK
     while position < size:
         start = position
-        position = find(separator, start) + 1
-        token = text[start:position]
+        token = text[start : find(separator, start) + 1]
         try:
-            label, longest, gate, long_steps, short_steps = known[token]
+            label, block, span, width = known[token]
         except KeyError:
             try:
-                known[token] = _learn(token, reading.labels)
+                label, block, span, width = known[token] = _learn(token, reading.labels)
             except BadFile as fault:
                 fault.line = only_line or text.count("\n", 0, start) + 1
                 raise
-            position = start
-            continue
-        if startswith(gate, position):
-            while startswith(longest, position):
-                position += len(longest)
-            steps = long_steps
-        else:
-            steps = short_steps
-        for block in steps:
-            if startswith(block, position):
-                position += len(block)
+        while startswith(block, position):
+            position += span
+        count = (position - start + common_length(text[position : position + span], block)) // width
+        position = start + count * width
         if label != _BLANK:
-            frames += (position - start) // len(token)
+            frames += count
             if label == previous:
                 ends[-1] = frames
             else:
@@ -110,10 +103,10 @@ def _find_runs(text: str, position: int, separator: str, reading: Reading, only_
                 previous = label
     if reading.labels.is_free and ends and ends[0] == 1:
         _refuse_header(reading.labels.classes[labels[0]])
-    return Segments(np.array(labels, np.int64), np.array(ends, np.int64))
+    return Segments(np.fromiter(labels, np.int64, len(ends)), np.fromiter(ends, np.int64, len(ends)))
 
 
-def _learn(token: str, labels: Labels) -> tuple[int, str, str, list[str], list[str]]:
+def _learn(token: str, labels: Labels) -> tuple[int, str, int, int]:
     if len(token) > limits.LABEL_CHARACTERS:
         limit = f"the limit of {limits.LABEL_CHARACTERS} characters"
         raise BadFile("label", f"{quoted(token)} passes {limit} a label. Write a label a line, or all on one line.")
@@ -122,8 +115,8 @@ def _learn(token: str, labels: Labels) -> tuple[int, str, str, list[str], list[s
     if labels.is_free and looks_like_a_row(label) and token.strip()[0] != '"' and not labels.knows(label):
         remedy = f"{TABLE_REMEDY} If it is a label, list it in a `mapping`."
         raise BadFile("label", f"{quoted(label)} does not look like one label. {remedy}")
-    steps = [token * 2**power for power in reversed(range(_LONG.bit_length() - 1))]
-    return labels.index(label) if label else _BLANK, token * _LONG, token * 16, steps, steps[-4:]
+    block = token * (_BLOCK // len(token))
+    return labels.index(label) if label else _BLANK, block, len(block), len(token)
 
 
 def _refuse_header(first_label: str) -> None:
