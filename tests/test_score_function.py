@@ -1,0 +1,82 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import harness
+from tests import reference
+from tests.drawn import PROTOCOLS
+from tests.helpers import GUESS, SCORES, TRUTH, ids, names, write_yaml
+
+TRUE, GUESSED = list(TRUTH[1].values()), list(GUESS[1].values())
+FORMS = {
+    "lists of names": (names, {}),
+    "arrays of names": (lambda drawn: np.array(names(drawn)), {}),
+    "series": (lambda drawn: pd.Series(names(drawn)), {}),
+    "lists of ids": (ids, {"background": [3]}),
+    "bytes": (lambda drawn: np.array(ids(drawn), np.uint8), {"background": np.array([3])}),
+    "floats": (lambda drawn: np.array(ids(drawn), float), {"background": 3}),
+    "batches of one": (lambda drawn: np.array([ids(drawn)]), {"background": [3]}),
+}
+
+
+@pytest.mark.parametrize("protocol", ["mstcn", "ltcontext", "fact"])
+@pytest.mark.parametrize("form", FORMS)
+def test_names_and_ids_in_any_container(form, protocol):
+    convert, options = FORMS[form]
+    scores = harness.score(map(convert, TRUE), map(convert, GUESSED), protocol=protocol, **options)
+    expected = reference.scores(SCORES, list(zip(TRUE, GUESSED, strict=True)), PROTOCOLS[protocol])
+    assert scores == pytest.approx(dict(zip(SCORES, expected, strict=True)))
+
+
+def test_padding_is_dropped_only_where_the_protocol_says():
+    videos = [["SIL", "cut"]], [["cut", "cut"]]
+    write_yaml("mine.yaml", drop=["padding"])
+    edits = [harness.score(*videos, padding=["SIL"], protocol=name)["edit"] for name in ("mstcn", "bcn", "mine.yaml")]
+    assert edits == [50, 100, 100]
+
+
+def test_half_rate_output_is_taken_as_run_takes_it():
+    assert harness.score([[0, 0, 1]], [[0, 0, 1, 1]], background=[])["acc"] == 100
+
+
+@pytest.mark.parametrize(
+    ("truths", "predictions", "options", "message"),
+    [
+        ([[0, 1]], [[0, 1]], {}, "say which are background"),
+        ([["0", "1"]], [["0", "1"]], {}, "ids written as text"),
+        ([["a", "b"]], [[0, 1]], {"background": []}, "names and ids are mixed"),
+        ([["a", "b"]], [["0", "1"]], {"background": []}, "names and ids are mixed"),
+        ([[0, 1]], [[0, 1]], {"background": ["background"]}, "the labels are ids"),
+        ([["a", "b"]], [["a"]], {}, r"predictions\[0\]: 1 frames, but the truth has 2"),
+        ([["a"], ["b"]], [["a"]], {}, "2 truths and 1 prediction"),
+        ([], [], {}, "0 truths"),
+        (["a", "b"], ["a", "b"], {}, "put it in a list"),
+        ([0, 1], [0, 1], {"background": []}, "put it in a list"),
+        ([[]], [[]], {}, "is empty"),
+        ([[0, 1]], [np.eye(2)], {"background": []}, "argmax"),
+        ([[0, 1]], [[0.2, np.nan]], {"background": []}, "no name or id"),
+        ([["a", "b"]], [["a", None]], {}, "no name or id"),
+        ({"v": ["a"]}, {"v": ["a"]}, {}, "must be a list of videos"),
+        ([["a"]], [["a"]], {"protocol": "ms-tcn"}, "Did you mean `mstcn`"),
+    ],
+)
+def test_refusals(truths, predictions, options, message):
+    with pytest.raises(harness.InputError, match=message):
+        harness.score(truths, predictions, **options)
+
+
+@pytest.mark.parametrize(
+    ("video", "options", "message"),
+    [
+        (["Background", "a"], {}, "scored as an action"),
+        ([0, -100], {"background": []}, "pads a batch"),
+        (["a"], {"protocol": "asrf"}, "dataset="),
+    ],
+)
+def test_warnings(video, options, message):
+    with pytest.warns(harness.InputWarning, match=message):
+        harness.score([video], [video], **options)
+
+
+def test_asrf_thins_50salads_when_told_the_dataset():
+    assert harness.score([list("aaaa")], [list("abab")], protocol="asrf", dataset="50Salads")["acc"] == 100
