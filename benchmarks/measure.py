@@ -1,0 +1,63 @@
+"""Timing whole processes and calls."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+# A child inherits the peak memory of the process that starts it, so a small one stands between.
+_WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float = 0.0  # the peak of the largest process
+    output: str = ""
+
+
+Job = Callable[[], Timing]
+
+
+def process(arguments: Sequence[object], cores: int) -> Job:
+    """Python with these arguments, pinned to this many cores. Needs Linux."""
+    command = [sys.executable, "-c", _WATCHER, sys.executable, *map(str, arguments)]
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    # An installed package is compiled once, not at every start.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
+    def job() -> Timing:
+        done = subprocess.run(
+            command,
+            capture_output=True,
+            text=True,
+            env=environment,
+            preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+        )
+        if done.returncode:
+            raise SystemExit(done.stderr)
+        *output, last = done.stdout.splitlines()
+        seconds, megabytes = map(float, last.split())
+        return Timing(seconds, megabytes, "\n".join(output))
+
+    return job
+
+
+def call(function: Callable[[], object]) -> Job:
+    def job() -> Timing:
+        start = time.perf_counter()
+        function()
+        return Timing(time.perf_counter() - start)
+
+    return job
+
+
+def fastest(*jobs: Job, rounds: int = 3) -> list[Timing]:
+    """Each job's best round. The jobs take turns, so that a slow minute of the machine falls on all of them."""
+    return [min(timings) for timings in zip(*([job() for job in jobs] for _ in range(rounds)), strict=True)]
