@@ -53,6 +53,7 @@ def evaluate(
             entry = plan.entry
             if row := collect_row(plan, in_order, reproduced.get((entry.name, entry.dataset)), log.about(entry.scope)):
                 rows[entry.dataset].append(row)
+        next(outcomes, None)  # lets the workers end, rather than be stopped
     log.raise_problems(_advice(benchmark, log))
 
     boards = [_board(truth, scorer, rows[name], cited) for name, (truth, scorer) in truths.items()]

@@ -2,10 +2,9 @@
 
 import importlib
 import os
-import signal
 import uuid
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import closing
 from functools import partial
@@ -20,7 +19,7 @@ IN_FLIGHT = 256  # bounds the memory that waiting tasks and outcomes take
 def outcomes_of(tasks: Sequence[Task], jobs: int | None, executor: Executor | None) -> Generator[Outcome, None, None]:
     """`jobs` of None means as many as there are cores, where the work repays them."""
     if executor is not None:
-        yield from _submitted(tasks, executor)
+        yield from _submitted(tasks, executor.submit)
         return
     if jobs is None:
         frames = sum(int(task.truth.segments.frames.sum()) for task in tasks)
@@ -28,31 +27,30 @@ def outcomes_of(tasks: Sequence[Task], jobs: int | None, executor: Executor | No
     if min(jobs, len(tasks)) <= 1:
         yield from map(perform, tasks)
         return
-    from concurrent.futures import ProcessPoolExecutor  # slow to import, and small runs never need it
+    from harness.runner.pool import interruptibly, process_pool  # slow to import, and small runs never need it
 
-    with ProcessPoolExecutor(min(jobs, len(tasks)), initializer=_stop_quietly_on_signals) as pool:
-        with closing(_submitted(tasks, pool)) as outcomes:
-            yield next(outcomes)
-            importlib.import_module("pandas")  # the tables will need it, and until then this process only waits
-            yield from outcomes
+    with (
+        process_pool(min(jobs, len(tasks))) as pool,
+        closing(_submitted(tasks, partial(pool.submit, interruptibly))) as outcomes,
+    ):
+        yield next(outcomes)
+        importlib.import_module("pandas")  # the tables will need it, and until then this process only waits
+        yield from outcomes
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _stop_quietly_on_signals() -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_DFL)
-
-
-def _submitted(tasks: Sequence[Task], executor: Executor) -> Generator[Outcome, None, None]:
+def _submitted(
+    tasks: Sequence[Task], submit: Callable[[Callable[[], Outcome]], Future[Outcome]]
+) -> Generator[Outcome, None, None]:
     # Dask answers a call that it has seen before from memory, although the files may have changed since.
     run = uuid.uuid4().hex
     waiting: deque[Future[Outcome]] = deque()
     try:
         for task in tasks:
-            waiting.append(executor.submit(partial(_perform, task, run)))
+            waiting.append(submit(partial(_perform, task, run)))
             if len(waiting) >= IN_FLIGHT:
                 yield waiting.popleft().result()
         while waiting:
