@@ -1,6 +1,7 @@
 """Tiny synthetic datasets, drawn in ASCII: a character is a frame, and a dot is background."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,9 @@ from typing import NamedTuple
 import pandas as pd
 
 import harness
+from harness.config.benchmark import Request, load_benchmark
+from harness.problems import Log
+from harness.runner.evaluate import evaluate
 
 TOP = Path(__file__).resolve().parent.parent
 REAL = TOP.parent / "shared" / "real"
@@ -87,10 +91,6 @@ def one_video(truth, prediction, file="v.txt", dataset=None, **model_keys):
 
 def decoded():
     """The first video of bench.yaml as it was read: the truth and the prediction, a name for each frame."""
-    from harness.config.benchmark import Request, load_benchmark
-    from harness.problems import Log
-    from harness.runner.evaluate import evaluate
-
     log = Log()
     results = evaluate(load_benchmark(Request("bench.yaml"), log), log, keep_overlays=True)
     scored = results.boards[0].rows[0].runs[0].splits[0]
@@ -105,8 +105,8 @@ def scores_of(benchmark="bench.yaml", **options):
     return harness.run(benchmark, **options).leaderboard[SCORES].iloc[0].tolist()
 
 
-def table(name):
-    return pd.read_csv(Path("out", name))
+def table(name, folder="out"):
+    return pd.read_csv(Path(folder, name))
 
 
 def snapshot(folder="out"):
@@ -115,3 +115,12 @@ def snapshot(folder="out"):
 
 def python(*arguments, **options):
     return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, timeout=120, **options)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (TOP / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def write_manual_files(page):
+    """Save each YAML example whose first line names its file."""
+    return [write(found[1], block) for block in blocks(page, "yaml") if (found := re.match(r"# (\S+\.yaml)\n", block))]
