@@ -48,7 +48,7 @@ def test_reproduces_gives_the_difference_only_for_all_splits(cli):
     "text",
     [
         HEADER + "Mine,toy,91.5,90,80,70,60,A paper",
-        'Table 2;;\r\n\r\nMethod;Dataset;F1@10;F1@25;F1@50;Edit;Acc;Source\r\n'
+        "Table 2;;\r\n\r\nMethod;Dataset;F1@10;F1@25;F1@50;Edit;Acc;Source\r\n"
         '"Mine";Toy;91,5;90;80;70;60%;A paper\r\n;;\r\n',
     ],
 )

@@ -15,7 +15,7 @@ from tests.helpers import GUESS, POOR, python, snapshot, write, write_benchmark,
 SCRIPT = """
 import multiprocessing, os, sys, time
 from harness.cli.main import program
-from harness.runner import workers
+from harness.runner import pool
 {patch}
 if __name__ == "__main__":
     multiprocessing.set_start_method("{method}")
@@ -56,7 +56,7 @@ def test_problems_from_all_workers_arrive_together(refused):
 def test_a_worker_that_dies_is_an_error(cli):
     cli("run", "bench.yaml")
     before = snapshot()
-    done = python(script("spawn", "workers.perform = lambda task: os._exit(9)"), "run", "bench.yaml", "--jobs", "2")
+    done = python(script("spawn", "pool.perform = lambda task: os._exit(9)"), "run", "bench.yaml", "--jobs", "2")
     assert (done.returncode, "Traceback" in done.stderr, snapshot()) == (2, False, before)
     assert "a worker process died" in done.stderr
 
@@ -67,7 +67,7 @@ def test_a_worker_that_dies_is_an_error(cli):
 def test_ctrl_c_stops_everything_and_keeps_earlier_output(cli, method, target):
     cli("run", "bench.yaml")
     before = snapshot()
-    stalled = script(method, "workers.perform = lambda task: (os.write(1, b'working\\n'), time.sleep(600))")
+    stalled = script(method, "pool.perform = lambda task: (os.write(1, b'working\\n'), time.sleep(600))")
     command = [sys.executable, stalled, "run", "bench.yaml", "--jobs", "2"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, text=True, start_new_session=True, **pipes) as run:

@@ -3,11 +3,11 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 
-from harness.runner.task import Outcome
+from harness.runner.task import Outcome, Task, perform
 
 _is_working = _is_stopping = False  # of a worker
 
@@ -24,17 +24,18 @@ def process_pool(size: int) -> Iterator[ProcessPoolExecutor]:
                 with suppress(ProcessLookupError):
                     if worker.pid:
                         os.kill(worker.pid, signal.SIGINT)
+            pool.shutdown(cancel_futures=True)
             raise
 
 
-def interruptibly(work: Callable[[], Outcome]) -> Outcome:
+def interruptibly(task: Task) -> Outcome:
     """A worker is stopped only in here. Were it killed while sending a result, the pool would wait for ever."""
     global _is_working
     try:
         _is_working = True
         if _is_stopping:
             raise KeyboardInterrupt
-        return work()
+        return perform(task)
     finally:
         _is_working = False
 

@@ -4,9 +4,8 @@ import importlib
 import os
 import uuid
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import closing
 from functools import partial
 
 from harness.problems import InputError
@@ -18,50 +17,56 @@ IN_FLIGHT = 256  # bounds the memory that waiting tasks and outcomes take
 
 def outcomes_of(tasks: Sequence[Task], jobs: int | None, executor: Executor | None) -> Generator[Outcome, None, None]:
     """`jobs` of None means as many as there are cores, where the work repays them."""
-    if executor is not None:
-        yield from _submitted(tasks, executor.submit)
-        return
     if jobs is None:
         frames = sum(int(task.truth.segments.frames.sum()) for task in tasks)
         jobs = min(usable_cores(), frames // FRAMES_A_WORKER)
-    if min(jobs, len(tasks)) <= 1:
-        yield from map(perform, tasks)
-        return
-    from harness.runner.pool import interruptibly, process_pool  # slow to import, and small runs never need it
-
-    with (
-        process_pool(min(jobs, len(tasks))) as pool,
-        closing(_submitted(tasks, partial(pool.submit, interruptibly))) as outcomes,
-    ):
-        yield next(outcomes)
-        importlib.import_module("pandas")  # the tables will need it, and until then this process only waits
-        yield from outcomes
+    try:
+        if executor is not None:
+            yield from _on_executor(tasks, executor)
+        elif min(jobs, len(tasks)) > 1:
+            yield from _on_own_pool(tasks, min(jobs, len(tasks)))
+        else:
+            yield from map(perform, tasks)
+    except BrokenExecutor:
+        raise InputError(
+            "a worker process died, perhaps for lack of memory, so nothing was written. Try again with --jobs 1."
+        ) from None
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _submitted(
-    tasks: Sequence[Task], submit: Callable[[Callable[[], Outcome]], Future[Outcome]]
-) -> Generator[Outcome, None, None]:
+def _on_own_pool(tasks: Sequence[Task], size: int) -> Iterator[Outcome]:
+    from harness.runner.pool import interruptibly, process_pool  # slow to import, and small runs never need it
+
+    with process_pool(size) as pool:
+        outcomes = _in_order((pool.submit(interruptibly, task) for task in tasks), deque())
+        yield next(outcomes)
+        importlib.import_module("pandas")  # the tables will need it, and until then this process only waits
+        yield from outcomes
+
+
+def _on_executor(tasks: Sequence[Task], executor: Executor) -> Iterator[Outcome]:
     # Dask answers a call that it has seen before from memory, although the files may have changed since.
     run = uuid.uuid4().hex
     waiting: deque[Future[Outcome]] = deque()
     try:
-        for task in tasks:
-            waiting.append(submit(partial(_perform, task, run)))
-            if len(waiting) >= IN_FLIGHT:
-                yield waiting.popleft().result()
-        while waiting:
+        yield from _in_order((executor.submit(partial(_perform, task, run)) for task in tasks), waiting)
+    except BaseException as error:
+        if not isinstance(error, BrokenExecutor):  # before Python 3.12, cancelling can hang a broken pool
+            for future in waiting:
+                future.cancel()
+        raise
+
+
+def _in_order(futures: Iterable[Future[Outcome]], waiting: deque[Future[Outcome]]) -> Iterator[Outcome]:
+    for future in futures:
+        waiting.append(future)
+        if len(waiting) >= IN_FLIGHT:
             yield waiting.popleft().result()
-    except BrokenExecutor:
-        raise InputError(
-            "a worker process died, perhaps for lack of memory, so nothing was written. Try again with --jobs 1."
-        ) from None
-    finally:
-        for future in waiting:
-            future.cancel()
+    while waiting:
+        yield waiting.popleft().result()
 
 
 def _perform(task: Task, run: str) -> Outcome:
