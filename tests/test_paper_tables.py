@@ -114,7 +114,7 @@ def test_a_baseline_marks_what_the_videos_support(cli):
     write_dataset(videos)
     guesses = {"base": "aaabbbbb", "same": "aaabbbbb", "worse": "abbbbbbb"}
     write_benchmark({name: write_model(name, {1: dict.fromkeys(videos[1], drawn)}) for name, drawn in guesses.items()})
-    assert "62.50↓" in cli("run", "bench.yaml", "--baseline", "base").out
+    assert "62.50▽" in cli("run", "bench.yaml", "--baseline", "base").out
     printed = cli("compare", "bench.yaml").out
     assert "cannot tell same from base on any score" in printed
     assert "worse is worse than base on F1@50 and Acc" in printed

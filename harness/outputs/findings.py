@@ -40,7 +40,7 @@ def comparison_tables(results: Results, comparison: pd.DataFrame, decimals: int)
                     name_cell(board, row, footnotes),
                     name_cell(board, base, footnotes),
                     Cell(metric(test["metric"]).title),
-                    replace(number(test["difference"], decimals, signed=True), marks=_arrow(test)),
+                    replace(number(test["difference"], decimals, signed=True), marks=_direction(test)),
                     Cell(f"{fixed(test['low'], decimals, True)} to {fixed(test['high'], decimals, True)}", test["low"]),
                     number(test["p"], 4),
                     number(test["p_holm"], 4),
@@ -64,18 +64,18 @@ def comparison_tables(results: Results, comparison: pd.DataFrame, decimals: int)
     return tables
 
 
-def _arrow(test: dict[Any, Any]) -> tuple[str, ...]:
+def _direction(test: dict[Any, Any]) -> tuple[str, ...]:
     return (BETTER if test["difference"] > 0 else WORSE,) if test["significant"] else ()
 
 
 def _verdict(model: str, baseline: str, tests: Records) -> str:
-    def where(*arrow: str) -> str:
-        return joined([metric(test["metric"]).title for test in tests if _arrow(test) == arrow])
+    def where(*mark: str) -> str:
+        return joined([metric(test["metric"]).title for test in tests if _direction(test) == mark])
 
     claims = [
-        f"{word} than {baseline} on {where(arrow)}"
-        for word, arrow in (("better", BETTER), ("worse", WORSE))
-        if where(arrow)
+        f"{word} than {baseline} on {where(mark)}"
+        for word, mark in (("better", BETTER), ("worse", WORSE))
+        if where(mark)
     ]
     if not claims:
         return f"The test videos cannot tell {model} from {baseline} on any score."
@@ -127,7 +127,8 @@ def audit_tables(
 
 
 def _spread_cells(spread: dict[Any, Any], decimals: int) -> list[Cell]:
-    causes = ", ".join(f"{choice} {fixed(effect, decimals, True)}" for choice, effect in spread["causes"])
+    visible = [cause for cause in spread["causes"] if round(cause[1], decimals)] or spread["causes"]
+    causes = ", ".join(f"{choice} {fixed(effect, decimals, True)}" for choice, effect in visible)
     return [
         Cell(metric(spread["metric"]).title),
         number(spread["low"], decimals),

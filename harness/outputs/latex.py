@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from harness.outputs.table import APART, BETTER, NO_VALUE, ON_TEST, WORSE, Cell, Line, Table, in_order
 
 _COLUMNS = 15  # scores side by side; further datasets go below
-_SYMBOLS = {ON_TEST: r"\dagger", BETTER: r"\uparrow", WORSE: r"\downarrow"}
+_SYMBOLS = {ON_TEST: r"\dagger", BETTER: r"\bigtriangleup", WORSE: r"\bigtriangledown"}
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
 _ESCAPES = {
     **{character: f"\\{character}" for character in "&%$#_{}"},

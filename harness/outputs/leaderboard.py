@@ -32,13 +32,13 @@ def leaderboard_tables(results: Results, decimals: int, comparison: pd.DataFrame
     for board in results.boards:
         lines: dict[bool, list[Line]] = {True: [], False: []}
         own_tests = [test for test in tests if test["dataset"] == board.name]
-        arrows = {
+        verdicts = {
             (test["model"], test["metric"]): BETTER if test["difference"] > 0 else WORSE
             for test in own_tests
             if test["significant"]
         }
         for _, entrant in board.standings():
-            line = _line(board, entrant, arrows, footnotes, decimals)
+            line = _line(board, entrant, verdicts, footnotes, decimals)
             lines[isinstance(entrant, Citation) or entrant.complete].append(line)
         remarks = footnotes.take() + notes.truth_note(board)
         if own_tests:
@@ -65,16 +65,16 @@ def leaderboard_tables(results: Results, decimals: int, comparison: pd.DataFrame
 
 
 def _line(
-    board: Board, entrant: Row | Citation, arrows: dict[tuple[str, str], str], footnotes: Footnotes, decimals: int
+    board: Board, entrant: Row | Citation, verdicts: dict[tuple[str, str], str], footnotes: Footnotes, decimals: int
 ) -> Line:
     cells = [number(score, decimals) for score in board.scores_of(entrant)]
     if isinstance(entrant, Citation):
         return Line([notes.cited_cell(board, entrant, footnotes), *cells], ("cited", entrant.method))
     deviations = entrant.deviations
     for index, name in enumerate(board.scorer.metrics):
-        arrow = arrows.get((entrant.model, name))
+        verdict = verdicts.get((entrant.model, name))
         deviation = "" if deviations is None else fixed(deviations[index], decimals)
-        cells[index] = replace(cells[index], deviation=deviation, marks=(arrow,) if arrow else ())
+        cells[index] = replace(cells[index], deviation=deviation, marks=(verdict,) if verdict else ())
     name_cell = notes.name_cell(board, entrant, footnotes, notes.row_notes(board, entrant, decimals))
     return Line([name_cell, *cells], ("scored", entrant.model))
 

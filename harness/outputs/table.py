@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 NO_VALUE = "\N{EN DASH}"
 ON_TEST = "\N{DAGGER}"
-BETTER, WORSE = "\N{UPWARDS ARROW}", "\N{DOWNWARDS ARROW}"
+BETTER, WORSE = "\N{WHITE UP-POINTING TRIANGLE}", "\N{WHITE DOWN-POINTING TRIANGLE}"  # arrows look like daggers
 APART = "Not ranked: splits are missing"
 
 

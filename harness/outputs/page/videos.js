@@ -59,7 +59,7 @@ function track(dataset, { title, segments, scores }, longest) {
     point(target);
   });
   const wrong = segments.flatMap((segment) => segment.pieces).filter(({ kind }) => kind !== CORRECT && kind !== NOT_SCORED);
-  const figures = scores ? data.scores.map((name, column) => `${name} ${fixed(scores[column])}`).join(" · ") : "";
+  const figures = scores ? data.scores.map((name, column) => `${name}\u00a0${fixed(scores[column])}`).join(" · ") : "";
   return element("div", { class: "track" }, [
     element("p", {}, [element("span", {}, title), element("span", {}, figures)]),
     bar,
