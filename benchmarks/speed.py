@@ -36,10 +36,15 @@ class Finding(NamedTuple):
     def row(self) -> str:
         memory = f"{self.ours.megabytes:.0f} MB" if self.ours.megabytes else ""
         other = f"{self.against}: {self.other.seconds:.2f} s" if self.other else ""
-        ratio = f"{self.other.seconds / self.ours.seconds:.1f}" if self.other else ""
-        bounds = [f"{self.floor:.2g}"] * (self.floor > 0) + [f"{self.megabytes} MB"] * (self.megabytes < np.inf)
+        ratio = _as_ratio(self.other.seconds / self.ours.seconds) if self.other else ""
+        bounds = [_as_ratio(self.floor)] if self.floor else []
+        bounds += [f"under {self.megabytes} MB"] * (self.megabytes < np.inf)
         required = ", ".join(bounds) + " MISSED" * (not self.holds)
         return f"| {self.case} | {self.ours.seconds:.3f} s | {memory} | {other} | {ratio} | {required} |"
+
+
+def _as_ratio(speed: float) -> str:
+    return f"{speed:.3g}x faster" if speed >= 1 else f"{1 / speed:.3g}x the time"
 
 
 def reading_bytes(model: Path) -> Job:
@@ -163,7 +168,7 @@ def main() -> int:
     options = parser.parse_args()
     if not (options.data / "breakfast" / "mapping.txt").is_file():
         parser.error(f"{options.data} lacks Breakfast's labels. Get them with `tas-harness fetch breakfast`.")
-    print("| case | time | memory | against | ratio | required |\n|---|---:|---:|---|---:|---|")
+    print("| case | time | memory | against | ratio | bound |\n|---|---:|---:|---|---:|---|")
     missed = 0
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.data.resolve(), Path(scratch))

@@ -204,7 +204,9 @@ def test_a_label_that_fits_two_classes_is_refused(refused, mapping, content, mes
 
 @pytest.mark.parametrize("separator", " \n")
 def test_a_label_that_begins_like_its_neighbour_ends_a_run_of_any_length(separator):
-    frames = [label for length in (1, 374, 375, 376, 750, 2000) for label in ["add"] * length + ["add2", "ad"]]
+    frames = [
+        label for length in (1, 249, 250, 251, 499, 500, 501, 2000) for label in ["add"] * length + ["add2", "ad"]
+    ]
     one_video("a" * len(frames), separator.join(frames), dataset={"background": []})
     write("data/toy/mapping.txt", "0 add\n1 add2\n2 ad\n")
     assert decoded()[1] == frames

@@ -10,7 +10,7 @@ from harness.config.dataset import bundled_dataset
 from harness.config.protocol import bundled_protocols
 from harness.config.yaml_file import read_yaml
 from harness.inputs.published import bundled_citations
-from harness.problems import Log
+from harness.problems import Log, counted
 from harness.workspace.scaffold import scaffold
 
 
@@ -42,13 +42,14 @@ def list_bundled(context: Context, kind: str | None) -> str:
 
 def _benchmarks() -> dict[str, str]:
     sections = {name: read_yaml(bundled.path("benchmark", name), Log()) for name in bundled.names("benchmark")}
-    return {name: section["note"] for name, section in sections.items() if section}
+    return {name: section.get("note", "") for name, section in sections.items() if section}
 
 
 def _datasets() -> dict[str, str]:
     return {
-        each.name: f"{each.title}, by {each.credit}: {each.expect.videos:,} videos, {each.expect.classes} classes, "
-        f"{len(each.splits)} splits"
+        each.name: ", ".join(
+            filter(None, [each.title, each.credit and f"by {each.credit}", counted(len(each.split_names), "split")])
+        )
         for each in map(bundled_dataset, bundled.names("dataset"))
     }
 

@@ -20,7 +20,7 @@ class Reading:
     log: Log
     path: str = ""  # the file being read, as messages show it
     adjusted: Counter[tuple[str, str]] = field(default_factory=Counter)  # by what was done, "videos" or "frames"
-    tokens: dict[str, Any] = field(default_factory=dict)  # what the text reader has learnt of each token
+    tokens: dict[str, dict[str, Any]] = field(default_factory=dict)  # what the text reader has learnt, by separator
 
     def warn(self, kind: str, text: str, line: int | None = None) -> None:
         self.log.warn(located(self.path, line), text, kind)

@@ -1,11 +1,13 @@
 """numpy's files: ids, names, or a score for each class and frame. The header is checked before any data is read."""
 
+import io
 import math
 import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import IO, Any
 
 import numpy as np
@@ -70,9 +72,18 @@ def _check_size(size: int) -> None:
         raise BadFile("size", f"unpacks to {size:,} bytes, over the limit of {limits.FILE_BYTES:,}. Save ids instead.")
 
 
+@lru_cache(maxsize=8192)
+def _parse_header(header: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    """Parsing takes longer than reading a video's ids, and each video has the same header in every epoch."""
+    return npy.read_array_header_1_0(io.BytesIO(header))
+
+
 def _load(file: IO[bytes]) -> NDArray[Any]:
-    read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-    shape, fortran_order, dtype = read_header(file)
+    if npy.read_magic(file) == (1, 0):
+        length = file.read(2)
+        shape, fortran_order, dtype = _parse_header(length + file.read(int.from_bytes(length, "little")))
+    else:
+        shape, fortran_order, dtype = npy.read_array_header_2_0(file)
     if dtype.hasobject:
         raise BadFile("pickle", "holds Python objects, as a pickle, which is never opened. Save an array of numbers.")
     if dtype.kind not in "biufUS":

@@ -16,7 +16,7 @@ from harness.scoring.segments import Segments
 _HEADER = re.compile(r"#+ *Frame[- ]level recognition:? *#+", re.IGNORECASE)
 _PREAMBLE = re.compile(r"(?:\s*(?:# |##)[^\n]*)*\s*")  # blank lines, and comments such as numpy.savetxt's header
 _BLANK = -1
-_BLOCK = 3 * limits.LABEL_CHARACTERS  # characters passed in one comparison
+_WINDOW = 2 * limits.LABEL_CHARACTERS  # characters passed in one comparison
 
 
 def read(path: str, reading: Reading) -> Segments:
@@ -76,23 +76,25 @@ def _find_runs(text: str, position: int, separator: str, reading: Reading, only_
     """
     labels: list[int] = []
     ends: list[int] = []
-    find, startswith, common_length, known = text.find, text.startswith, Prefix.similarity, reading.tokens
-    size, frames, previous = len(text), 0, _BLANK
-    while position < size:
-        start = position
-        token = text[start : find(separator, start) + 1]
+    common_length, known = Prefix.similarity, reading.tokens.setdefault(separator, {})
+    frames, previous = 0, _BLANK
+    while window := text[position : position + _WINDOW]:
+        token = window.partition(separator)[0]
         try:
             label, block, span, width = known[token]
         except KeyError:
             try:
-                label, block, span, width = known[token] = _learn(token, reading.labels)
+                label, block, span, width = known[token] = _learn(token + separator, reading.labels)
             except BadFile as fault:
-                fault.line = only_line or text.count("\n", 0, start) + 1
+                fault.line = only_line or text.count("\n", 0, position) + 1
                 raise
-        while startswith(block, position):
-            position += span
-        count = (position - start + common_length(text[position : position + span], block)) // width
-        position = start + count * width
+        length = common_length(window, block)
+        if length == span:
+            while text.startswith(block, position + length):
+                length += span
+            length += common_length(text[position + length : position + length + span], block)
+        count = length // width
+        position += count * width
         if label != _BLANK:
             frames += count
             if label == previous:
@@ -115,7 +117,7 @@ def _learn(token: str, labels: Labels) -> tuple[int, str, int, int]:
     if labels.is_free and looks_like_a_row(label) and token.strip()[0] != '"' and not labels.knows(label):
         remedy = f"{TABLE_REMEDY} If it is a label, list it in a `mapping`."
         raise BadFile("label", f"{quoted(label)} does not look like one label. {remedy}")
-    block = token * (_BLOCK // len(token))
+    block = token * (_WINDOW // len(token))
     return labels.index(label) if label else _BLANK, block, len(block), len(token)
 
 
