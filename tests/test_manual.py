@@ -1,0 +1,104 @@
+"""The manual's examples, run as they are printed."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import harness
+from harness import files, problems
+from harness.cli.parser import build_parser
+from harness.config import bundled
+from harness.config.benchmark import Request, load_benchmark
+from harness.inputs import formats
+from harness.scoring import metrics, segments
+from tests.helpers import TOP, blocks, decoded, names, one_video, table, toy, write, write_benchmark, write_manual_files
+
+PAGES = sorted(
+    str(page.relative_to(TOP)) for page in [TOP / "README.md", *TOP.glob("docs/*.md"), *TOP.glob("results/*.md")]
+)
+NOT_RUN = ("make ", "pip ", "tas-harness fetch ")  # these install, or reach the network
+
+
+@pytest.fixture
+def checkout(real):
+    os.symlink(real, "clones")
+    os.symlink(real / "data", "data")
+    os.mkdir("results")
+    for dataset in ("gtea", "50salads"):
+        os.symlink(real / "Self-Action/results" / dataset, f"results/{dataset}")
+    write("main.py", "")  # stands for a method's own prediction step
+
+
+@pytest.mark.filterwarnings("error::harness.InputWarning")
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:sh|pycon)")])
+def test_a_pages_commands_and_python(page, request):
+    if page != "docs/metrics.md":
+        request.getfixturevalue("checkout")
+    write_manual_files(page)
+    script = [line for block in blocks(page, "sh") for line in block.splitlines() if not line.startswith(NOT_RUN)]
+    assert "fetch" not in "".join(script)
+    programs = f'python() {{ "{sys.executable}" "$@"; }}; tas-harness() {{ python -m harness "$@"; }}'
+    done = subprocess.run(["bash", "-ec", "\n".join([programs, *script])], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page, page, 0)
+    assert doctest.DocTestRunner().run(examples).failed == 0
+
+
+def test_the_example_benchmark_and_protocol_load():
+    write_manual_files("docs/configuration.md")
+    write_manual_files("docs/protocols.md")
+    benchmark = load_benchmark(Request("full.yaml", protocol="mine.yaml"), problems.Log())
+    assert len(benchmark.entries) == 9
+    assert benchmark.protocol == load_benchmark(Request("full.yaml"), problems.Log()).protocol
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([^)#]*)#?([^)]*)\)", (TOP / page).read_text())
+    for file, anchor in links:
+        target = (TOP / page).parent / file if file else TOP / page
+        assert target.exists(), file
+        if anchor:
+            assert anchor in [title.lower().replace(" ", "-") for title in re.findall(r"#+ (.*)", target.read_text())]
+
+
+def test_every_command_has_help_and_stands_in_the_manual(capsys):
+    commands = re.findall(r"^    (\w+) ", build_parser().format_help(), re.MULTILINE)
+    assert len(commands) == 12
+    for command in commands:
+        with pytest.raises(SystemExit, match="0"):
+            build_parser().parse_args([command, "--help"])
+        assert f"usage: tas-harness {command}" in capsys.readouterr().out
+        assert f"`{command}" in (TOP / "docs/commands.md").read_text()
+
+
+def test_the_recipe_for_a_metric(cli, monkeypatch):
+    monkeypatch.setitem(metrics.METRICS, "oversegmentation", None)
+    exec(blocks("docs/architecture.md", "python")[0], dict(vars(metrics)))
+    toy()
+    write_benchmark(dict.fromkeys("ab", "ours/toy/split_{split}"), metrics=["oversegmentation"])
+    cli("run", "bench.yaml", "--baseline", "a")
+    assert table("leaderboard.csv")["oversegmentation"].tolist() == [125, 125]
+    assert "oversegmentation" in table("comparison.csv")["metric"].tolist()
+
+
+def test_the_recipe_for_a_format(monkeypatch):
+    monkeypatch.setitem(formats.READERS, ".rle", None)
+    exec(blocks("docs/architecture.md", "python")[1], {"np": np} | vars(formats) | vars(files) | vars(segments))
+    one_video("aaabb", "add*2\nboil*3\n", "v.rle")
+    assert decoded()[1] == names("aabbb")
+
+
+def test_the_recipe_for_a_dataset(cli, monkeypatch):
+    toy()
+    monkeypatch.setattr(bundled, "FOLDER", shutil.copytree(bundled.FOLDER, Path("configs").resolve()))
+    shutil.move("toy.yaml", "configs/datasets")
+    assert harness.run(datasets=["toy"], models={"a": "ours/toy/split_{split}"}).leaderboard["acc"].tolist() == [82.5]
+    assert "toy" in cli("list", "datasets").out
