@@ -40,6 +40,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("datasets: [toy.yaml]\nmodels:\n  ours:", "`path` is missing"),
         ("datasets: [toy.yaml]\nmodels:\n  ours: {dataset}/x", "bench.yaml:3: is not valid YAML"),
         ("models:\n\tours: x", "bench.yaml:2: is not valid YAML"),
+        ("data: data\nprotocol:\u00a0bcn\njobs: 1", "no-break spaces"),
         ("", "holds no settings"),
         ("data: !!python/object/apply:os.getcwd []", "tags are not read"),
         ("data: &self [*self]", "past the limit"),

@@ -100,6 +100,9 @@ def test_ordinary_files_give_the_clean_result(content, keys):
         (ROWS, INTERVALS | {"first_frame": 1}, "Remove `first_frame: 1`"),
         (ROWS.replace("2 6", "2 6.5"), INTERVALS, "set `unit: seconds`"),
         (ROWS.replace("0 2", "O 2"), INTERVALS | {"gaps": "cut"}, "v.txt:1: "),
+        (ROWS.replace("2 6", "#REF! 6"), INTERVALS | {"gaps": "cut"}, "v.txt:2: "),
+        ("start,end,label\n#N/A,#N/A,add\n2,8,boil", INTERVALS | {"gaps": "cut"}, "v.txt:2: "),
+        ("label,start,end\nadd,0,2\nboil,2,6\ncut,6,8", INTERVALS, "v.txt:2: "),
         (ROWS.replace("6 7 cut", "6 7"), INTERVALS, "v.txt:3: "),
         ("0;2;add\n2;1.000;boil", INTERVALS, "thousands"),
         ("0 1000000000000 add", INTERVALS, "over the limit of 50,000,000"),
@@ -246,3 +249,18 @@ def test_long_intervals_take_no_memory(end, status, text):
     )
     assert done.returncode == status, done.stderr
     assert text in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("unread", ["NaN", "#REF!", "", "about 1"])
+def test_a_flaw_in_an_unread_column_drops_no_frame_of_a_truth_without_mapping(unread):
+    source = {"path": "groundTruth", "columns": ["label", "_"]}
+    one_video("a", lines("aabb"), dataset={"ground_truth": source, "mapping": None, "background": []})
+    write("data/toy/groundTruth/v.txt", f"step,weight\nadd,{unread}\nadd,1\nboil,{unread}\nboil,1\n")
+    assert decoded()[0] == names("aabb")
+
+
+def test_classes_that_differ_only_in_spelling_get_a_warning_until_merged(cli):
+    for merge, is_warned in (({}, True), ({"add": ["Add."]}, False)):
+        one_video("a", lines("aaa"), dataset={"mapping": None, "background": [], "merge": merge})
+        write("data/toy/groundTruth/v.txt", "add\nadd\nAdd.\n")
+        assert ("differ only in letter case or punctuation" in cli("check", "bench.yaml").err) == is_warned

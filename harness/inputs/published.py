@@ -87,6 +87,8 @@ def read_citations(file: Path, dataset_names: dict[str, str], log: Log) -> Citat
     except BadFile as fault:
         log.bad_file(file, fault)
         return {}
+    if not rows:
+        log.warn(str(file), "has no row below its header, so nothing was cited from it.")
     citations: Citations = {}
     for line, cells in rows:
         try:

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import os
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +14,7 @@ import numpy as np
 
 from harness.config import bundled
 from harness.config.dataset import ONLY_SPLIT, Dataset, Lists
+from harness.inputs.cells import number
 from harness.inputs.formats import read_segments
 from harness.inputs.labels import TABLE_REMEDY, Labels
 from harness.inputs.locate import Locator
@@ -172,8 +175,14 @@ def _warn_of_doubts(truth: Truth, tested: dict[str, Segments], place: str, log: 
                 log.warn(path, "every frame is ignored, so its Edit counts as 100. Take it off the list.", "ignored")
 
     if truth.mapping is None:
-        spellings = Counter(name.casefold() for name in truth.classes)
-        if twins := [quoted(name) for name in truth.classes if spellings[name.casefold()] > 1]:
-            log.warn(place, f"{listed(twins)} differ only in letter case, and count as different classes. See `merge`.")
+        names = [truth.classes[label] for label in dict.fromkeys(truth.scheme.merged or range(len(truth.classes)))]
+        spellings = Counter(map(_bare, names))
+        if twins := [quoted(name) for name in names if spellings[_bare(name)] > 1]:
+            text = f"{listed(twins)} differ only in letter case or punctuation, and count as different classes."
+            log.warn(place, f"{text} If they are one, correct them or `merge` them.")
         if truth.size["frames"] > 50 and all(len(video.ends) == video.frames for video in tested.values()):
             log.warn(place, f"no label of the truth lasts longer than one frame. {TABLE_REMEDY}")
+
+
+def _bare(name: str) -> str:
+    return name if number(name) is not None else re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())

@@ -17,6 +17,7 @@ from harness.scoring.segments import Segments, joined
 
 _SAMPLE = 50  # rows from which the layout is judged
 _TIME_HEADING = re.compile("start|begin|end|stop|frame|time", re.IGNORECASE)
+_NO_NUMBER = re.compile(r"#[A-Z][A-Z/0]*[!?]|#N/?[AVD]|#{4,}|-?(?i:nan|inf|n/?a)")  # a failed formula, not a heading
 
 
 def read(path: str, reading: Reading) -> Segments:
@@ -78,6 +79,8 @@ class _Table:
         return list(islice((row for row in self._rows(separator) if not self._is_comment(row[1])), _SAMPLE))
 
     def _is_comment(self, cells: Sequence[str]) -> bool:
+        if _NO_NUMBER.fullmatch(cells[0]) and len(cells) > 1 and not cells[-1].startswith("#"):
+            return False
         return cells[0] == "#" or cells[0].startswith(("# ", "##")) or (cells[0][:1] == "#" and self.label_column > 0)
 
     def _fits(self, cells: Sequence[str]) -> bool:
@@ -99,41 +102,47 @@ class _Table:
 
     def _first_timed_row(self, sample: list[Row]) -> int:
         first = next((index for index, (_, cells) in enumerate(sample) if self._fits(cells)), len(sample))
-        if first:
-            line, above = sample[first - 1]
-            times = [above[column] for column in self.times if column < len(above)]
-            is_header = all(map(_TIME_HEADING.search, times)) and len(above) >= self.width
-            # A damaged first row must not pass for a header.
-            is_damaged = any(map(is_time, times)) or (
-                len(above) >= self.width and not is_header and self.reading.labels.knows(above[self.label_column])
-            )
-            if is_damaged or (first == len(sample) and not is_header):
+        if first == len(sample) and (first > 2 or not self._is_header(sample[-1][1])):
+            raise self._misfit(sample[min(1, first - 1)][0])
+        # Damaged first rows must not pass for a header. Above the header, a title may hold anything.
+        for line, cells in reversed(sample[:first]):
+            if self._is_header(cells):
+                break
+            has_class = len(cells) >= self.width and self.reading.labels.knows(cells[self.label_column])
+            times = [cells[column] for column in self.times if column < len(cells)]
+            if has_class or any(is_time(cell) or _NO_NUMBER.fullmatch(cell) for cell in times):
                 raise self._misfit(line)
+            if len(cells) >= self.width:
+                break
         return first
+
+    def _is_header(self, cells: Sequence[str]) -> bool:
+        return len(cells) >= self.width and all(_TIME_HEADING.search(cells[column]) for column in self.times)
 
     def _first_labelled_row(self, sample: list[Row]) -> int:
         """With no times to go by: below the last row that is a heading, or has a word above a column of numbers."""
         labels, column = self.reading.labels, self.label_column
-        last = sample[-1][1]
-        numeric = [index for index, cell in enumerate(last) if number(cell) is not None]
+        named = [cells[column] if column < len(cells) else "" for _, cells in sample]
+        numeric = [index for index, cell in enumerate(sample[-1][1]) if number(cell) is not None]
         first = 0
         for index, (_, cells) in enumerate(sample[:-1]):
-            label = cells[column] if column < len(cells) else ""
-            over_numbers = [other for other in numeric if other >= len(cells) or number(cells[other]) is None]
-            is_heading = not labels.knows(label) and (label.casefold() in HEADINGS or not label or bool(over_numbers))
-            if is_heading or (not cells[0] and 0 in over_numbers):  # the second is pandas' unnamed index
+            label, padded = named[index], cells + [""] * len(sample[-1][1])
+            words = [at for at in numeric if number(padded[at]) is None and not _NO_NUMBER.fullmatch(padded[at])]
+            is_class = bool(label) and (labels.knows(label) or named.count(label) > 1)
+            is_heading = not is_class and (label.casefold() in HEADINGS or not label or bool(words))
+            is_pandas_header = index == 0 and not cells[0] and sample[1][1][0] == "0"  # its index has no name
+            if is_heading or is_pandas_header:
                 first = index + 1
-            elif labels.knows(label):
+            elif is_class:
                 break
-        if first == 0 and len(sample) > 1 and not labels.knows(label := sample[0][1][column]):
-            if not labels.is_free or not labels.is_truth:
-                self.reading.warn(
-                    "header", f"{quoted(label)} is not a class, and was taken for a header.", sample[0][0]
-                )
+        if first == 0 and len(sample) > 1 and named[0] and not labels.knows(label := named[0]):
+            line = sample[0][0]
+            if named.count(label) == 1 and not (labels.is_free and labels.is_truth):
+                self.reading.warn("header", f"{quoted(label)} is not a class, and was taken for a header.", line)
                 return 1
-            if number(label) is None and all(cells[column : column + 1] != [label] for _, cells in sample[1:]):
+            if named.count(label) == 1 and number(label) is None:
                 text = f"{quoted(label)} was read as the first frame's label. If it is a header, call it `label`."
-                self.reading.warn("header", text, sample[0][0])
+                self.reading.warn("header", text, line)
         return first
 
     def _check_further_words(self, line: int, cells: Sequence[str]) -> None:
