@@ -41,6 +41,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("datasets: [toy.yaml]\nmodels:\n  ours: {dataset}/x", "bench.yaml:3: is not valid YAML"),
         ("models:\n\tours: x", "bench.yaml:2: is not valid YAML"),
         ("data: data\nprotocol:\u00a0bcn\njobs: 1", "no-break spaces"),
+        ("mapping: mapping.txt", "is a dataset file, not a benchmark"),
         ("", "holds no settings"),
         ("data: !!python/object/apply:os.getcwd []", "tags are not read"),
         ("data: &self [*self]", "past the limit"),

@@ -103,6 +103,8 @@ def test_ordinary_files_give_the_clean_result(content, keys):
         (ROWS.replace("2 6", "#REF! 6"), INTERVALS | {"gaps": "cut"}, "v.txt:2: "),
         ("start,end,label\n#N/A,#N/A,add\n2,8,boil", INTERVALS | {"gaps": "cut"}, "v.txt:2: "),
         ("label,start,end\nadd,0,2\nboil,2,6\ncut,6,8", INTERVALS, "v.txt:2: "),
+        ("start,duration,label\n0,8,add", INTERVALS, "holds lengths"),
+        ("00:00,00:04,add", SECONDS, "hh:mm:ss"),
         (ROWS.replace("6 7 cut", "6 7"), INTERVALS, "v.txt:3: "),
         ("0;2;add\n2;1.000;boil", INTERVALS, "thousands"),
         ("0 1000000000000 add", INTERVALS, "over the limit of 50,000,000"),

@@ -69,6 +69,7 @@ def test_refusals(truths, predictions, options, message):
     ("video", "options", "message"),
     [
         (["Background", "a"], {}, "scored as an action"),
+        (["Cut", "cut"], {}, "letter case"),
         ([0, -100], {"background": []}, "pads a batch"),
         (["a"], {"protocol": "asrf"}, "dataset="),
     ],

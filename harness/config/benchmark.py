@@ -86,7 +86,7 @@ class Benchmark:
         models: dict[str, Any] = {}
         for entry in self.entries:
             models.setdefault(entry.name, {"datasets": {}})["datasets"][entry.dataset] = asdict(entry.model)
-        datasets = [asdict(dataset) for dataset in self.datasets]
+        datasets = [asdict(dataset) | {"background": dataset.background or ()} for dataset in self.datasets]
         return settings | {"protocol": asdict(self.protocol), "datasets": datasets, "models": models}
 
 
@@ -148,6 +148,9 @@ def _read_file(request: Request, log: Log) -> tuple[Path | None, Section]:
     own = _path(request.benchmark)
     file = own if os.path.isfile(own) else bundled.find("benchmark", request.benchmark, Path(), "", log)
     section = read_yaml(file, log) if file else None
+    if section is not None and "models" not in section and section.keys() & {"ground_truth", "splits", "mapping"}:
+        log.error(str(file), f"is a dataset file, not a benchmark. Give it as --dataset {file}.")
+        section = None
     if section is None:
         log.raise_problems()
     assert section is not None

@@ -37,7 +37,7 @@ class Dataset:
     mapping: Text | None = None
     splits: Lists = field(default_factory=dict)
     validation: Lists = field(default_factory=dict)
-    background: Texts = ()
+    background: Texts | None = None  # unlike [], None may be an oversight
     padding: Texts = ()
     ignore: Texts = ()
     merge: Groups = field(default_factory=dict)

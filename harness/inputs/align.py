@@ -19,6 +19,9 @@ def aligned(predicted: Segments, frames: int, model: Model, reading: Reading) ->
         if is_near(predicted.frames * 2, frames, 3):
             reading.warn("half", "ends at half of the truth's length. If it is at half rate, set `stride: 2`.")
         return joined(np.append(predicted.labels, reading.labels.named(model.gaps)), np.append(predicted.ends, frames))
+    if surplus == 1 and predicted.ends[0] == 1 and model.align != "resample" and not model.columns:
+        text = "it is one frame too long, and its first label stands alone. If that is a header, such as pandas' 0,"
+        reading.warn("header", f"{text} remove it: it shifts every frame.")
     if 0 < surplus < model.stride:
         reading.note("cut", surplus)
         return predicted.fitted(frames)

@@ -1,5 +1,6 @@
 """Labels that are already in memory, as `harness.score` takes them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from numbers import Real
@@ -65,6 +66,9 @@ def read_memory(
     named = {*found["background"], *found["padding"]}
     if negative := [label for label, number in numbers.items() if not uses_names and label < 0 and number not in named]:
         log.warn("", f"the id {listed(negative)} is scored as a class. If it pads a batch, cut it off first.")
+    spellings = Counter(label.casefold() for label in numbers if uses_names)
+    if twins := [repr(label) for label in numbers if uses_names and spellings[label.casefold()] > 1]:
+        log.warn("", f"{listed(twins)} differ only in letter case, and count as different classes.")
     return Overlay.of(*batches), Scheme(dataset, len(numbers), found["background"], found["padding"])
 
 

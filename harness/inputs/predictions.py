@@ -77,6 +77,10 @@ def read_predictions(context: Context, truth: Split, values: dict[str, str], log
         share = f"{len(missing):,} of {len(truth.videos):,} videos"
         text = f"{share} have no prediction in {locator.shown}: {listed(missing)}. {remedy}"
         log.error(f"split {truth.name}", text, "absent" if len(missing) == len(truth.videos) else "missing")
+    is_longer = reading.adjusted["cut", "videos"] or reading.adjusted["kept", "videos"]
+    if context.truth_source.gaps is not None and is_longer and model.align != "auto":
+        text = "predictions run past the truth's last interval, where its `gaps` end too, and Acc does not count that."
+        log.warn(locator.shown, f"{text} If the videos go on, give the truth a row up to their last frame.", "tail")
     if log.failed or not videos:
         return None
 

@@ -78,7 +78,9 @@ def _in_context(citation: Citation, dataset: Dataset, benchmark: Benchmark, is_o
         return citation
     usual = bundled_dataset(citation.dataset)
     keys = ("background", "padding", "ignore", "merge", "score_every", "split_names")
-    return replace(citation, same_dataset=all(getattr(dataset, key) == getattr(usual, key) for key in keys))
+    return replace(
+        citation, same_dataset=all((getattr(dataset, key) or ()) == (getattr(usual, key) or ()) for key in keys)
+    )
 
 
 def read_citations(file: Path, dataset_names: dict[str, str], log: Log) -> Citations:

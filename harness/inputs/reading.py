@@ -9,6 +9,8 @@ from harness.config.source import Source
 from harness.inputs.labels import Labels
 from harness.problems import BadFile, Log, located
 
+EMPTY_CELL = 'empty cells ("") were skipped as blank lines. If they stand for frames, write a label in them.'
+
 
 @dataclass
 class Reading:

@@ -51,7 +51,7 @@ def scheme_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> Scheme:
     return Scheme(
         dataset=dataset.name,
         classes=len(labels.classes),
-        background=role("background", dataset.background),
+        background=role("background", dataset.background or ()),
         padding=role("padding", dataset.padding),
         ignore=tuple(label for label, target in enumerate(merged) if label in ignored or target in ignored),
         merged=merged if becomes else (),

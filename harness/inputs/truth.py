@@ -3,26 +3,22 @@
 import hashlib
 import json
 import os
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from harness.config import bundled
 from harness.config.dataset import ONLY_SPLIT, Dataset, Lists
-from harness.inputs.cells import number
+from harness.inputs import doubts
 from harness.inputs.formats import read_segments
-from harness.inputs.labels import TABLE_REMEDY, Labels
+from harness.inputs.labels import Labels
 from harness.inputs.locate import Locator
 from harness.inputs.mapping import ClassMap, read_mapping
 from harness.inputs.reading import Reading
 from harness.inputs.roles import scheme_of
 from harness.inputs.splits import read_split
-from harness.problems import BadFile, Log, counted, listed, quoted
+from harness.problems import BadFile, Log
 from harness.scoring.protocol import Scheme
 from harness.scoring.segments import Batch, Segments
 
@@ -85,10 +81,12 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
 
     # A class may seem to be lacking only because its file could not be read.
     scheme = scheme_of(dataset, labels, "", Log() if log.failed and mapping is None else log)
-    truth = Truth(dataset, mapping, tuple(labels.classes), scheme, splits, validation, size, adjusted)
     if not log.failed:
-        _warn_of_doubts(truth, tested, str(folder), log)
-    return truth
+        doubts.warn_of_sizes(dataset, size, str(folder), log)
+        doubts.warn_of_splits({name: split.videos for name, split in splits.items()}, str(folder), log)
+        doubts.warn_of_files(dataset, scheme, tested, str(folder), log)
+        doubts.warn_of_classes(dataset, scheme, labels.classes, str(folder), log)
+    return Truth(dataset, mapping, tuple(labels.classes), scheme, splits, validation, size, adjusted)
 
 
 class _Files:
@@ -153,36 +151,3 @@ def _no_folder(dataset: Dataset) -> str:
         f"That is the layout of the data.zip that comes with MS-TCN: get it with `tas-harness fetch {dataset.name}`, "
         "or point --data or --root at your copy."
     )
-
-
-def _warn_of_doubts(truth: Truth, tested: dict[str, Segments], place: str, log: Log) -> None:
-    for key, expected in vars(truth.dataset.expect).items():
-        if expected is not None and truth.size[key] != expected:
-            text = f"this copy has {truth.size[key]:,} {key}, but `expect` says {expected:,}."
-            log.warn(place, f"{text} Its scores may not compare with published ones.")
-
-    splits_of: dict[str, list[str]] = {}
-    for split in truth.splits.values():
-        for video in split.videos:
-            splits_of.setdefault(video, []).append(split.name)
-    if repeated := [f"{video} ({', '.join(names)})" for video, names in splits_of.items() if len(names) > 1]:
-        text = f"more than one test split holds {counted(len(repeated), 'video')}: {listed(repeated)}."
-        log.warn(place, f"{text} Each counts in all of its splits: check the lists.")
-
-    if truth.scheme.ignore:
-        for path, segments in tested.items():
-            if np.isin(segments.labels, truth.scheme.ignore).all():
-                log.warn(path, "every frame is ignored, so its Edit counts as 100. Take it off the list.", "ignored")
-
-    if truth.mapping is None:
-        names = [truth.classes[label] for label in dict.fromkeys(truth.scheme.merged or range(len(truth.classes)))]
-        spellings = Counter(map(_bare, names))
-        if twins := [quoted(name) for name in names if spellings[_bare(name)] > 1]:
-            text = f"{listed(twins)} differ only in letter case or punctuation, and count as different classes."
-            log.warn(place, f"{text} If they are one, correct them or `merge` them.")
-        if truth.size["frames"] > 50 and all(len(video.ends) == video.frames for video in tested.values()):
-            log.warn(place, f"no label of the truth lasts longer than one frame. {TABLE_REMEDY}")
-
-
-def _bare(name: str) -> str:
-    return name if number(name) is not None else re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())

@@ -82,7 +82,7 @@ def collect_row(plan: Plan, outcomes: Iterator[Outcome], reproduces: Citation | 
         reproduces=reproduces,
     )
     accuracy, chance = row.scores[SCORES.index("acc")], 100 / truth.size["classes"]
-    if accuracy < chance and truth.size["frames"] >= 10_000:
+    if accuracy < chance and truth.size["frames"] >= 1000:
         log.warn(
             "", f"Acc is {accuracy:.1f}, below chance. If its ids are not the dataset's, give it its own `mapping`."
         )

@@ -24,20 +24,17 @@ def usual_dataset(name: str, data: Path, log: Log) -> Dataset:
         close = nearest(name, [*bundled.names("dataset"), *(other.name for other in data.glob("*"))])
         remedy = f" Did you mean `{close[0]}`?" if close and close[0] != name else ""
         log.error(str(folder), f"should hold groundTruth/, mapping.txt and splits/test.split1.bundle.{remedy}")
+    dataset = Dataset(name, title=name, splits={split: f"splits/test.split{split}.bundle" for split in splits})
+    if not splits or not (folder / "mapping.txt").exists():
+        return dataset
     classes: list[str] = []
     try:
-        classes += read_mapping(folder / "mapping.txt", names_may_repeat=False).names.values() if splits else []
+        classes += read_mapping(folder / "mapping.txt", names_may_repeat=False).names.values()
     except BadFile as fault:
         log.bad_file(folder / "mapping.txt", fault)
     if "background" not in classes and (close := nearest("background", classes, cutoff=0.85)):
         log.warn(str(folder / "mapping.txt"), f"{quoted(close[0])} is scored as an action: only `background` is not.")
-    return Dataset(
-        name,
-        title=name,
-        mapping="mapping.txt",
-        splits={split: f"splits/test.split{split}.bundle" for split in splits},
-        background=("background",) if "background" in classes else (),
-    )
+    return replace(dataset, mapping="mapping.txt", background=("background",) if "background" in classes else ())
 
 
 def checkout_benchmark(name: str, split: str, result_dir: str, data: str, protocol: str | None, log: Log) -> Benchmark:

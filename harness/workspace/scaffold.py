@@ -113,8 +113,9 @@ def _dataset_file(dataset: Dataset) -> str:
         f"name: {_scalar(dataset.name)}",
         "# fps: 30  # for time axes in seconds",
         f"ground_truth: {dataset.ground_truth.path}",
-        f"mapping: {dataset.mapping}",
-        f"background: {_list(list(dataset.background))}  # classes that Edit and F1 leave out: check this",
+        f"mapping: {dataset.mapping}" if dataset.mapping else "# mapping: mapping.txt  # for predictions that hold ids",
+        f"background: {'' if dataset.background is None else _list(list(dataset.background))}"
+        "  # classes that Edit and F1 leave out: check this",
         "splits:",
         *(f"  {split}: {_scalar(str(file))}" for split, file in dataset.splits.items()),
     ]

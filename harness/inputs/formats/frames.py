@@ -9,7 +9,7 @@ from harness import limits
 from harness.files import read_text
 from harness.inputs.cells import unquoted, word_pattern
 from harness.inputs.labels import HEADINGS, TABLE_REMEDY, Labels, looks_like_a_row
-from harness.inputs.reading import Reading, check_frames, empty_file
+from harness.inputs.reading import EMPTY_CELL, Reading, check_frames, empty_file
 from harness.problems import BadFile, quoted
 from harness.scoring.segments import Segments
 
@@ -88,6 +88,8 @@ def _find_runs(text: str, position: int, separator: str, reading: Reading, only_
             except BadFile as fault:
                 fault.line = only_line or text.count("\n", 0, position) + 1
                 raise
+            if token == '""':
+                reading.warn("blank", EMPTY_CELL)
         length = common_length(window, block)
         if length == span:
             while text.startswith(block, position + length):

@@ -25,6 +25,10 @@ def from_first_frames(rows: list[tuple[int, int, int]], reading: Reading) -> Seg
                 "order", f"its time does not come after that of line {line}. Sort the rows by time.", next_line
             )
         spans.append(Span(frame, next_frame, label, line))
+    holes = [span for span in spans if span.end - span.start > 1]
+    if 0 < len(holes) < len(spans) / 10 and reading.source.unit == "frames":
+        text = "most rows are a frame apart, but frames are missing after this one, and took its label."
+        reading.warn("holes", f"{text} If they have another, give them rows.", holes[0].line)
     if rows:
         line, frame, label = rows[-1]
         spans.append(Span(frame, frame + (frame - spans[-1].start if spans else 1), label, line))

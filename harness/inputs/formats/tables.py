@@ -9,9 +9,10 @@ import numpy as np
 from harness.files import read_text
 from harness.inputs.cells import SEPARATORS, Row, lines_of, number, rows_of
 from harness.inputs.formats import intervals
+from harness.inputs.formats.headers import check_header
 from harness.inputs.formats.times import Clock, is_time
 from harness.inputs.labels import HEADINGS
-from harness.inputs.reading import Reading, empty_file
+from harness.inputs.reading import EMPTY_CELL, Reading, empty_file
 from harness.problems import BadFile, quoted
 from harness.scoring.segments import Segments, joined
 
@@ -51,6 +52,10 @@ class _Table:
             raise empty_file()
         first = self._first_timed_row(sample) if self.times else self._first_labelled_row(sample)
         self.header = sample[first - 1][1] if first else []
+        if self.header:
+            check_header(self.header, sample[first - 1][0], reading)
+        if '""' in lines and not self.times:
+            reading.warn("blank", EMPTY_CELL, lines.index('""') + 1)
         self.first_line = sample[first][0] if first < len(sample) else len(lines) + 1
         self.first_width = len(sample[first][1]) if first < len(sample) else 0
         self.may_split_names = self.separator == " " and self.label_column == len(columns) - 1
@@ -158,4 +163,6 @@ class _Table:
     def _misfit(self, line: int) -> BadFile:
         columns = ", ".join(self.reading.source.columns)
         row = quoted(self.lines[line - 1].strip())
-        return BadFile("row", f"{row} does not fit `columns: [{columns}]`. Correct the row, or `columns`.", line)
+        has_clock = self.times and re.search("[0-9]:[0-9]", row)
+        remedy = "Write times as numbers or as hh:mm:ss.sss." if has_clock else "Correct the row, or `columns`."
+        return BadFile("row", f"{row} does not fit `columns: [{columns}]`. {remedy}", line)
