@@ -150,7 +150,7 @@ def test_refusals_name_the_cause_and_the_remedy(refused, content, keys, message)
         ("aabbcab", {"align": "keep"}, "aabbcab", "2 frames past the truth's end were kept"),
         ("aabbcab", {"align": "fit"}, "aabbc", "2 frames past the truth's end were cut"),
         ("aab", {"align": "fit"}, "aabbb", "the last label was repeated for 2 frames in 1 video"),
-        ("ab", {"align": "resample"}, "aaabb", "1 video was resampled"),
+        ("ab", {"align": "resample"}, "aaabb", "resampled to the truth's length in 1 video"),
     ],
 )
 def test_other_lengths_are_adjusted_and_told(cli, written, keys, read, note):

@@ -110,7 +110,7 @@ def _draw(rivals: Sequence[Row], base: Row) -> tuple[Floats, Floats]:
         return figure([split.total + (plus - minus) for split, minus, plus in zip(own, given, taken, strict=True)])
 
     resampled, swapped = np.empty((2, len(rivals), DRAWS, len(scorer.metrics)))
-    step = max(1, _CELLS // sum(sizes))
+    step = max(1, _CELLS // max(sum(sizes), len(layout.total) * len(sizes) // 10))  # metrics by class are wide
     for first in range(0, DRAWS, step):
         draws = min(step, DRAWS - first)
         times = [_times_drawn(random, draws, videos) for videos in sizes]

@@ -14,7 +14,6 @@ from harness.problems import Log, suggestion
 
 ONLY_SPLIT = "all"
 Lists = dict[str, str | tuple[str, ...]]
-VideoList = Annotated[Text | tuple[Text, ...], Meta(description="the path of a list file, or a list of videos")]
 Groups = Annotated[dict[Text, Texts], Meta(description="a mapping of classes to lists, such as {coarse: [a, b]}")]
 
 
@@ -90,5 +89,6 @@ def _lists(parent: Section, key: str, log: Log) -> Lists:
         if not videos:
             log.error(section.place(split), f"split {split} has no videos. Give a list file, or a list of videos.")
         elif is_name(split, section.place(split), log):
-            lists[split] = converted(section, split, VideoList, log)
+            # Not a union of the two, on which msgspec 0.18 crashes.
+            lists[split] = converted(section, split, Text if isinstance(videos, str) else Texts, log)
     return lists

@@ -14,14 +14,14 @@ from harness.scoring.selection import ON_TEST_VIDEOS
 ON_TEST_NOTE = "The epoch was chosen on the test videos, which flatters the scores."
 ADJUSTMENTS = {
     "stride": "each label stands for {stride} frames in {videos} (stride: {stride})",
-    "gaps": "{frames} that no interval covers were taken as {gaps} in {videos}",
-    "tail": "{frames} after the last interval were taken as {gaps} in {videos}",
+    "gaps": "{frames} that no interval covers {were} taken as {gaps} in {videos}",
+    "tail": "{frames} after the last interval {were} taken as {gaps} in {videos}",
     "overlap": "the {overlap} interval won {frames} of overlap in {videos}",
     "half-rate": "the one surplus frame of half-rate output was kept for Edit and F1 in {videos} (align: auto)",
-    "kept": "{frames} past the truth's end were kept for Edit and F1 in {videos} (align: keep)",
-    "cut": "{frames} past the truth's end were cut in {videos}",
+    "kept": "{frames} past the truth's end {were} kept for Edit and F1 in {videos} (align: keep)",
+    "cut": "{frames} past the truth's end {were} cut in {videos}",
     "padded": "the last label was repeated for {frames} in {videos} (align: fit)",
-    "resampled": "{videos} were resampled to the truth's length, a difference of {frames} (align: resample)",
+    "resampled": "labels were resampled to the truth's length in {videos}, a difference of {frames} (align: resample)",
 }
 RULES = {
     "best-validation": "each split's best epoch on its validation videos",
@@ -33,8 +33,8 @@ RULES = {
 def adjustments(adjusted: Counter[tuple[str, str]], settings: dict[str, Any]) -> str:
     def clause(kind: str) -> str:
         sizes = {unit: counted(adjusted[kind, unit], unit[:-1]) for unit in ("frames", "videos")}
-        text = ADJUSTMENTS[kind].format_map(settings | sizes)
-        return text.replace("1 video were", "1 video was", sizes["videos"] == "1 video")
+        were = "was" if adjusted[kind, "frames"] == 1 else "were"
+        return ADJUSTMENTS[kind].format_map(settings | sizes | {"were": were})
 
     return "; ".join(clause(kind) for kind in ADJUSTMENTS if adjusted[kind, "videos"])
 
