@@ -257,6 +257,11 @@ def table_of(records: Sequence[Record], first_columns: Sequence[str]) -> pd.Data
     )
 
 
+def records_of(table: pd.DataFrame, board: Board, row: Row) -> list[dict[Any, Any]]:
+    """The part of a table that is about one model on one dataset."""
+    return table[(table["dataset"] == board.name) & (table["model"] == row.model)].to_dict("records")
+
+
 def _typed(table: pd.DataFrame) -> pd.DataFrame:
     """Give each column its type. Whole numbers stay whole beside missing ones."""
     whole = [name for name in ("rank", "seeds", "epoch") if name in table and table[name].isna().any()]

@@ -45,7 +45,7 @@ def warn_of_files(dataset: Dataset, scheme: Scheme, files: Mapping[str, Segments
 
 
 def warn_of_classes(dataset: Dataset, scheme: Scheme, classes: Sequence[str], place: str, log: Log) -> None:
-    kept = [label for label in dict.fromkeys(scheme.merged or range(len(classes))) if label not in scheme.ignore]
+    kept = [label for label in dict.fromkeys(scheme.becomes) if label not in scheme.ignore]
     actions = [classes[label] for label in kept if label not in (*scheme.background, *scheme.padding)]
     evident = [name for name in actions if _bare(name) in ("background", "bg") or name == dataset.ground_truth.gaps]
     if evident and dataset.background is None:

@@ -19,7 +19,7 @@ class Colours:
     def __init__(self, classes: Sequence[str], scheme: Scheme, truths: Sequence[Batch]) -> None:
         neutral = dict.fromkeys(scheme.ignore, IGNORED) | dict.fromkeys(scheme.padding, PADDING)
         neutral |= dict.fromkeys(scheme.background, BACKGROUND)
-        becomes = np.array(scheme.merged or range(len(classes)))
+        becomes = np.array(scheme.becomes)
         videos = [
             video.tolist() for batch in truths for video in np.split(becomes[batch.labels], np.cumsum(batch.sizes)[:-1])
         ]

@@ -9,7 +9,7 @@ import pandas as pd
 from harness.outputs.leaderboard import OVER_VIDEOS, titles
 from harness.outputs.notes import name_cell
 from harness.outputs.table import BETTER, WORSE, Cell, Footnotes, Line, Table, count, fixed, joined, number
-from harness.results import Board, Results, Row
+from harness.results import Board, Results, Row, records_of
 from harness.scoring.metrics import SCORES, metric
 from harness.scoring.mistakes import KINDS
 
@@ -22,7 +22,7 @@ OTHER_LOSSES = {
 
 def _rows(board: Board, table: pd.DataFrame) -> Iterator[tuple[Row, Records]]:
     for row in board.rows:
-        if records := table[(table["dataset"] == board.name) & (table["model"] == row.model)].to_dict("records"):
+        if records := records_of(table, board, row):
             yield row, records
 
 

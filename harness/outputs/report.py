@@ -15,7 +15,7 @@ from harness.outputs.colours import ink
 from harness.outputs.leaderboard import titles
 from harness.outputs.table import APART, ON_TEST, Table
 from harness.outputs.timelines import Track, colours_of, tracks_of
-from harness.results import Board, Results, Row
+from harness.results import Board, Results, Row, records_of
 from harness.scoring.metrics import SCORES
 from harness.scoring.mistakes import KINDS
 from harness.scoring.scorer import mean
@@ -69,12 +69,12 @@ def _dataset(board: Board, contents: Contents) -> dict[str, Any]:
     numbers = {name: index for index, name in enumerate(names)}
     colours = colours_of(board)
     models = {row.model: _model(board, row, numbers, contents) for row in board.rows}
+    merged = np.array(board.scorer.scheme.becomes)
     videos = []
     for split, truth in zip(board.splits, board.truth, strict=True):
         tracks = tracks_of(board, split)
         if not tracks:
             continue
-        merged = np.array(board.scorer.scheme.merged or range(len(board.classes)))
         edges = np.cumsum([0, *truth.sizes]).tolist()
         for video, (first, stop) in zip(tracks[0].scored.videos, pairwise(edges), strict=True):
             segments = joined(merged[truth.labels[first:stop]], truth.ends[first:stop])
@@ -106,9 +106,6 @@ def _pieces(track: Track, numbers: dict[str, int]) -> list[list[int]]:
 
 
 def _model(board: Board, row: Row, numbers: dict[str, int], contents: Contents) -> dict[str, Any]:
-    def own(table: pd.DataFrame) -> list[dict[Any, Any]]:
-        return table[(table["dataset"] == board.name) & (table["model"] == row.model)].to_dict("records")
-
     def plain(value: float) -> float | None:
         return None if math.isnan(value) else round(value, contents.decimals)
 
@@ -125,10 +122,11 @@ def _model(board: Board, row: Row, numbers: dict[str, int], contents: Contents) 
                 "takenFor": numbers.get(each["taken_for"]),
                 "takenShare": plain(each["taken_for_percent"]),
             }
-            for each in own(contents.classes)
+            for each in records_of(contents.classes, board, row)
         ],
         "confusion": [
-            [numbers[each["truth"]], numbers[each["predicted"]], each["frames"]] for each in own(contents.confusion)
+            [numbers[each["truth"]], numbers[each["predicted"]], each["frames"]]
+            for each in records_of(contents.confusion, board, row)
         ],
         "curves": _curves(row, contents),
     }

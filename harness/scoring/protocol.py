@@ -30,6 +30,11 @@ class Scheme:
     merged: tuple[int, ...] = ()  # what each class becomes; empty when none is merged
     score_every: int = 1
 
+    @property
+    def becomes(self) -> tuple[int, ...]:
+        """What each class becomes, which is itself where none is merged."""
+        return self.merged or tuple(range(self.classes))
+
     def dropped(self, protocol: Protocol) -> tuple[int, ...]:
         return tuple(label for role in protocol.drop for label in getattr(self, role))
 
