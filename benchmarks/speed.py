@@ -15,7 +15,7 @@ import harness
 from benchmarks import baseline
 from benchmarks.measure import Job, Timing, call, fastest, process
 from benchmarks.synthetic import Labels, predict
-from harness.scoring.metrics import SCORES
+from harness.config.protocol import DEFAULT, bundled_protocol
 
 MODELS, EPOCHS, SEEDS = 20, 100, 3
 
@@ -78,7 +78,7 @@ class Bench:
         """The last run's scores must be the baseline's: a fast wrong answer is worth nothing."""
         expected = json.loads(theirs.output)
         board = pd.read_csv(self.scratch / "out" / "leaderboard.csv", index_col="model")
-        scores = board.loc[[f"m{index}" for index in range(len(expected))], list(SCORES)]
+        scores = board.loc[[f"m{index}" for index in range(len(expected))], list(bundled_protocol(DEFAULT).scores)]
         np.testing.assert_allclose(scores, expected, rtol=0, atol=1e-8)
 
     def whole(self) -> Iterator[Finding]:

@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from harness.config.benchmark import Benchmark, Request, load_benchmark
 from harness.config.protocol import DEFAULT, load_protocol
-from harness.inputs.memory import Label, read_memory
+from harness.inputs.arguments import Label, read_arguments
 from harness.problems import InputWarning, Log
-from harness.results import Results
+from harness.results.dataframes import Results
 from harness.runner.evaluate import evaluate
-from harness.scoring.metrics import SCORES
 from harness.scoring.scorer import Scorer
 
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ def score(
     *,
     dataset: str | None = None,
 ) -> dict[str, float]:
-    """The five scores of one split, from 0 to 100: f1_10, f1_25, f1_50, edit and acc.
+    """The protocol's scores of one split, from 0 to 100: by default f1_10, f1_25, f1_50, edit and acc.
 
     `truths` and `predictions` hold the same videos in the same order, each a list or array of names or of ids.
     `background` is ["background"] for names, and must be given for ids. `protocol` is a bundled name or a file;
@@ -45,10 +44,10 @@ def score(
     if rules.score_every and dataset is None:
         thinned = ", ".join(rules.score_every)
         log.warn(f"protocol {rules.name}", f"it thins the frames of {thinned} only. Say which this is with `dataset=`.")
-    overlay, scheme = read_memory(truths, predictions, background, padding, (dataset or "").casefold(), log)
-    scorer = Scorer(replace(rules, score_every={name.casefold(): n for name, n in rules.score_every.items()}), scheme)
+    overlay, roles = read_arguments(truths, predictions, background, padding, (dataset or "").casefold(), log)
+    scorer = Scorer(replace(rules, score_every={name.casefold(): n for name, n in rules.score_every.items()}), roles)
     _issue_warnings(log)
-    return dict(zip(SCORES, scorer.split_scores(scorer.count(overlay)).tolist(), strict=True))
+    return scorer.split_scores(scorer.count(overlay))
 
 
 def run(
@@ -84,17 +83,18 @@ def plot(
     protocol: PathLike | None = None,
 ) -> Figure:
     """One video's timelines as a matplotlib Figure; by default the first model's median video on the first dataset."""
-    from harness.outputs import figure, timelines
+    from harness.outputs.figures.timeline import timeline
+    from harness.outputs.figures.tracks import chosen_videos, colours_of
 
     log = Log()
     loaded = _load(benchmark, root, data, datasets, models, protocol, None, log)
     loaded.require_models()
     results = evaluate(loaded, log, keep_overlays=True)
-    chosen = timelines.chosen_videos(results, [] if video is None else [video], log)
-    board = chosen[0][0]
-    names = [name for owner, name in chosen if owner is board]
+    chosen = chosen_videos(results.datasets, [] if video is None else [video], log)
+    dataset = chosen[0][0]
+    names = [name for owner, name in chosen if owner is dataset]
     _issue_warnings(log)
-    return figure.timeline(board, names[len(names) // 2], timelines.colours_of(board), loaded.settings.decimals)
+    return timeline(dataset, names[len(names) // 2], colours_of(dataset), loaded.settings.decimals)
 
 
 def _load(

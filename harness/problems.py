@@ -74,12 +74,17 @@ class Log:
     scope: str = ""
     problems: Messages = field(default_factory=Messages)
     warnings: Messages = field(default_factory=Messages)
+    absences: set[str] = field(default_factory=set)  # the scopes whose data is not there at all
 
     def about(self, scope: str) -> "Log":
-        return Log(scope, self.problems, self.warnings)
+        return Log(scope, self.problems, self.warnings, self.absences)
 
     def error(self, place: str, text: str, kind: str = "") -> None:
         self.problems.add(self.scope, kind or text, place, text)
+
+    def absent(self, place: str, text: str) -> None:
+        self.error(place, text, "absent")
+        self.absences.add(self.scope)
 
     def warn(self, place: str, text: str, kind: str = "") -> None:
         self.warnings.add(self.scope, kind or text, place, text)
@@ -90,6 +95,7 @@ class Log:
     def absorb(self, other: "Log") -> None:
         self.problems.absorb(other.problems)
         self.warnings.absorb(other.warnings)
+        self.absences.update(other.absences)
 
     @property
     def failed(self) -> bool:
@@ -127,6 +133,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def listed(items: Iterable[object], most: int = SHOWN) -> str:
     texts = [str(item) for item in items]
     return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
+def in_prose(words: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def nearest(word: str, choices: Iterable[str], most: int = 1, cutoff: float = 0.6) -> list[str]:

@@ -1,11 +1,11 @@
-import os
 import shutil
+import subprocess
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from harness.cli.main import main
-from tests.helpers import REAL, Outcome
+from tests.helpers import REAL, Outcome, lacking, write
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
@@ -53,12 +53,24 @@ def real():
 
 @pytest.fixture(scope="session")
 def program():
-    """Finds a program that only some machines have. CI has them all, and must not skip."""
-
     def find(*names):
-        found = next(filter(None, map(shutil.which, names)), None)
-        if found is None:
-            (pytest.fail if os.environ.get("TAS_REQUIRE_PROGRAMS") else pytest.skip)(f"{names[0]} is not installed")
-        return found
+        return next(filter(None, map(shutil.which, names)), None) or lacking(f"{names[0]} is not installed")
 
     return find
+
+
+@pytest.fixture(scope="session")
+def pdflatex(program):
+    """Compiles a document to paper.pdf and returns its log, given the TeX files that it needs."""
+
+    def compiled(document, *needed):
+        for name in needed:
+            if subprocess.run([program("kpsewhich"), name], capture_output=True).returncode:
+                lacking(f"TeX has no {name}")
+        write("paper.tex", document)
+        command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "paper"]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        assert done.returncode == 0, done.stdout
+        return done.stdout
+
+    return compiled

@@ -1,18 +1,16 @@
 """From ASCII videos to the scorer's own types, and strategies that draw such videos."""
 
-from collections import Counter
-
 import numpy as np
 from hypothesis import strategies as st
 
 from harness.config.protocol import bundled_protocols
-from harness.results import Board, Results, Row, Run, Scored
+from harness.results.tree import DatasetResult, ModelResult, SeedResult, Size, SplitResult
 from harness.scoring.overlay import Overlay
-from harness.scoring.protocol import Protocol, Scheme
+from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Batch, Segments, runs_of
 
 CLASSES = "abc._"
-SCHEME = Scheme("toy", len(CLASSES), background=(3,), padding=(4,))
+ROLES = ClassRoles("toy", len(CLASSES), background=(3,), padding=(4,))
 PROTOCOLS = {protocol.name: protocol for protocol in bundled_protocols()}
 
 # Short runs of few classes make ties, and overlaps that lie exactly on a threshold, common.
@@ -49,16 +47,16 @@ def overlay(pairs):
     return Overlay.of(*(Batch.of([segments(pair[side]) for pair in pairs]) for side in (0, 1)))
 
 
-def results(scorer, **models):
+def datasets(scorer, **models):
     """Each model is a list of seeds; a seed is a list of splits; a split is a list of (truth, prediction)."""
 
     def scored(name, pairs):
         pieces, names = overlay(pairs), tuple(f"{name}-{video}" for video in range(len(pairs)))
-        return Scored(str(name), None, names, scorer.count(pieces), tuple(CLASSES), pieces, Counter())
+        return SplitResult(str(name), None, names, scorer.count(pieces), tuple(CLASSES), pieces)
 
     def row(model, seeds):
-        runs = [Run(str(seed), [scored(*each) for each in enumerate(own)]) for seed, own in enumerate(seeds)]
-        return Row(model, model, scorer, runs, complete=True)
+        runs = [SeedResult(str(seed), [scored(*each) for each in enumerate(own)]) for seed, own in enumerate(seeds)]
+        return ModelResult(model, model, scorer, runs, complete=True)
 
     rows = [row(*each) for each in models.items()]
-    return Results([Board("toy", "Toy", None, tuple(CLASSES), scorer, {}, [], {}, "", "", rows)], scorer.metrics, {})
+    return [DatasetResult("toy", "Toy", None, tuple(CLASSES), scorer, {}, [], Size(0, 0, 0), "", "", rows)]

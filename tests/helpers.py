@@ -1,6 +1,8 @@
 """Tiny synthetic datasets, drawn in ASCII: a character is a frame, and a dot is background."""
 
+import importlib
 import json
+import os
 import re
 import subprocess
 import sys
@@ -8,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
+import pytest
 
 import harness
 from harness.config.benchmark import Request, load_benchmark
@@ -28,6 +31,18 @@ POOR = {1: {"v1": "cccccaaaaaaa", "v2": "abababcc"}, 2: {"v3": "bb..........", "
 class Outcome(NamedTuple):
     out: str
     err: str
+
+
+def lacking(reason):
+    """Skips a test that needs what only some machines have. CI has it all, and must not skip."""
+    (pytest.fail if os.environ.get("TAS_REQUIRE_PROGRAMS") else pytest.skip)(reason)
+
+
+def library(name):
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        lacking(f"{name} is not installed")
 
 
 def write(path, content):
@@ -93,8 +108,8 @@ def decoded():
     """The first video of bench.yaml as it was read: the truth and the prediction, a name for each frame."""
     log = Log()
     results = evaluate(load_benchmark(Request("bench.yaml"), log), log, keep_overlays=True)
-    scored = results.boards[0].rows[0].runs[0].splits[0]
-    pieces = scored.pieces.where(scored.pieces.video == 0)
+    scored = results.datasets[0].models[0].seeds[0].splits[0]
+    pieces = scored.overlay.where(scored.overlay.video == 0)
     return [
         [scored.classes[label] for label in side.repeat(pieces.length) if label >= 0]
         for side in (pieces.truth, pieces.predicted)

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.colors import to_hex
 
 import harness
-from harness.outputs.colours import BACKGROUND
+from harness.outputs.figures.colours import BACKGROUND
 from tests.helpers import POOR, snapshot, toy, write, write_benchmark, write_dataset, write_model
 
 

@@ -18,6 +18,7 @@ from harness.config import bundled
 from harness.config.benchmark import Request, load_benchmark
 from harness.inputs import formats
 from harness.scoring import metrics, segments
+from harness.scoring.metrics import frames
 from tests.helpers import TOP, blocks, decoded, names, one_video, table, toy, write, write_benchmark, write_manual_files
 
 PAGES = sorted(
@@ -80,17 +81,19 @@ def test_every_command_has_help_and_stands_in_the_manual(capsys):
 
 
 def test_the_recipe_for_a_metric(cli, monkeypatch):
-    monkeypatch.setitem(metrics.METRICS, "oversegmentation", None)
-    exec(blocks("docs/architecture.md", "python")[0], dict(vars(metrics)))
+    monkeypatch.setitem(metrics.METRICS, "acc_video", None)
+    exec(blocks("docs/architecture.md", "python")[0], vars(frames) | {"METRICS": metrics.METRICS})
     toy()
-    write_benchmark(dict.fromkeys("ab", "ours/toy/split_{split}"), metrics=["oversegmentation"])
+    write_benchmark(dict.fromkeys("ab", "ours/toy/split_{split}"), metrics=["acc_video"])
     cli("run", "bench.yaml", "--baseline", "a")
-    assert table("leaderboard.csv")["oversegmentation"].tolist() == [125, 125]
-    assert "oversegmentation" in table("comparison.csv")["metric"].tolist()
+    assert table("leaderboard.csv")["acc_video"].tolist() == pytest.approx(
+        [100 * (10 / 12 + 7 / 8 + 10 / 12 + 6 / 8) / 4] * 2
+    )
+    assert "acc_video" in table("comparison.csv")["metric"].tolist()
 
 
 def test_the_recipe_for_a_format(monkeypatch):
-    monkeypatch.setitem(formats.READERS, ".rle", None)
+    monkeypatch.setitem(formats.DECODERS, ".rle", None)
     exec(blocks("docs/architecture.md", "python")[1], {"np": np} | vars(formats) | vars(files) | vars(segments))
     one_video("aaabb", "add*2\nboil*3\n", "v.rle")
     assert decoded()[1] == names("aabbb")

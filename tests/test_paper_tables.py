@@ -92,7 +92,7 @@ def test_latex_emphasis_goes_by_the_printed_figure(cli):
     assert rows == {"A": r"\textbf{99.00}", "B": r"\textbf{99.00}", "C": r"\underline{98.00}", "D": "97.00"}
 
 
-def test_latex_compiles_and_names_come_out_as_text(cli, program):
+def test_latex_compiles_and_names_come_out_as_text(cli, program, pdflatex):
     names = ["a_b & 50% #1", r"[x] \input{y} $z^2$ ~", "*<b>|--", "Müller α"]  # noqa: RUF001
     write_dataset()
     write_model("seed1", GUESS)
@@ -101,10 +101,8 @@ def test_latex_compiles_and_names_come_out_as_text(cli, program):
     write_benchmark(models | {"part": {"path": write_model("ours"), "splits": [2]}}, metrics=["jaccard"])
     cli("run", "bench.yaml", "--baseline", "seeds")
     preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,booktabs,graphicx}"
-    write("paper.tex", preamble + r"\begin{document}\input{out/leaderboard}\end{document}")
-    done = subprocess.run([program("pdflatex"), "-halt-on-error", "paper"], capture_output=True, text=True, input="")
-    assert done.returncode == 0, done.stdout
-    assert "Overfull" not in done.stdout
+    document = preamble + r"\begin{document}\input{out/leaderboard}\end{document}"
+    assert "Overfull" not in pdflatex(document, "lmodern.sty", "booktabs.sty", "graphicx.sty")
     text = subprocess.run([program("pdftotext"), "-layout", "paper.pdf", "-"], capture_output=True, text=True).stdout
     assert [part for part in [*names, "±", "Not ranked", "truth="] if part not in text] == []
 
@@ -133,3 +131,15 @@ def test_a_baseline_on_other_videos_or_of_an_unknown_name(refused):
 def test_list_names_all_that_is_bundled(cli):
     first_words = {line.split()[0] for line in cli("list").out.splitlines() if line.startswith("  ")}
     assert {"ms-tcn2", "diffact", "50salads", "ltcontext", "MS-TCN++"} <= first_words
+
+
+def test_latex_has_a_dash_for_each_score_of_a_dataset_that_a_model_lacks(cli):
+    write_dataset()
+    write("other.yaml", Path("toy.yaml").read_text().replace('"name": "toy"', '"name": "other", "root": "data/toy"'))
+    path = write_model("ours").replace("{dataset}", "toy")
+    write_benchmark(
+        {"both": path, "second": {"path": path, "datasets": ["other"]}}, datasets=["toy.yaml", "other.yaml"]
+    )
+    cli("run", "bench.yaml")
+    row = next(line for line in Path("out/leaderboard.tex").read_text().splitlines() if line.startswith("second"))
+    assert [cell == "--" for cell in row.split(" & ")[1:]] == [True] * 5 + [False] * 5

@@ -124,8 +124,8 @@ def fuzz(files, seed, rounds):
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", UserWarning)
-                (board,) = harness.run("bench.yaml").boards
-            assert all(0 <= score <= 100 for row in board.rows for score in row.scores)
+                (board,) = harness.run("bench.yaml").datasets
+            assert all(0 <= score <= 100 for model in board.models for score in model.scores.values())
             results += 1
         except harness.InputError as error:
             assert error.problems

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import harness
-from harness.outputs.timelines import colours_of
+from harness.outputs.figures.tracks import colours_of
 from tests.drawn import PROTOCOLS
 from tests.helpers import SCORES, TOP, snapshot, table, write_manual_files
 
@@ -115,7 +115,7 @@ def test_eval_by_default(real, cli):
 
 
 def test_breakfasts_neighbours_have_distinct_colours(real):
-    (board,) = harness.run(data=real / "data", datasets=["breakfast"]).boards
+    (board,) = harness.run(data=real / "data", datasets=["breakfast"]).datasets
     colours = colours_of(board)
     rgb = np.array([list(bytes.fromhex(colours.of(name)[1:])) for name in board.classes])
     pairs = {pair for split in board.truth for pair in pairwise(split.labels.tolist()) if 0 not in pair}

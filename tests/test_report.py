@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import GUESS, POOR, toy, write, write_benchmark, write_dataset, write_model
+from tests.helpers import GUESS, POOR, library, toy, write, write_benchmark, write_dataset, write_model
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 
@@ -12,7 +12,7 @@ MARKUP = "</script><img src=x onerror=alert(1)>"
 @pytest.fixture(scope="module")
 def browser(program):
     path = program("chromium", "chromium-browser", "google-chrome")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+    with library("playwright.sync_api").sync_playwright() as playwright:
         own = playwright.chromium.launch(executable_path=path)
         yield own
         own.close()

@@ -264,3 +264,16 @@ def test_progress_shows_on_a_terminal_only(cli, monkeypatch):
     assert "%|" not in cli("run", "bench.yaml").err
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     assert "%|" in cli("run", "bench.yaml").err
+
+
+def test_a_protocols_own_headline_scores_lead_rank_and_are_cited(cli):
+    write_dataset()
+    write_yaml("mine.yaml", scores=["jaccard", "acc"])
+    write("rows.csv", "method,dataset,acc,jaccard,source\nTheirs,toy,50,40,A paper")
+    models = {"poor": write_model("poor", POOR), "ours": write_model("ours")}
+    write_benchmark(models, protocol="mine.yaml", metrics=["edit"], cite_from="rows.csv")
+    for command in ("run", "compare", "audit", "diagnose", "plot", "report"):
+        assert "F1@" not in cli(command, "bench.yaml").out
+    board = table("leaderboard.csv")
+    assert list(board)[2:6] == ["jaccard", "acc", "edit", "splits"]
+    assert board[["model", "rank"]].to_numpy().tolist() == [["ours", 1], ["Theirs", 2], ["poor", 3]]

@@ -5,7 +5,7 @@ import pytest
 import harness
 from tests import reference
 from tests.drawn import PROTOCOLS
-from tests.helpers import GUESS, SCORES, TRUTH, ids, names, write_yaml
+from tests.helpers import GUESS, SCORES, TRUTH, ids, names, one_video, scores_of, write_yaml
 
 TRUE, GUESSED = list(TRUTH[1].values()), list(GUESS[1].values())
 FORMS = {
@@ -81,3 +81,9 @@ def test_warnings(video, options, message):
 
 def test_asrf_thins_50salads_when_told_the_dataset():
     assert harness.score([list("aaaa")], [list("abab")], protocol="asrf", dataset="50Salads")["acc"] == 100
+
+
+def test_labels_are_resolved_as_in_files():
+    one_video("aa", "Add\nadd\n", dataset={"mapping": None, "background": []})
+    with pytest.warns(harness.InputWarning, match="equals the truth"):
+        assert scores_of()[-1] == harness.score([["add", "add"]], [["Add", "add"]])["acc"] == 100

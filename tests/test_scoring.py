@@ -4,18 +4,21 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from harness.scoring.metrics import METRICS
+from harness.scoring.metrics.base import Metric, Tally
 from harness.scoring.scorer import Scorer
 from tests import drawn, reference
-from tests.drawn import PROTOCOLS, SCHEME
+from tests.drawn import PROTOCOLS, ROLES
 from tests.helpers import SCORES
 
 FURTHER = ["f1_1", "f1_75", "f1_100", "precision_50", "recall_33", "acc_foreground"]
 FURTHER += ["acc_class", "jaccard", "segment_iou", "segment_iod"]
 
 
-def scores(pairs, protocol, metrics=SCORES, scheme=SCHEME):
-    scorer = Scorer(protocol, scheme, tuple(metrics))
-    return scorer.split_scores(scorer.count(drawn.overlay(pairs))).tolist()
+def scores(pairs, protocol, metrics=SCORES, roles=ROLES):
+    scorer = Scorer(protocol, roles, tuple(metrics))
+    found = scorer.split_scores(scorer.count(drawn.overlay(pairs)))
+    return [found[name] for name in metrics]
 
 
 def score(name, truth, guess, protocol="mstcn"):
@@ -81,15 +84,15 @@ def test_ignore_merge_and_thinning_equal_the_same_done_to_frames(pairs, protocol
         kept = "".join(label for true, label in zip(truth, side, strict=True) if not (ignores and true == "c"))
         return (kept.replace("b", "a") if merges else kept)[::step]
 
-    scheme = replace(SCHEME, ignore=(2,) * ignores, merged=(0, 0, 2, 3, 4) * merges, score_every=step)
+    roles = replace(ROLES, ignore=(2,) * ignores, merged=(0, 0, 2, 3, 4) * merges, score_every=step)
     frames = [(prepared(truth, truth), prepared(truth, guess)) for truth, guess in pairs]
     expected = reference.scores(SCORES + FURTHER, frames, protocol)
-    assert scores(pairs, protocol, SCORES + FURTHER, scheme) == pytest.approx(expected, abs=1e-9, nan_ok=True)
+    assert scores(pairs, protocol, SCORES + FURTHER, roles) == pytest.approx(expected, abs=1e-9, nan_ok=True)
 
 
 def test_asrf_thins_only_the_dataset_that_it_names():
     pairs = [("aaaaaa", "abababa")]
-    assert scores(pairs, PROTOCOLS["asrf"], ["acc", "edit"], replace(SCHEME, dataset="50salads")) == [100, 100]
+    assert scores(pairs, PROTOCOLS["asrf"], ["acc", "edit"], replace(ROLES, dataset="50salads")) == [100, 100]
     assert scores(pairs, PROTOCOLS["asrf"], ["acc"]) == [50]
 
 
@@ -101,3 +104,17 @@ def test_resampling_and_fitting_equal_the_same_done_to_frames(timeline, frames):
     resampled = [timeline[index * len(timeline) // frames] for index in range(frames)]
     assert same(drawn.segments(timeline).resampled(frames), resampled)
     assert same(drawn.segments(timeline).fitted(frames), timeline.ljust(frames, timeline[-1])[:frames])
+
+
+def test_a_new_metrics_counts_cannot_touch_anothers(monkeypatch):
+    def added(*tally):
+        monkeypatch.setitem(METRICS, "new", Metric("New", (Tally(*tally),), lambda total: total["frames"]))
+        return scores([("aaaa", "aaab")], PROTOCOLS["mstcn"], ["acc", "new"])
+
+    def count(matching):
+        return {"frames": matching.truth.counts}
+
+    assert added("mine", count) == [75, 1]
+    for clash in (("frames", count), ("mine", count, ("frames",))):
+        with pytest.raises(ValueError, match="share a name or a column"):
+            added(*clash)

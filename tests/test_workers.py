@@ -9,7 +9,7 @@ import pytest
 
 import harness
 from harness.runner import workers
-from tests.helpers import GUESS, POOR, python, snapshot, write, write_benchmark, write_dataset, write_model
+from tests.helpers import GUESS, POOR, library, python, snapshot, write, write_benchmark, write_dataset, write_model
 
 # The command line under a chosen start method. `perform` may be replaced, in the workers too.
 SCRIPT = """
@@ -101,7 +101,7 @@ def test_any_executor_is_used_and_left_open(monkeypatch):
 
 
 def test_a_dask_cluster_in_another_folder_reads_every_file_anew(monkeypatch, tmp_path_factory):
-    distributed = pytest.importorskip("dask.distributed")
+    distributed = library("dask.distributed")
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.Client(**options) as client:
         client.run(os.chdir, tmp_path_factory.mktemp("elsewhere"))

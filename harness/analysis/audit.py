@@ -1,81 +1,102 @@
 """The same predictions under several protocols."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from itertools import combinations
-from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-
-from harness.results import Board, Record, Results, Row, table_of
-from harness.scoring.metrics import SCORES
+from harness.results.dataframes import DataFrame, dataframe
+from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.protocol import Protocol
-from harness.scoring.scorer import mean, summed
-from harness.scoring.segments import Floats
+from harness.scoring.scorer import Scores, mean
 from harness.scoring.selection import TIE
 
 CHOICES = [field.name for field in fields(Protocol) if field.compare]
-Rescore = Callable[[Protocol], Floats]
+Rescore = Callable[[Protocol], Scores]
 
 
-class Audit(NamedTuple):
-    scores: pd.DataFrame  # a row for each model and protocol
-    spreads: pd.DataFrame  # a row for each model and score
-    reversals: pd.DataFrame  # a row for each pair of models and score whose order depends on the protocol
+@dataclass(frozen=True)
+class Range:
+    """How far the protocol moves one score of one model."""
+
+    metric: str
+    low: float
+    lowest: str
+    high: float
+    highest: str
+    causes: list[tuple[str, float]]  # a protocol's keys, and the effect of each
 
 
-def audit(results: Results, protocols: Sequence[Protocol]) -> Audit:
-    scores: list[Record] = []
-    spreads: list[Record] = []
-    reversals: list[Record] = []
-    for board in results.boards:
-        tables = {}
-        for row in board.rows:
-            rescore = _rescorer(row)
-            tables[row.model] = table = np.array([rescore(protocol) for protocol in protocols])
-            keys = {"dataset": board.name, "model": row.model}
-            marks = {"splits": len(row.split_names), "complete": row.complete, "chosen_on_test": row.chosen_on_test}
-            for protocol, line in zip(protocols, table.tolist(), strict=True):
-                scores.append(keys | {"protocol": protocol.name} | dict(zip(SCORES, line, strict=True)) | marks)
-            spreads += [keys | _spread(column, table[:, column], protocols, rescore) for column in range(len(SCORES))]
-        reversals += _reversals(board, tables, protocols)
-    return Audit(
-        table_of(scores, ["dataset", "model", "protocol", *SCORES]),
-        table_of(spreads, ["dataset", "model", "metric", "low", "lowest", "high", "highest", "causes"]),
-        table_of(reversals, ["dataset", "metric", "model", "rival", "ahead_under", "behind_under"]),
-    )
+@dataclass(frozen=True)
+class ModelAudit:
+    model: ModelResult
+    scores: dict[str, Scores]  # by protocol
+    ranges: list[Range]
 
 
-def _rescorer(row: Row) -> Rescore:
+@dataclass(frozen=True)
+class Reversal:
+    metric: str
+    model: ModelResult
+    rival: ModelResult
+    ahead_under: list[str]
+    behind_under: list[str]
+
+
+@dataclass(frozen=True)
+class Audit:
+    dataset: DatasetResult
+    models: list[ModelAudit]
+
+    def reversals(self) -> list[Reversal]:
+        """The pairs of models whose order on a score depends on the protocol."""
+        found = []
+        for ours, theirs in combinations([each for each in self.models if each.model.complete], 2):
+            for name in self.dataset.scorer.protocol.scores:
+                leads = {protocol: own[name] - theirs.scores[protocol][name] for protocol, own in ours.scores.items()}
+                ahead = [protocol for protocol, lead in leads.items() if lead > TIE]
+                behind = [protocol for protocol, lead in leads.items() if lead < -TIE]
+                if ahead and behind:
+                    found.append(Reversal(name, ours.model, theirs.model, ahead, behind))
+        return found
+
+
+def audit(datasets: Sequence[DatasetResult], protocols: Sequence[Protocol]) -> list[Audit]:
+    return [Audit(each, [_audit(model, protocols) for model in each.models]) for each in datasets if each.models]
+
+
+def audit_dataframe(audits: Sequence[Audit]) -> DataFrame:
+    records = [
+        {"dataset": own.dataset.name, "model": each.model.name, "protocol": protocol, **scores}
+        | {"splits": len(each.model.split_names), "complete": each.model.complete}
+        | {"chosen_on_test": each.model.chosen_on_test}
+        for own in audits
+        for each in own.models
+        for protocol, scores in each.scores.items()
+    ]
+    return dataframe(records, ["dataset", "model", "protocol"])
+
+
+def _audit(model: ModelResult, protocols: Sequence[Protocol]) -> ModelAudit:
+    headline = model.scorer.protocol.scores
+
     @cache
-    def rescore(protocol: Protocol) -> Floats:
-        scorer = replace(row.scorer, protocol=protocol, metrics=SCORES)
-        return mean([scorer.figure(summed(scorer.count(each.pieces)) for each in run.splits) for run in row.runs])
+    def rescore(protocol: Protocol) -> Scores:
+        scorer = replace(model.scorer, protocol=replace(protocol, scores=headline), further=())
+        return mean([scorer.dataset_scores(scorer.count(each.overlay) for each in seed.splits) for seed in model.seeds])
 
-    return rescore
+    scores = {protocol.name: rescore(protocol) for protocol in protocols}
+    return ModelAudit(model, scores, [_range(name, protocols, rescore) for name in headline])
 
 
-def _spread(column: int, values: Floats, protocols: Sequence[Protocol], rescore: Rescore) -> Record:
-    """Turns the lowest protocol into the highest, key after key, so that the causes add up to the spread."""
-    lowest, highest = protocols[int(values.round(9).argmin())], protocols[int(values.round(9).argmax())]
+def _range(name: str, protocols: Sequence[Protocol], rescore: Rescore) -> Range:
+    """Turns the lowest protocol into the highest, key after key, so that the causes add up to the range."""
+    lowest = min(protocols, key=lambda protocol: round(rescore(protocol)[name], 9))
+    highest = max(protocols, key=lambda protocol: round(rescore(protocol)[name], 9))
     effects, before = {}, lowest
     for choice in CHOICES:
         after = replace(before, **{choice: getattr(highest, choice)})
-        effects[choice], before = float(rescore(after)[column] - rescore(before)[column]), after
+        effects[choice] = rescore(after)[name] - rescore(before)[name]
+        before = after
     causes = sorted((pair for pair in effects.items() if abs(pair[1]) > TIE), key=lambda pair: -abs(pair[1]))
-    extremes = {"low": values.min(), "lowest": lowest.name, "high": values.max(), "highest": highest.name}
-    return {"metric": SCORES[column], **extremes, "causes": causes}
-
-
-def _reversals(board: Board, tables: dict[str, Floats], protocols: Sequence[Protocol]) -> list[Record]:
-    names = np.array([protocol.name for protocol in protocols])
-    reversals = []
-    for model, rival in combinations([row.model for row in board.rows if row.complete], 2):
-        for metric, lead in zip(SCORES, (tables[model] - tables[rival]).T, strict=True):
-            ahead, behind = names[lead > TIE].tolist(), names[lead < -TIE].tolist()
-            if ahead and behind:
-                pair = {"dataset": board.name, "metric": metric, "model": model, "rival": rival}
-                reversals.append(pair | {"ahead_under": ahead, "behind_under": behind})
-    return reversals
+    return Range(name, rescore(lowest)[name], lowest.name, rescore(highest)[name], highest.name, causes)

@@ -1,90 +1,84 @@
 """How each class fares, over all of a model's splits and seeds together."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 
 import numpy as np
-import pandas as pd
 
-from harness.analysis.diagnosis import per_seed
-from harness.results import Board, Record, Results, Row, Scored, table_of
+from harness.results.dataframes import DataFrame, dataframe
+from harness.results.tree import DatasetResult, ModelResult, SplitResult
 from harness.scoring.matching import Matching
 from harness.scoring.segments import Ints
 
 THRESHOLD = 0.5  # the IoU at which segment precision and recall are taken
-COLUMNS = ["dataset", "model", "class", "frames", "segments", "frame_recall", "segment_precision", "segment_recall"]
 
 
-class ClassTables(NamedTuple):
-    classes: pd.DataFrame
-    confusion: pd.DataFrame  # a row for each pair of true and predicted class that occurs
+@dataclass(frozen=True)
+class ClassScores:
+    frames: int
+    segments: int
+    frame_recall: float
+    segment_precision: float
+    segment_recall: float
+    taken_for: str | None
+    taken_for_percent: float
 
 
-def class_tables(results: Results) -> ClassTables:
-    classes: list[Record] = []
-    confusion: list[Record] = []
-    for board, row in results.rows():
-        tally = _Tally()
-        for run in row.runs:
-            for scored in run.splits:
-                tally.add(scored, row)
-        keys = {"dataset": board.name, "model": row.model}
-        classes += [keys | record for record in tally.records(board, row)]
-        confusion += [
-            keys | {"truth": truth, "predicted": predicted, "frames": per_seed(frames, row)}
-            for truth, taken_for in tally.frames.items()
-            for predicted, frames in taken_for.items()
-        ]
-    return ClassTables(
-        table_of(classes, COLUMNS), table_of(confusion, ["dataset", "model", "truth", "predicted", "frames"])
-    )
+def classes_dataframe(datasets: Sequence[DatasetResult]) -> DataFrame:
+    records = [
+        {"dataset": dataset.name, "model": model.name, "class": name, **asdict(scores)}
+        for dataset in datasets
+        for model in dataset.models
+        for name, scores in ClassCounts(dataset, model).scores().items()
+    ]
+    return dataframe(records, ["dataset", "model", "class"])
 
 
-class _Tally:
-    def __init__(self) -> None:
-        self.frames: dict[str, Counter[str]] = {}  # by true class, then by predicted class
-        self.true: Counter[str] = Counter()
-        self.predicted: Counter[str] = Counter()
-        self.hits: Counter[str] = Counter()
+class ClassCounts:
+    def __init__(self, dataset: DatasetResult, model: ModelResult) -> None:
+        self._classes, self._scorer, self._seeds = dataset.classes, model.scorer, len(model.seeds)
+        self.confusion: dict[str, Counter[str]] = {}  # frames, by true class and then by predicted class
+        self._true: Counter[str] = Counter()
+        self._predicted: Counter[str] = Counter()
+        self._hits: Counter[str] = Counter()
+        for split in model.splits:
+            self._add(split)
 
-    def add(self, scored: Scored, row: Row) -> None:
-        scorer, names = row.scorer, scored.classes
-        matching = Matching(scorer.scored_frames(scored.pieces), scorer.protocol, scorer.scheme)
+    def scores(self) -> dict[str, ClassScores]:
+        names = dict.fromkeys([*self._classes, *sorted(self._predicted)])
+        dropped = {self._classes[label] for label in self._scorer.roles.dropped(self._scorer.protocol)}
+        present = [name for name in names if self._true[name] or self._predicted[name]]
+        return {name: self._scores(name, is_dropped=name in dropped) for name in present}
+
+    def _add(self, split: SplitResult) -> None:
+        scorer, names = self._scorer, split.classes
+        matching = Matching(scorer.scored_frames(split.overlay), scorer.protocol, scorer.roles)
         overlay = matching.overlay.without_surplus()
         pairs, pair_of_piece = np.unique(overlay.truth * len(names) + overlay.predicted, return_inverse=True)
         for pair, frames in zip(pairs.tolist(), np.bincount(pair_of_piece, overlay.length).tolist(), strict=True):
             truth, predicted = divmod(pair, len(names))
-            self.frames.setdefault(names[truth], Counter())[names[predicted]] += int(frames)
+            self.confusion.setdefault(names[truth], Counter())[names[predicted]] += int(frames)
 
         def by_name(labels: Ints) -> dict[str, int]:
             return {names[label]: count for label, count in Counter(labels.tolist()).items() if label >= 0}
 
-        self.true.update(by_name(matching.truth.label))
-        self.predicted.update(by_name(matching.predicted.label))
-        self.hits.update(by_name(matching.truth.label[matching.claimed_iou >= THRESHOLD]))
+        self._true.update(by_name(matching.truth.label))
+        self._predicted.update(by_name(matching.predicted.label))
+        self._hits.update(by_name(matching.truth.label[matching.claimed_iou >= THRESHOLD]))
 
-    def records(self, board: Board, row: Row) -> list[Record]:
-        dropped = {board.classes[label] for label in row.scorer.scheme.dropped(row.scorer.protocol)}
-        records = []
-        for name in dict.fromkeys([*board.classes, *sorted(self.predicted)]):
-            if not (self.true[name] or self.predicted[name]):
-                continue
-            taken_for = self.frames.get(name, Counter())
-            wrong = sorted((-frames, other) for other, frames in taken_for.items() if other != name)
-            is_matched = name not in dropped
-            records.append(
-                {
-                    "class": name,
-                    "frames": taken_for.total() // len(row.runs),
-                    "segments": self.true[name] // len(row.runs),
-                    "frame_recall": _percent(taken_for[name], taken_for.total()),
-                    "segment_precision": _percent(self.hits[name], self.predicted[name] * is_matched),
-                    "segment_recall": _percent(self.hits[name], self.true[name] * is_matched),
-                    "taken_for": wrong[0][1] if wrong else None,
-                    "taken_for_percent": _percent(-wrong[0][0], taken_for.total()) if wrong else np.nan,
-                }
-            )
-        return records
+    def _scores(self, name: str, *, is_dropped: bool) -> ClassScores:
+        taken_for = self.confusion.get(name, Counter())
+        likeliest = max(sorted(taken_for.keys() - {name}), key=lambda other: taken_for[other], default=None)
+        return ClassScores(
+            frames=taken_for.total() // self._seeds,
+            segments=self._true[name] // self._seeds,
+            frame_recall=_percent(taken_for[name], taken_for.total()),
+            segment_precision=np.nan if is_dropped else _percent(self._hits[name], self._predicted[name]),
+            segment_recall=np.nan if is_dropped else _percent(self._hits[name], self._true[name]),
+            taken_for=likeliest,
+            taken_for_percent=np.nan if likeliest is None else _percent(taken_for[likeliest], taken_for.total()),
+        )
 
 
 def _percent(part: int, whole: int) -> float:

@@ -1,71 +1,100 @@
 """The points that each kind of mistake costs, as Shapley values over repairs."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
 from math import factorial
 
 import numpy as np
-import pandas as pd
 
-from harness.results import Record, Results, Row, table_of
-from harness.scoring.metrics import SCORES
+from harness.results.dataframes import DataFrame, dataframe
+from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.mistakes import CORRECT, KINDS, kinds_of
 from harness.scoring.overlay import Overlay
-from harness.scoring.scorer import Scorer, mean
-from harness.scoring.segments import Floats, Ints
+from harness.scoring.scorer import Scorer, Scores, mean, minus
+from harness.scoring.segments import Ints
 from harness.scoring.selection import TIE
 
-_REPAIRS = range(2 ** len(KINDS))  # bit k is set where kind k is repaired
+Repair = frozenset[str]  # the kinds whose frames are given their true label
+_REPAIRS = [
+    frozenset(kind for kind, is_repaired in zip(reversed(KINDS), choice, strict=True) if is_repaired)
+    for choice in product((False, True), repeat=len(KINDS))
+]
 
 
-def diagnose(results: Results) -> pd.DataFrame:
-    """A model's rows add up to 100 minus its scores on the leaderboard."""
+@dataclass(frozen=True)
+class Cost:
+    kind: str
+    lost: Scores
+    stretches: float = 0  # of wrong frames
+    frames: float = 0
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """A model's costs add up to 100 minus its scores on the leaderboard."""
+
+    dataset: DatasetResult
+    costs: list[tuple[ModelResult, list[Cost]]]
+
+
+def diagnose(datasets: Sequence[DatasetResult]) -> list[Diagnosis]:
+    return [Diagnosis(each, [(model, _costs(model)) for model in each.models]) for each in datasets if each.models]
+
+
+def diagnosis_dataframe(diagnoses: Sequence[Diagnosis]) -> DataFrame:
     records = [
-        {"dataset": board.name, "model": row.model, **record}
-        | {"complete": row.complete, "chosen_on_test": row.chosen_on_test}
-        for board, row in results.rows()
-        for record in _costs(row)
+        {"dataset": each.dataset.name, "model": model.name, "kind": cost.kind}
+        | {"runs": cost.stretches, "frames": cost.frames, **cost.lost}
+        | {"complete": model.complete, "chosen_on_test": model.chosen_on_test}
+        for each in diagnoses
+        for model, costs in each.costs
+        for cost in costs
     ]
-    return table_of(records, ["dataset", "model", "kind", "runs", "frames", *SCORES])
+    return dataframe(records, ["dataset", "model", "kind", "runs", "frames"])
 
 
-def _costs(row: Row) -> list[Record]:
-    scorer = replace(row.scorer, metrics=SCORES)
-    tables = []
-    runs, frames = np.zeros((2, len(KINDS)))
-    for run in row.runs:
-        for scored in run.splits:
-            overlay = scorer.scored_frames(scored.pieces).without_surplus().joined()
-            kinds = kinds_of(overlay)
-            wrong = kinds != CORRECT
-            runs += np.bincount(kinds[wrong], minlength=len(KINDS))
-            frames += np.bincount(kinds[wrong], overlay.length[wrong], len(KINDS))
-            tables.append(np.array([_repaired(scorer, overlay, kinds, repair) for repair in _REPAIRS]))
-    table = mean(tables)  # every seed has the same splits, so this is the mean over splits and then over seeds
-
-    def record(kind: str, lost: Floats, runs: float = 0, frames: float = 0) -> Record:
-        size = {"runs": per_seed(runs, row), "frames": per_seed(frames, row)}
-        return {"kind": kind, **size, **dict(zip(SCORES, lost.tolist(), strict=True))}
-
-    records = [record(kind, _shapley(table, bit), runs[bit], frames[bit]) for bit, kind in enumerate(KINDS)]
-    others = {"rest": 100 - table[-1], "surplus": table[0] - row.scores[: len(SCORES)]}
-    return records + [record(kind, lost) for kind, lost in others.items() if np.abs(lost).max() > TIE]
+def per_seed(total: float, model: ModelResult) -> float:
+    return int(total) if len(model.seeds) == 1 else total / len(model.seeds)
 
 
-def per_seed(total: float, row: Row) -> float:
-    return int(total) if len(row.runs) == 1 else total / len(row.runs)
+def _costs(model: ModelResult) -> list[Cost]:
+    scorer = replace(model.scorer, further=())
+    by_split: dict[Repair, list[Scores]] = {repair: [] for repair in _REPAIRS}
+    stretches, frames = np.zeros((2, len(KINDS)))
+    for split in model.splits:
+        overlay = scorer.scored_frames(split.overlay).without_surplus().coalesced()
+        kinds = kinds_of(overlay)
+        wrong = kinds != CORRECT
+        stretches += np.bincount(kinds[wrong], minlength=len(KINDS))
+        frames += np.bincount(kinds[wrong], overlay.length[wrong], len(KINDS))
+        for repair, scores in by_split.items():
+            scores.append(_repaired(scorer, overlay, kinds, repair))
+    # Every seed has the same splits, so this is the mean over splits and then over seeds.
+    after = {repair: mean(scores) for repair, scores in by_split.items()}
+
+    costs = [
+        Cost(kind, _shapley(after, kind), per_seed(own_stretches, model), per_seed(own_frames, model))
+        for kind, own_stretches, own_frames in zip(KINDS, stretches.tolist(), frames.tolist(), strict=True)
+    ]
+    others = [
+        Cost("rest", {name: 100 - score for name, score in after[frozenset(KINDS)].items()}),
+        Cost("surplus", minus(after[frozenset()], model.scores)),
+    ]
+    return costs + [cost for cost in others if max(map(abs, cost.lost.values())) > TIE]
 
 
-def _repaired(scorer: Scorer, overlay: Overlay, kinds: Ints, repair: int) -> Floats:
-    repaired = np.isin(kinds, [bit for bit in range(len(KINDS)) if repair >> bit & 1])
+def _repaired(scorer: Scorer, overlay: Overlay, kinds: Ints, repair: Repair) -> Scores:
+    repaired = np.isin(kinds, [index for index, kind in enumerate(KINDS) if kind in repair])
     overlay = replace(overlay, predicted=np.where(repaired, overlay.truth, overlay.predicted))
     return scorer.split_scores(scorer.count_scored(overlay))
 
 
-def _shapley(table: Floats, bit: int) -> Floats:
+def _shapley(after: dict[Repair, Scores], kind: str) -> Scores:
     """The gain from repairing one kind, averaged over every order of the repairs."""
-    gain = np.zeros(table.shape[1])
-    for before in _REPAIRS:
-        if not before >> bit & 1:
-            orders = factorial(before.bit_count()) * factorial(len(KINDS) - 1 - before.bit_count())
-            gain += orders * (table[before | 1 << bit] - table[before])
-    return gain / factorial(len(KINDS))
+    total = dict.fromkeys(after[frozenset()], 0.0)
+    for before in (repair for repair in _REPAIRS if kind not in repair):
+        orders = factorial(len(before)) * factorial(len(KINDS) - 1 - len(before))
+        for name, gain in minus(after[before | {kind}], after[before]).items():
+            total[name] += orders * gain
+    return {name: gain / factorial(len(KINDS)) for name, gain in total.items()}

@@ -1,14 +1,13 @@
 """Runs a command, and turns its text, warnings and problems into output and an exit status."""
 
 import gc
-import importlib
 import io
 import os
 import signal
 import sys
+from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
 from typing import Any
 
 from harness.cli.parser import build_parser
@@ -31,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    options = vars(build_parser().parse_args(arguments))
+    options = build_parser().parse_args(arguments)
     log = Log()
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop cleans up as Ctrl-C does
     try:
@@ -52,16 +51,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _perform(options: dict[str, Any], log: Log) -> str:
-    from harness.commands.context import Context
-    from harness.config.benchmark import Request
+def _perform(options: Namespace, log: Log) -> str:
+    from harness.cli.dispatch import perform, request_of  # loads numpy, which --help does not need
+    from harness.commands.invocation import Invocation
 
-    module, _, name = options.pop("function").partition(".")
-    command = getattr(importlib.import_module(f"harness.commands.{module}"), name)
-    request = Request(**{field.name: options.pop(field.name) for field in fields(Request) if field.name in options})
     with _progress_bar() as progress:
-        result: str = command(Context(request, progress, _tell, log), **options)
-    return result
+        return perform(Invocation(request_of(options), progress, _tell, log), options)
 
 
 @contextmanager

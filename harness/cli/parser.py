@@ -15,35 +15,32 @@ def build_parser() -> argparse.ArgumentParser:
         epilog="Begin with `tas-harness demo`. Exit status is 0, or 2 for bad input.",
     )
     parser.add_argument("--version", action="version", version=f"tas-harness {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
 
-    def command(name: str, function: str, summary: str, more: str = "") -> argparse.ArgumentParser:
-        """`function` is its module and name under harness.commands."""
+    def command(name: str, summary: str, more: str = "") -> argparse.ArgumentParser:
         description = f"{summary[0].upper()}{summary[1:]}. {more}"
-        own = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
-        own.set_defaults(function=function)
-        return own
+        return commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
 
-    demo = command("demo", "score.demo", "make a small synthetic benchmark and run it")
+    demo = command("demo", "make a small synthetic benchmark and run it")
     demo.add_argument("--output", metavar="DIR", help="where its files and results go (default: results/demo)")
     _add_protocol_and_jobs(demo)
 
     written = "Writes leaderboard.csv, .md and .tex, splits.csv, videos.csv and run.json; for sweeps, epochs.csv."
-    run = _add_benchmark(command("run", "score.run", "score every model and print the leaderboard", written))
+    run = _add_benchmark(command("run", "score every model and print the leaderboard", written))
     run.add_argument("--baseline", metavar="MODEL", help="mark the significant differences from this model")
 
-    _add_benchmark(command("check", "score.check", "read everything and list every problem", "Writes nothing."))
+    _add_benchmark(command("check", "read everything and list every problem", "Writes nothing."))
 
-    init = command("init", "prepare.init", "write a benchmark file for what a folder holds", "Overwrites nothing.")
+    init = command("init", "write a benchmark file for what a folder holds", "Overwrites nothing.")
     init.add_argument("folder", metavar="DIR", nargs="?", default=".", help="where to look (default: here)")
     init.add_argument("--output", metavar="FILE", help="the file to write (default: benchmark.yaml, here)")
 
-    fetch = command("fetch", "prepare.fetch", "get labels, mappings and splits, without the 30 GB of features")
+    fetch = command("fetch", "get labels, mappings and splits, without the 30 GB of features")
     fetch.add_argument("names", metavar="DATASET", nargs="+", help="gtea, 50salads or breakfast")
     fetch.add_argument("--from", dest="source", metavar="URL_OR_ZIP", default=DATA_ZIP, help="default: %(default)s")
     fetch.add_argument("--data", metavar="DIR", help="where to put them (default: data)")
 
-    usual = command("eval", "score.usual_eval", "stand in for MS-TCN's eval.py", "Prints its five lines.")
+    usual = command("eval", "stand in for MS-TCN's eval.py", "Prints its five lines.")
     usual.add_argument("--dataset", metavar="NAME", default="gtea", help="a folder of ./data (default: gtea)")
     usual.add_argument("--split", metavar="K", default="1", help="a split; `all` or 0 for their mean (default: 1)")
     results = "holds <dataset>/split_<k> (default: results)"
@@ -52,24 +49,24 @@ def build_parser() -> argparse.ArgumentParser:
     usual.add_argument("--protocol", metavar="NAME", help=_PROTOCOL)
 
     baseline = "the model to compare with (default: the first)"
-    compare = command("compare", "analyse.compare", "test each model against a baseline", "Writes comparison.csv.")
+    compare = command("compare", "test each model against a baseline", "Writes comparison.csv.")
     _add_benchmark(compare).add_argument("--baseline", metavar="MODEL", help=baseline)
 
-    _add_benchmark(command("audit", "analyse.audit", "score under every bundled protocol", "Writes audit.csv."))
+    _add_benchmark(command("audit", "score under every bundled protocol", "Writes audit.csv."))
 
     written = "Writes diagnosis.csv and classes.csv."
-    _add_benchmark(command("diagnose", "analyse.diagnose", "show where the lost points went", written))
+    _add_benchmark(command("diagnose", "show where the lost points went", written))
 
     written = "Writes timelines/<dataset>/<video>.<format>."
-    plot = _add_benchmark(command("plot", "analyse.plot", "draw timelines of the truth and each model", written))
+    plot = _add_benchmark(command("plot", "draw timelines of the truth and each model", written))
     videos = "a video to draw; may be repeated (default: the first model's best, median and worst)"
     plot.add_argument("--video", dest="videos", metavar="ID", action="append", default=[], help=videos)
     plot.add_argument("--format", choices=("svg", "pdf", "png"), default="svg", help="default: svg")
 
-    report = command("report", "analyse.report", "put it all on one offline page", "Writes report.html.")
+    report = command("report", "put it all on one offline page", "Writes report.html.")
     _add_benchmark(report).add_argument("--baseline", metavar="MODEL", help=baseline)
 
-    listing = command("list", "prepare.list_bundled", "list the bundled benchmarks, datasets, protocols and methods")
+    listing = command("list", "list the bundled benchmarks, datasets, protocols and methods")
     kinds = ("benchmarks", "datasets", "protocols", "methods")
     listing.add_argument("kind", nargs="?", choices=kinds, help="only these; methods are those that `cite` knows")
     return parser

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,13 +10,12 @@ from msgspec import Meta
 
 from harness.config import bundled
 from harness.config.dataset import Dataset, read_dataset
-from harness.config.keys import Nested, Text, Texts, checked, is_name, subsection
 from harness.config.model import Entry, read_entries
-from harness.config.protocol import DEFAULT, load_protocol
+from harness.config.protocol import DEFAULT, check_metrics, load_protocol
 from harness.config.source import path_section
+from harness.config.validation import Nested, Text, Texts, checked, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
 from harness.problems import InputError, Log, listed, quoted, suggestion
-from harness.scoring.metrics import DETECTION, METRICS, SCORES, metric
 from harness.scoring.protocol import Protocol
 
 
@@ -66,7 +65,7 @@ class Benchmark:
 
     @property
     def metrics(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*SCORES, *self.settings.metrics]))
+        return tuple(dict.fromkeys([*self.protocol.scores, *self.settings.metrics]))
 
     @property
     def output(self) -> Path:
@@ -80,9 +79,22 @@ class Benchmark:
             names = listed(dataset.name for dataset in self.datasets)
             raise InputError(f"no model is named for {names}. Add one under `models`, or give --model NAME=PATH.")
 
+    def baseline(self, given: str | None) -> str:
+        """The model to compare with: by default the first."""
+        self.require_models()
+        models = list(dict.fromkeys(entry.name for entry in self.entries))
+        if given is not None and given not in models:
+            remedy = suggestion(given, models)
+            raise InputError(f"--baseline: {quoted(given)} is not a scored model; cited rows have no videos. {remedy}")
+        return given or models[0]
+
     def record(self) -> dict[str, Any]:
         """Every setting with its default filled in, but for those that cannot change a result."""
-        settings = {key: value for key, value in vars(self.settings).items() if key not in ("output", "jobs")}
+        settings = {
+            key: value
+            for key, value in asdict(replace(self.settings, models=None)).items()
+            if key not in ("output", "jobs")
+        }
         models: dict[str, Any] = {}
         for entry in self.entries:
             models.setdefault(entry.name, {"datasets": {}})["datasets"][entry.dataset] = asdict(entry.model)
@@ -100,7 +112,7 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         if value is not None:
             section.put(key, value, f"--{key}")
     settings = Settings(**checked(section, Settings, log=log))
-    _check_metrics(settings.metrics, section.place("metrics"), log)
+    check_metrics(settings.metrics, section.place("metrics"), log)
 
     # A file that names no datasets leaves them to the flags, which otherwise narrow its list.
     if section.get("datasets"):
@@ -155,17 +167,6 @@ def _read_file(request: Request, log: Log) -> tuple[Path | None, Section]:
         log.raise_problems()
     assert section is not None
     return file, section
-
-
-def _check_metrics(names: Sequence[str], place: str, log: Log) -> None:
-    for name in names:
-        try:
-            metric(name)
-        except KeyError:
-            digits = "".join(filter(str.isdigit, name.removeprefix("f1").removeprefix("F1")))[:3].lstrip("0")
-            threshold = digits if digits and int(digits) <= 100 else "75"
-            remedy = suggestion(name, [*METRICS, *(f"{kind}_{threshold}" for kind in DETECTION)])
-            log.error(place, f"unknown metric {quoted(name)}. {remedy} Thresholds are percentages from 1 to 100.")
 
 
 def _read_datasets(

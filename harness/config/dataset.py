@@ -7,8 +7,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from harness.config import bundled
-from harness.config.keys import Count, Nested, Step, Text, Texts, checked, converted, is_name, subsection
 from harness.config.source import Source, check_placeholders, check_source, path_section
+from harness.config.validation import Count, Nested, Step, Text, Texts, checked, converted, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
 from harness.problems import Log, suggestion
 

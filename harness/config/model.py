@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal
 
 from harness.config.dataset import Dataset
-from harness.config.keys import Count, Nested, Text, Texts, checked, converted, subsection
 from harness.config.source import Source, check_placeholders, check_source
+from harness.config.validation import Count, Nested, Text, Texts, checked, converted, subsection
 from harness.config.yaml_file import Section
 from harness.problems import Log, quoted, suggestion
 from harness.scoring.selection import BEST_RULES

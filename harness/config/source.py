@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from harness.config.keys import Step, Text
+from harness.config.validation import Step, Text
 from harness.config.yaml_file import Section
 from harness.problems import Log, suggestion
 

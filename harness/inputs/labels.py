@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from harness import limits
-from harness.inputs.cells import number, whole_number
-from harness.inputs.mapping import ClassMap
+from harness.inputs.dataset.mapping import ClassMap
+from harness.inputs.formats.rows import parse_number, parse_whole_number
 from harness.problems import BadFile, nearest, quoted
 
 HEADINGS = {"label", "labels", "class", "classes", "action", "actions", "phase", "gesture", "name", "id", "class_id"}
@@ -79,13 +79,13 @@ class Labels:
 
     def named(self, name: str) -> int:
         """The class that a key such as `gaps` names, by its name or else its id. It need not be in the mapping."""
-        as_id = whole_number(name)
+        as_id = parse_whole_number(name)
         if self.ids and name not in self._names and as_id is not None:
             name = self.ids.names.get(as_id, name)
         return self.of_name(name if name in self._names else _plain(name), may_add=True)
 
     def _name(self, label: str) -> str | None:
-        as_id = whole_number(label)
+        as_id = parse_whole_number(label)
         if self.ids and as_id is not None:
             if self._written_as is None and self.ids.clash is not None:
                 raise BadFile(
@@ -119,9 +119,9 @@ class Labels:
             remedy = TABLE_REMEDY
         elif label.casefold() in HEADINGS:
             remedy = "If it is a header, set `columns: [label]`."
-        elif self._written_as and (whole_number(label) is None) == (self._written_as == "ids"):
+        elif self._written_as and (parse_whole_number(label) is None) == (self._written_as == "ids"):
             remedy = f"`labels: {self._written_as}` is set: is that what these files hold?"
-        elif whole_number(label) is not None:
+        elif parse_whole_number(label) is not None:
             ids = list(self.ids.names)
             remedy = f"Its ids run from {ids[0]} to {ids[-1]}. "
             remedy += "Add the class to it." if self.is_truth else "Give a model with other ids its own `mapping`."
@@ -138,7 +138,7 @@ class Labels:
 
 def _plain(label: str) -> str:
     """One spelling for a number: 3, 03 and 3.0e+00 are the same label."""
-    value = whole_number(label)
+    value = parse_whole_number(label)
     return label if value is None else str(value)
 
 
@@ -146,7 +146,7 @@ def looks_like_a_row(label: str) -> bool:
     """Whether a line is several cells rather than a name such as `cut tomato` or `step 2`."""
     words = label.split()
     if re.search("[\t;,]", label) or label.count("[") != label.count("]") or label.startswith("{"):
-        return whole_number(label) is None
-    numbers = [number(word) is not None for word in words]
+        return parse_whole_number(label) is None
+    numbers = [parse_number(word) is not None for word in words]
     repeats = len(words) > 2 and len(set(words)) <= len(words) / 2
     return len(words) > 1 and (numbers[0] or sum(numbers) > 1 or repeats)

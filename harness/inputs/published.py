@@ -1,23 +1,21 @@
 """Published scores: the bundled ones, and a user's own CSV file."""
 
-import math
 import os
 import re
 from dataclasses import replace
 from pathlib import Path
 
-from harness.citation import Citation
 from harness.config import bundled
 from harness.config.benchmark import Benchmark
 from harness.config.dataset import Dataset, bundled_dataset
-from harness.config.protocol import bundled_protocol
+from harness.config.protocol import DEFAULT, bundled_protocol
 from harness.files import read_text
-from harness.inputs.cells import Row, lines_of, number, rows_of
+from harness.inputs.formats.rows import Row, lines_of, parse_number, rows_of
 from harness.problems import BadFile, Log, listed, located, quoted, suggestion
-from harness.scoring.metrics import SCORES
+from harness.results.citation import Citation
+from harness.scoring.protocol import Protocol
 from harness.scoring.selection import BEST_RULES
 
-REQUIRED = ("method", "dataset", *SCORES, "source")
 OPTIONAL = ("code_protocol", "code_selection", "note", "first_hand")
 _NOT_REPORTED = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "nan"}
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False, "": None}
@@ -27,7 +25,7 @@ Citations = dict[tuple[str, str], Citation]  # by method and dataset
 
 def bundled_citations() -> Citations:
     log = Log()
-    citations = read_citations(bundled.FOLDER / "published.csv", {}, log)
+    citations = read_citations(bundled.FOLDER / "published.csv", bundled_protocol(DEFAULT), {}, log)
     log.raise_problems()
     return citations
 
@@ -43,7 +41,7 @@ def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citat
         file = benchmark.folder / os.path.expanduser(settings.cite_from)
         names = {name.casefold(): name for name in [*bundled.names("dataset"), *benchmark.dataset_files]}
         names |= {dataset.title.casefold(): dataset.name for dataset in benchmark.datasets}
-        own = read_citations(file, names, log)
+        own = read_citations(file, benchmark.protocol, names, log)
         if strange := sorted({dataset for _, dataset in own} - set(names.values())):
             log.warn(str(file), f"its rows on {listed(strange)} were left out: the benchmark has no such dataset.")
     known = bundled_citations() | own
@@ -83,9 +81,9 @@ def _in_context(citation: Citation, dataset: Dataset, benchmark: Benchmark, is_o
     )
 
 
-def read_citations(file: Path, dataset_names: dict[str, str], log: Log) -> Citations:
+def read_citations(file: Path, protocol: Protocol, dataset_names: dict[str, str], log: Log) -> Citations:
     try:
-        header, rows = _table(lines_of(read_text(file)))
+        header, rows = _table(lines_of(read_text(file)), ("method", "dataset", *protocol.scores, "source"))
     except BadFile as fault:
         log.bad_file(file, fault)
         return {}
@@ -96,7 +94,7 @@ def read_citations(file: Path, dataset_names: dict[str, str], log: Log) -> Citat
         try:
             if len(cells) > len(header):
                 raise BadFile("row", "has more cells than the header. Put quotes round a cell that holds a comma.")
-            citation = _citation(dict(zip(header, cells, strict=False)), dataset_names)
+            citation = _citation(dict(zip(header, cells, strict=False)), protocol.scores, dataset_names)
             if citations.setdefault((citation.method, citation.dataset), citation) is not citation:
                 raise BadFile("twice", f"{citation.method} on {citation.dataset} is listed twice. Keep one row.")
         except BadFile as fault:
@@ -104,30 +102,30 @@ def read_citations(file: Path, dataset_names: dict[str, str], log: Log) -> Citat
     return citations
 
 
-def _table(lines: list[str]) -> tuple[list[str], list[Row]]:
-    spellings = {re.sub("[^a-z0-9]", "", name): name for name in (*REQUIRED, *OPTIONAL)} | {"accuracy": "acc"}
+def _table(lines: list[str], required: tuple[str, ...]) -> tuple[list[str], list[Row]]:
+    spellings = {re.sub("[^a-z0-9]", "", name): name for name in (*required, *OPTIONAL)} | {"accuracy": "acc"}
     closest: list[str] = []
     for separator in ",;\t":
         rows = [row for row in rows_of(lines, separator) if not row[1][0].startswith("# ")]
         for index, (line, cells) in enumerate(rows[:20]):
             header = [spellings.get(re.sub("[^a-z0-9]", "", cell.lower()), "") for cell in cells]
-            if set(REQUIRED) <= set(header):
+            if set(required) <= set(header):
                 if twice := [name for name in spellings.values() if header.count(name) > 1]:
                     raise BadFile("header", f"has the column {twice[0]} twice. Keep one.", line)
                 return header, rows[index + 1 :]
-            closest = max(closest, header, key=lambda names: len(set(names) & set(REQUIRED)))
-    lacking = listed((name for name in REQUIRED if name not in closest), 10)
-    raise BadFile("header", f"lacks the column {lacking}. Its header must be: {','.join(REQUIRED)}")
+            closest = max(closest, header, key=lambda names: len(set(names) & set(required)))
+    lacking = listed((name for name in required if name not in closest), 10)
+    raise BadFile("header", f"lacks the column {lacking}. Its header must be: {','.join(required)}")
 
 
-def _citation(cells: dict[str, str], dataset_names: dict[str, str]) -> Citation:
+def _citation(cells: dict[str, str], metrics: tuple[str, ...], dataset_names: dict[str, str]) -> Citation:
     for name in ("method", "dataset", "source"):
         if not cells.get(name):
             raise BadFile("row", f"has no {name}. Give each row its method, dataset and source.")
     if not all(cell.replace("\N{NO-BREAK SPACE}", " ").isprintable() for cell in cells.values()):
         raise BadFile("row", "holds a control character. Remove it.")
-    scores = tuple(_score(name, cells.get(name, "")) for name in SCORES)
-    if not any(score > 1 for score in scores):
+    scores = {name: _score(name, cells[name]) for name in metrics if cells.get(name, "").lower() not in _NOT_REPORTED}
+    if not any(score > 1 for score in scores.values()):
         raise BadFile("score", "has no score above 1. Give percentages, from 0 to 100.")
     first_hand, selection = cells.get("first_hand", "").lower(), cells.get("code_selection", "")
     if first_hand not in _ANSWERS:
@@ -140,9 +138,7 @@ def _citation(cells: dict[str, str], dataset_names: dict[str, str]) -> Citation:
 
 
 def _score(name: str, cell: str) -> float:
-    if cell.lower() in _NOT_REPORTED:
-        return math.nan
-    value = number(cell.removesuffix("%").strip())
+    value = parse_number(cell.removesuffix("%").strip())
     if value is None or not 0 <= value <= 100:
         raise BadFile("score", f"{name} is {quoted(cell)}. Give a number from 0 to 100, or leave it empty.")
     return value

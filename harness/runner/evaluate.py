@@ -1,4 +1,4 @@
-"""A whole benchmark: read the truth, plan every row, run the tasks, and gather the boards."""
+"""A whole benchmark: read the truth, plan every model, run the tasks, and gather the results."""
 
 import os
 import shlex
@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 
-from harness.citation import Citation
 from harness.config.benchmark import Benchmark
+from harness.inputs.dataset.truth import Truth, read_truth
 from harness.inputs.published import citations_for
-from harness.inputs.truth import Truth, read_truth
 from harness.problems import Log, listed
-from harness.results import Board, Results, Row
-from harness.runner.rows import collect_row, plan_row
+from harness.results.citation import Citation
+from harness.results.dataframes import Results
+from harness.results.tree import DatasetResult, ModelResult
+from harness.runner.plans import collect_model, plan_model
 from harness.runner.signature import signatures
 from harness.runner.task import Outcome
 from harness.runner.workers import outcomes_of
@@ -33,9 +34,9 @@ def evaluate(
     truths: dict[str, tuple[Truth, Scorer]] = {}
     for dataset in benchmark.datasets:
         if truth := read_truth(dataset, benchmark.labels_folder(dataset), log.about(f"dataset {dataset.name}")):
-            truths[dataset.name] = truth, Scorer(benchmark.protocol, truth.scheme, benchmark.metrics)
+            truths[dataset.name] = truth, Scorer(benchmark.protocol, truth.roles, benchmark.settings.metrics)
     plans = [
-        plan_row(entry, *truths[entry.dataset], keep_overlays, log.about(entry.scope))
+        plan_model(entry, *truths[entry.dataset], log.about(entry.scope), keep_overlays=keep_overlays)
         for entry in benchmark.entries
         if entry.dataset in truths
     ]
@@ -46,25 +47,27 @@ def evaluate(
             progress(done, len(tasks))
             yield outcome
 
-    rows: dict[str, list[Row]] = {name: [] for name in truths}
+    models: dict[str, list[ModelResult]] = {name: [] for name in truths}
     with closing(outcomes_of(tasks, benchmark.settings.jobs, executor)) as outcomes:
         in_order = reported(outcomes)
         for plan in plans:
             entry = plan.entry
-            if row := collect_row(plan, in_order, reproduced.get((entry.name, entry.dataset)), log.about(entry.scope)):
-                rows[entry.dataset].append(row)
+            if model := collect_model(
+                plan, in_order, reproduced.get((entry.name, entry.dataset)), log.about(entry.scope)
+            ):
+                models[entry.dataset].append(model)
         next(outcomes, None)  # lets the workers end, rather than be stopped
     log.raise_problems(_advice(benchmark, log))
 
-    boards = [_board(truth, scorer, rows[name], cited) for name, (truth, scorer) in truths.items()]
-    _warn_of_uneven_seeds(boards, log)
-    return Results(boards, benchmark.metrics, benchmark.record(), log.warnings.lines())
+    datasets = [_dataset_result(truth, scorer, models[name], cited) for name, (truth, scorer) in truths.items()]
+    _warn_of_uneven_seeds(datasets, log)
+    return Results(datasets, benchmark.metrics, benchmark.record(), log.warnings.lines())
 
 
-def _board(truth: Truth, scorer: Scorer, rows: list[Row], cited: list[Citation]) -> Board:
+def _dataset_result(truth: Truth, scorer: Scorer, models: list[ModelResult], cited: list[Citation]) -> DatasetResult:
     dataset = truth.dataset
     signature, data_signature = signatures(truth, scorer.protocol)
-    return Board(
+    return DatasetResult(
         name=dataset.name,
         title=dataset.title,
         fps=dataset.fps,
@@ -75,33 +78,31 @@ def _board(truth: Truth, scorer: Scorer, rows: list[Row], cited: list[Citation])
         size=truth.size,
         signature=signature,
         data_signature=data_signature,
-        rows=rows,
+        models=models,
         cited=[citation for citation in cited if citation.dataset == dataset.name],
-        settings=vars(dataset.ground_truth),
-        adjusted=truth.adjusted,
+        adjustments=truth.adjustments,
     )
 
 
-def _warn_of_uneven_seeds(boards: list[Board], log: Log) -> None:
+def _warn_of_uneven_seeds(datasets: list[DatasetResult], log: Log) -> None:
     seeds: dict[str, dict[str, int]] = {}
-    for board in boards:
-        for row in board.rows:
-            seeds.setdefault(row.model, {})[board.name] = len(row.runs)
-    for model, counts in seeds.items():
+    for dataset in datasets:
+        for model in dataset.models:
+            seeds.setdefault(model.name, {})[dataset.name] = len(model.seeds)
+    for name, counts in seeds.items():
         if len(set(counts.values())) > 1:
-            uneven = listed(f"{count} on {dataset}" for dataset, count in counts.items())
-            log.warn(f'model "{model}"', f"its number of seeds differs by dataset: {uneven}.")
+            uneven = listed(f"{count} on {where}" for where, count in counts.items())
+            log.warn(f'model "{name}"', f"its number of seeds differs by dataset: {uneven}.")
 
 
 def _advice(benchmark: Benchmark, log: Log) -> str:
     """Flags that would get round data that is not there at all."""
-    absent = {scope for scope, kind in log.problems.counts if kind == "absent"}
-    if not absent:
+    if not log.absences:
         return ""
     scopes = {dataset.name: {f"dataset {dataset.name}"} for dataset in benchmark.datasets}
     for entry in benchmark.entries:
         scopes[entry.dataset].add(entry.scope)
-    present = [name for name, own in scopes.items() if not own & absent and len(own) > 1]
+    present = [name for name, own in scopes.items() if not own & log.absences and len(own) > 1]
     if present:
         flags = " ".join(f"--dataset {shlex.quote(name)}" for name in present)
         return f"To score only the datasets that have predictions, add: {flags}"

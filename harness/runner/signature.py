@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable
 
-from harness.inputs.truth import Truth
+from harness.inputs.dataset.truth import Truth
 from harness.scoring.protocol import Protocol
 from harness.version import __version__
 
 
 def signatures(truth: Truth, protocol: Protocol) -> tuple[str, str]:
     """The whole signature, and the part of it that holds under every protocol."""
-    scheme = truth.scheme
+    roles = truth.roles
 
     def names(labels: Iterable[int]) -> str:
         return ",".join(sorted({truth.classes[label] for label in labels})) or "none"
 
     groups = {
-        truth.classes[target]: names(label for label, into in enumerate(scheme.merged) if into == target != label)
-        for source, target in enumerate(scheme.merged)
+        truth.classes[target]: names(label for label, into in enumerate(roles.merged) if into == target != label)
+        for source, target in enumerate(roles.merged)
         if source != target
     }
     choices = {
@@ -26,13 +26,13 @@ def signatures(truth: Truth, protocol: Protocol) -> tuple[str, str]:
         "accuracy": protocol.accuracy,
         "average": protocol.average,
         "edit_merges_neighbours": str(protocol.edit_merges_neighbours).lower(),
-        "score_every": scheme.step(protocol),
+        "score_every": roles.step(protocol),
     }
     data = {
         "dataset": truth.dataset.name,
-        "background": names(scheme.background),
-        "padding": names(scheme.padding),
-        "ignore": names(scheme.ignore),
+        "background": names(roles.background),
+        "padding": names(roles.padding),
+        "ignore": names(roles.ignore),
         "merge": "+".join(f"{coarse}({fine})" for coarse, fine in sorted(groups.items())) or "none",
         "splits": ",".join(truth.splits),
         "truth": truth.digest(),

@@ -2,44 +2,43 @@
 
 from dataclasses import dataclass
 
-from harness.inputs.predictions import Context, read_predictions
-from harness.inputs.truth import Split
+from harness.inputs.dataset.truth import Split
+from harness.inputs.model.predictions import ModelInput, read_predictions
 from harness.problems import Log
-from harness.results import Scored
+from harness.results.tree import SplitResult
 from harness.scoring.scorer import Scorer
 
 
 @dataclass(frozen=True)
 class Task:
-    context: Context
+    model: ModelInput
     scorer: Scorer
     truth: Split
     seed: str | None
     epoch: int | None
     written_epoch: str  # with any zeros in front
-    is_validation: bool
-    keeps_overlay: bool
+    is_validation: bool = False
+    keeps_overlay: bool = False
 
 
 @dataclass(frozen=True)
 class Outcome:
-    scored: Scored | None  # None after a problem
+    result: SplitResult | None  # None after a problem
     log: Log
 
 
 def perform(task: Task) -> Outcome:
-    context = task.context
-    log = Log(context.entry.scope + (", validation videos" if task.is_validation else ""))
-    predictions = read_predictions(context, task.truth, {"seed": task.seed or "", "epoch": task.written_epoch}, log)
+    log = Log(task.model.entry.scope + (", validation videos" if task.is_validation else ""))
+    predictions = read_predictions(task.model, task.truth, {"seed": task.seed or "", "epoch": task.written_epoch}, log)
     if predictions is None:
         return Outcome(None, log)
-    scored = Scored(
-        split=task.truth.name,
+    result = SplitResult(
+        name=task.truth.name,
         epoch=task.epoch,
         videos=task.truth.videos,
         counts=task.scorer.count(predictions.overlay),
-        classes=context.classes + predictions.strangers,
-        overlay=predictions.overlay if task.keeps_overlay else None,
-        adjusted=predictions.adjusted,
+        classes=task.model.classes + predictions.strangers,
+        kept_overlay=predictions.overlay if task.keeps_overlay else None,
+        adjustments=predictions.adjustments,
     )
-    return Outcome(scored, log)
+    return Outcome(result, log)

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.scoring.overlay import SURPLUS, Overlay, changes
-from harness.scoring.protocol import Protocol, Scheme
+from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Floats, Ints
 
 
 class Side:
     """The true or the predicted segments of a whole split, on one axis of frames."""
 
-    def __init__(self, overlay: Overlay, labels: Ints, dropped: tuple[int, ...], short: bool) -> None:
+    def __init__(self, overlay: Overlay, labels: Ints, dropped: tuple[int, ...], *, short: bool) -> None:
         is_first = changes(overlay.video, labels)
         first = is_first.nonzero()[0]
         edges = np.concatenate([[0], np.cumsum(overlay.length)])
@@ -27,7 +27,8 @@ class Side:
         real = self.label != SURPLUS
         self.kept = real & ~np.isin(self.label, dropped)
         if short:
-            self.end -= np.roll(changes(self.video) | ~real, -1)
+            follows_a_last_segment = changes(self.video) | ~real
+            self.end -= np.roll(follows_a_last_segment, -1)
         self.length = self.end - self.start
 
     def per_video(self, values: NDArray[Any]) -> Floats:
@@ -52,12 +53,12 @@ class Side:
 class Matching:
     """What every metric counts from. Its arrays have an entry for each overlap of two kept segments of one class."""
 
-    def __init__(self, overlay: Overlay, protocol: Protocol, scheme: Scheme) -> None:
-        self.overlay = overlay = overlay.joined()
-        self.protocol, self.scheme = protocol, scheme
-        dropped, short = scheme.dropped(protocol), protocol.last_segment == "short"
-        self.truth = truth = Side(overlay, overlay.truth, dropped, short)
-        self.predicted = predicted = Side(overlay, overlay.predicted, dropped, short)
+    def __init__(self, overlay: Overlay, protocol: Protocol, roles: ClassRoles) -> None:
+        self.overlay = overlay = overlay.coalesced()
+        self.protocol, self.roles = protocol, roles
+        dropped, short = roles.dropped(protocol), protocol.last_segment == "short"
+        self.truth = truth = Side(overlay, overlay.truth, dropped, short=short)
+        self.predicted = predicted = Side(overlay, overlay.predicted, dropped, short=short)
 
         pieces = overlay.correct & truth.kept[truth.of_piece]
         true_index, predicted_index = truth.of_piece[pieces], predicted.of_piece[pieces]

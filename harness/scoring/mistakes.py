@@ -5,7 +5,6 @@ import numpy as np
 from harness.scoring.overlay import Overlay, changes
 from harness.scoring.segments import Flags, Ints
 
-# In the order that `kinds_of` numbers them.
 KINDS = {
     "boundary": "the right actions, changing at the wrong time",
     "spurious": "extra segments, or over-segmentation",
@@ -24,4 +23,10 @@ def kinds_of(overlay: Overlay) -> Ints:
         return np.isin(segment, segment[correct])
 
     found, anchored = holds_a_correct_frame(overlay.truth), holds_a_correct_frame(overlay.predicted)
-    return np.where(correct, CORRECT, 2 * ~found + ~anchored)
+    cases = {
+        "boundary": found & anchored,
+        "spurious": found & ~anchored,
+        "missed": ~found & anchored,
+        "confused": ~found & ~anchored,
+    }
+    return np.select([correct, *(cases[kind] for kind in KINDS)], [CORRECT, *range(len(KINDS))])

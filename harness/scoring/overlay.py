@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.scoring.segments import Batch, Flags, Ints
+from harness.scoring.segments import Batch, Flags, Ints, rounded_up
 
 SURPLUS = -1  # the "true class" of predicted frames past the end of the truth
 
@@ -29,10 +29,13 @@ class Overlay:
         owner = predicted.video
         true_ends = truth.ends + offsets[truth.video]
         predicted_ends = predicted.ends + offsets[owner]
-        # Two sorted lists are merged. The last bit says whose end each is, so counting it finds the segments.
-        ends = np.sort(np.concatenate([2 * true_ends + 1, 2 * predicted_ends]), kind="stable")
-        first = changes(ends >> 1).nonzero()[0]
-        cuts, in_truth = ends[first] >> 1, (np.cumsum(ends & 1) - (ends & 1))[first]
+        # A piece ends wherever either side does. Its segment on a side is the number of that side's ends before it.
+        ends = np.concatenate([true_ends, predicted_ends])
+        order = np.argsort(ends, kind="stable")
+        is_true_end = order < len(true_ends)
+        first = changes(ends[order]).nonzero()[0]
+        cuts = ends[order[first]]
+        in_truth: Ints = (np.cumsum(is_true_end) - is_true_end)[first]
         in_predicted = first - in_truth
         video = owner[in_predicted]
         true_labels = truth.labels.take(in_truth, mode="clip")
@@ -62,10 +65,11 @@ class Overlay:
         whole = self.without_surplus()
         frames = whole.per_video(whole.length)
         ends = np.cumsum(whole.length) - (np.cumsum(frames) - frames)[whole.video]
-        length = -(-ends // step) + (whole.length - ends) // step
+        starts = ends - whole.length
+        length = rounded_up(ends, step) - rounded_up(starts, step)
         return replace(whole, length=length).where(length > 0)
 
-    def joined(self) -> "Overlay":
+    def coalesced(self) -> "Overlay":
         """With neighbouring pieces that have the same pair of labels made one."""
         first = changes(self.video, self.truth, self.predicted)
         if first.all():

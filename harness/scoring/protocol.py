@@ -16,10 +16,11 @@ class Protocol:
     average: Literal["pooled", "per-video"] = "pooled"
     edit_merges_neighbours: bool = False
     score_every: dict[str, int] = field(default_factory=dict, hash=False)
+    scores: tuple[str, ...] = ("f1_10", "f1_25", "f1_50", "edit", "acc")  # the headline metrics
 
 
 @dataclass(frozen=True)
-class Scheme:
+class ClassRoles:
     """A dataset's classes by their numbers, 0 to classes - 1, and the roles that some of them have."""
 
     dataset: str
@@ -36,7 +37,8 @@ class Scheme:
         return self.merged or tuple(range(self.classes))
 
     def dropped(self, protocol: Protocol) -> tuple[int, ...]:
-        return tuple(label for role in protocol.drop for label in getattr(self, role))
+        by_role = {"background": self.background, "padding": self.padding}
+        return tuple(label for role in protocol.drop for label in by_role[role])
 
     def step(self, protocol: Protocol) -> int:
         return protocol.score_every.get(self.dataset, self.score_every)

@@ -1,75 +1,110 @@
-"""The one way from an overlay to counts, and from counts to the figure in a table."""
+"""The one way from an overlay to counts, and from counts to scores."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
+from typing import TypeVar
 
 import numpy as np
 
 from harness.scoring.matching import Matching
-from harness.scoring.metrics import SCORES, Counts, metric
+from harness.scoring.metrics import metric
+from harness.scoring.metrics.base import Counts, Tally
 from harness.scoring.overlay import Overlay
-from harness.scoring.protocol import Protocol, Scheme
+from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Floats
+
+Tallies = dict[str, Counts]  # by the tally's name
+Scores = dict[str, float]  # by the metric's name
+ScoreArrays = dict[str, Floats]  # the same for many videos or draws
+Value = TypeVar("Value", float, Floats)
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """Scores are arrays whose last axis follows `metrics`, which begins with the five SCORES."""
-
     protocol: Protocol
-    scheme: Scheme
-    metrics: tuple[str, ...] = SCORES
+    roles: ClassRoles
+    further: tuple[str, ...] = ()  # metrics beside the protocol's headline ones
+
+    @property
+    def metrics(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*self.protocol.scores, *self.further]))
+
+    def title(self, name: str) -> str:
+        return metric(name).title
+
+    def tallies(self) -> list[Tally]:
+        tallies = list(dict.fromkeys(tally for name in self.metrics for tally in metric(name).reads))
+        for names in ([tally.name for tally in tallies], [column for tally in tallies for column in tally.columns]):
+            if len(set(names)) < len(names):
+                raise ValueError(f"two tallies share a name or a column, among {names}. Rename one.")
+        return tallies
 
     def scored_frames(self, overlay: Overlay) -> Overlay:
         """Cut ignored frames, merge classes, then thin."""
-        scheme = self.scheme
-        if scheme.ignore:
-            overlay = overlay.where(~np.isin(overlay.truth, scheme.ignore))
-        if scheme.merged:
-            overlay = overlay.relabelled(np.array(scheme.merged))
-        step = scheme.step(self.protocol)
+        roles = self.roles
+        if roles.ignore:
+            overlay = overlay.where(~np.isin(overlay.truth, roles.ignore))
+        if roles.merged:
+            overlay = overlay.relabelled(np.array(roles.merged))
+        step = roles.step(self.protocol)
         return overlay.thinned(step) if step > 1 else overlay
 
-    def count(self, overlay: Overlay) -> Counts:
+    def count(self, overlay: Overlay) -> Tallies:
         return self.count_scored(self.scored_frames(overlay))
 
-    def count_scored(self, scored_frames: Overlay) -> Counts:
-        """Counts, each with a row for every video."""
-        matching = Matching(scored_frames, self.protocol, self.scheme)
-        counts: Counts = {"_videos": np.ones(scored_frames.videos, np.int64)}
-        for name in self.metrics:
-            counts |= metric(name).count(matching)
-            if self._averages_videos(name):
-                counts[f"_video_{name}"] = metric(name).finish(counts)
+    def count_scored(self, scored_frames: Overlay) -> Tallies:
+        matching = Matching(scored_frames, self.protocol, self.roles)
+        counts = {tally.name: tally.count(matching) for tally in self.tallies()}
+        for name in filter(self._averages_videos, self.metrics):
+            counts[_mean_of(name)] = {"score": _finish(name, counts), "videos": np.ones(scored_frames.videos)}
         return counts
 
-    def finish(self, total: Counts) -> Floats:
+    def finish(self, total: Tallies) -> ScoreArrays:
         """Scores from summed counts. Counts that are not summed give each video's scores."""
-        scores = [
-            total[f"_video_{name}"] / total["_videos"] if self._averages_videos(name) else metric(name).finish(total)
+        return {
+            name: total[_mean_of(name)]["score"] / total[_mean_of(name)]["videos"]
+            if self._averages_videos(name)
+            else _finish(name, total)
             for name in self.metrics
-        ]
-        return np.stack(scores, axis=-1)
+        }
 
-    def split_scores(self, counts: Counts) -> Floats:
-        return self.finish(summed(counts))
+    def split_scores(self, counts: Tallies) -> Scores:
+        return {name: float(score) for name, score in self.finish(summed(counts)).items()}
 
-    def figure(self, totals: Iterable[Counts]) -> Floats:
-        """A dataset's scores from each split's summed counts: the unweighted mean over splits."""
-        return mean([self.finish(total) for total in totals])
+    def dataset_scores(self, splits: Iterable[Tallies]) -> Scores:
+        """The unweighted mean over splits."""
+        return mean([self.split_scores(counts) for counts in splits])
+
+    def merit(self, scores: Mapping[str, Value]) -> Value:
+        """The mean of the headline scores, by which rows, epochs and videos are ordered."""
+        return _average([scores[name] for name in self.protocol.scores])
 
     def _averages_videos(self, name: str) -> bool:
         return self.protocol.average == "per-video" and metric(name).follows_average
 
 
-def summed(counts: Counts) -> Counts:
-    return {name: values.sum(axis=0) for name, values in counts.items()}
+def summed(counts: Tallies) -> Tallies:
+    return {tally: {name: values.sum(axis=0) for name, values in own.items()} for tally, own in counts.items()}
 
 
-def mean(scores: Sequence[Floats]) -> Floats:
-    return np.asarray(np.mean(scores, axis=0))
+def mean(scores: Sequence[Mapping[str, Value]]) -> dict[str, Value]:
+    return {name: _average([each[name] for each in scores]) for name in scores[0]}
 
 
-def merit(scores: Floats) -> Floats:
-    """The mean of the five scores, by which rows, epochs and videos are ordered."""
-    return np.asarray(scores[..., : len(SCORES)].mean(axis=-1))
+def minus(scores: Mapping[str, Value], other: Mapping[str, Value]) -> dict[str, Value]:
+    return {name: score - other[name] for name, score in scores.items()}
+
+
+def _average(values: Sequence[Value]) -> Value:
+    return reduce(add, values) / len(values)  # `sum` rounds differently from Python 3.12 on
+
+
+def _finish(name: str, total: Tallies) -> Floats:
+    own = metric(name)
+    return own.finish(*(total[tally.name] for tally in own.reads))
+
+
+def _mean_of(name: str) -> str:
+    return f"mean of {name} over videos"

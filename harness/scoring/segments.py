@@ -29,10 +29,14 @@ class Segments(NamedTuple):
 
     def resampled(self, frames: int) -> "Segments":
         """Frame i of the result is frame floor(i * self.frames / frames)."""
-        return joined(self.labels, -(-self.ends * frames // self.frames))
+        return from_runs(self.labels, rounded_up(self.ends * frames, self.frames))
 
 
-def joined(labels: Sequence[int] | Ints, ends: Sequence[int] | Ints) -> Segments:
+def rounded_up(dividends: Ints, divisor: int) -> Ints:
+    return (dividends + divisor - 1) // divisor
+
+
+def from_runs(labels: Sequence[int] | Ints, ends: Sequence[int] | Ints) -> Segments:
     """Segments from runs of which some may be empty, or equal to their neighbour."""
     all_labels, all_ends = np.asarray(labels, np.int64), np.asarray(ends, np.int64)
     filled = np.diff(all_ends, prepend=0) > 0

@@ -16,33 +16,34 @@ from numpy.typing import NDArray
 
 from harness import limits
 from harness.files import unreadable
-from harness.inputs.reading import Reading, check_frames, empty_file
+from harness.inputs.decoding import Decoding, check_frames, empty_file
+from harness.inputs.labels import Labels
 from harness.problems import BadFile, listed, suggestion
-from harness.scoring.segments import Segments, joined, runs_of
+from harness.scoring.segments import Ints, Segments, from_runs, runs_of
 
 # What numpy and zipfile raise on damaged files.
 _DAMAGE = (ValueError, TypeError, EOFError, RuntimeError, SyntaxError, tokenize.TokenError)
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error)
 
 
-def read_npy(path: str, reading: Reading) -> Segments:
+def read_npy(path: str, decoding: Decoding) -> Segments:
     with _as_bad_file(".npy"), open(path, "rb") as file:
         if not file.peek(1):
             raise empty_file()
         array = _load(file)
-    return _segments(array, reading)
+    return _segments(array, decoding)
 
 
-def read_npz(path: str, reading: Reading) -> Segments:
+def read_npz(path: str, decoding: Decoding) -> Segments:
     with _as_bad_file(".npz"), zipfile.ZipFile(path) as archive:
         members = {name.removesuffix(".npy"): name for name in archive.namelist()}
-        member = archive.getinfo(members[_key(list(members), reading)])
+        member = archive.getinfo(members[_key(list(members), decoding)])
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError("numpy does not write this compression")
         _check_size(member.file_size)
         with archive.open(member) as file:
             array = _load(file)
-    return _segments(array, reading)
+    return _segments(array, decoding)
 
 
 @contextmanager
@@ -56,13 +57,13 @@ def _as_bad_file(ending: str) -> Iterator[None]:
         raise BadFile("damaged", f"{cause}. Write it again with numpy.save or numpy.savez.") from None
 
 
-def _key(keys: list[str], reading: Reading) -> str:
-    key = reading.source.key
+def _key(keys: list[str], decoding: Decoding) -> str:
+    key = decoding.source.key
     if key is not None and key not in keys:
         raise BadFile("key", f"has no array `{key}`. {suggestion(key, keys)}")
     if key is not None or len(keys) == 1:
         return key or keys[0]
-    if "pred" in keys and not reading.labels.is_truth:
+    if "pred" in keys and not decoding.labels.is_truth:
         return "pred"
     raise BadFile("key", f"holds the arrays {listed(keys) or '(none)'}. Name the one to read with `key`.")
 
@@ -98,19 +99,23 @@ def _load(file: IO[bytes]) -> NDArray[Any]:
     return array
 
 
-def _segments(array: NDArray[Any], reading: Reading) -> Segments:
-    if reading.source.columns:
+def _segments(array: NDArray[Any], decoding: Decoding) -> Segments:
+    if decoding.source.columns:
         raise BadFile("array", "is an array, but `columns` is for text. Remove it, or save the table as CSV.")
     axes = sum(size > 1 for size in array.shape)
     if axes > 2:
         raise BadFile("shape", f"has the shape {array.shape}. Save ids (T,), or one stage's scores (C, T).")
-    if axes == 2 or (reading.source.class_axis is not None and array.ndim > 1):
-        return _from_scores(array, reading)
-    run_values, ends = runs_of(array.reshape(-1))
+    if axes == 2 or (decoding.source.class_axis is not None and array.ndim > 1):
+        return _from_scores(array, decoding)
+    return segments_of_runs(*runs_of(array.reshape(-1)), decoding.labels)
+
+
+def segments_of_runs(run_values: NDArray[Any], ends: Ints, resolver: Labels) -> Segments:
+    """From the name or id of each run."""
     values = run_values.tolist()
-    numbers = {value: reading.labels.index(_label(value)) for value in dict.fromkeys(values)}
+    numbers = {value: resolver.index(_label(value)) for value in dict.fromkeys(values)}
     labels = np.array([numbers[value] for value in values], np.int64)
-    return Segments(labels, ends) if len(set(numbers.values())) == len(numbers) else joined(labels, ends)
+    return Segments(labels, ends) if len(set(numbers.values())) == len(numbers) else from_runs(labels, ends)
 
 
 def _label(value: float | str | bytes) -> str:
@@ -128,14 +133,14 @@ def _label(value: float | str | bytes) -> str:
     return str(int(value))
 
 
-def _from_scores(array: NDArray[Any], reading: Reading) -> Segments:
-    ids = reading.labels.ids
+def _from_scores(array: NDArray[Any], decoding: Decoding) -> Segments:
+    ids = decoding.labels.ids
     if array.dtype.kind in "US":
         raise BadFile("shape", f"holds text of shape {array.shape}. Save one name a frame.")
     if ids is None:
         raise BadFile("shape", f"holds scores {array.shape}, but nothing says which class is which. Give a `mapping`.")
     classes = len(ids.names)
-    axis = _class_axis(array.shape, classes, reading.source.class_axis, ids.file)
+    axis = _class_axis(array.shape, classes, decoding.source.class_axis, ids.file)
     scores = np.moveaxis(array, axis, 0).reshape(classes, -1)
     highest = scores.max(axis=0)
     if array.dtype.kind == "f" and (broken := np.isnan(highest)).any():
@@ -144,10 +149,10 @@ def _from_scores(array: NDArray[Any], reading: Reading) -> Segments:
     best = scores.argmax(axis=0)
     first = best == 0
     if classes > 1 and (flat := (scores[:, first].min(axis=0) == highest[first]).sum()):
-        reading.warn("flat", f"in {flat:,} frames all classes score the same, and the first was taken. Is it padding?")
+        decoding.warn("flat", f"in {flat:,} frames all classes score the same, and the first was taken. Is it padding?")
     columns, ends = runs_of(best)
     names = list(ids.names.values())
-    return joined([reading.labels.of_name(names[column]) for column in columns.tolist()], ends)
+    return from_runs([decoding.labels.of_name(names[column]) for column in columns.tolist()], ends)
 
 
 def _class_axis(shape: tuple[int, ...], classes: int, given: int | None, mapping: str) -> int:

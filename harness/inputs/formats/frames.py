@@ -7,9 +7,9 @@ from rapidfuzz.distance import Prefix
 
 from harness import limits
 from harness.files import read_text
-from harness.inputs.cells import unquoted, word_pattern
+from harness.inputs.decoding import EMPTY_CELL, Decoding, check_frames, empty_file
+from harness.inputs.formats.rows import unquoted, word_pattern
 from harness.inputs.labels import HEADINGS, TABLE_REMEDY, Labels, looks_like_a_row
-from harness.inputs.reading import EMPTY_CELL, Reading, check_frames, empty_file
 from harness.problems import BadFile, quoted
 from harness.scoring.segments import Segments
 
@@ -19,7 +19,7 @@ _BLANK = -1
 _WINDOW = 2 * limits.LABEL_CHARACTERS  # characters passed in one comparison
 
 
-def read(path: str, reading: Reading) -> Segments:
+def read(path: str, decoding: Decoding) -> Segments:
     text, start = _frames_part(read_text(path))
     if start >= len(text):
         raise empty_file()
@@ -28,12 +28,12 @@ def read(path: str, reading: Reading) -> Segments:
         separator = "\n"
     else:
         first_line = text.count("\n", 0, start) + 1
-        separator = _separator(text[start : start + limits.LABEL_CHARACTERS], reading.labels)
-        if separator == " " and (reading.labels.phrases or '"' in text):
-            text, start, separator = _a_label_a_line(text[start:], reading.labels), 0, "\n"
+        separator = _separator(text[start : start + limits.LABEL_CHARACTERS], decoding.labels)
+        if separator == " " and (decoding.labels.phrases or '"' in text):
+            text, start, separator = _a_label_a_line(text[start:], decoding.labels), 0, "\n"
     if len(text) > 2 * limits.FRAMES:  # shorter text cannot hold too many
         check_frames(text.count(separator, start) + 1)
-    return _find_runs(text + separator, start, separator, reading, first_line)
+    return _find_runs(text + separator, start, separator, decoding, first_line)
 
 
 def _frames_part(text: str) -> tuple[str, int]:
@@ -68,7 +68,7 @@ def _a_label_a_line(line: str, labels: Labels) -> str:
     return "\n".join(words)
 
 
-def _find_runs(text: str, position: int, separator: str, reading: Reading, only_line: int | None) -> Segments:
+def _find_runs(text: str, position: int, separator: str, decoding: Decoding, only_line: int | None) -> Segments:
     """This loop is most of a run's time.
 
     A run ends where the text stops agreeing with a block of its first token repeated. Every character is compared,
@@ -76,7 +76,7 @@ def _find_runs(text: str, position: int, separator: str, reading: Reading, only_
     """
     labels: list[int] = []
     ends: list[int] = []
-    common_length, known = Prefix.similarity, reading.tokens.setdefault(separator, {})
+    common_length, known = Prefix.similarity, decoding.tokens.setdefault(separator, {})
     frames, previous = 0, _BLANK
     while window := text[position : position + _WINDOW]:
         token = window.partition(separator)[0]
@@ -84,12 +84,12 @@ def _find_runs(text: str, position: int, separator: str, reading: Reading, only_
             label, block, span, width = known[token]
         except KeyError:
             try:
-                label, block, span, width = known[token] = _learn(token + separator, reading.labels)
+                label, block, span, width = known[token] = _learn(token + separator, decoding.labels)
             except BadFile as fault:
                 fault.line = only_line or text.count("\n", 0, position) + 1
                 raise
             if token == '""':
-                reading.warn("blank", EMPTY_CELL)
+                decoding.warn("blank", EMPTY_CELL)
         length = common_length(window, block)
         if length == span:
             while text.startswith(block, position + length):
@@ -105,8 +105,8 @@ def _find_runs(text: str, position: int, separator: str, reading: Reading, only_
                 labels.append(label)
                 ends.append(frames)
                 previous = label
-    if reading.labels.is_free and ends and ends[0] == 1:
-        _refuse_header(reading.labels.classes[labels[0]])
+    if decoding.labels.is_free and ends and ends[0] == 1:
+        _refuse_header(decoding.labels.classes[labels[0]])
     return Segments(np.fromiter(labels, np.int64, len(ends)), np.fromiter(ends, np.int64, len(ends)))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from harness.inputs.reading import Reading
+from harness.inputs.decoding import Decoding
 from harness.problems import BadFile, quoted
 
 _TRUE = {"gt", "truth", "true", "target"}
@@ -13,8 +13,8 @@ _SECONDS = {"s", "sec", "secs", "second", "seconds"}
 _MILLISECONDS = {"ms", "msec", "millis", "milliseconds"}
 
 
-def check_header(header: Sequence[str], line: int, reading: Reading) -> None:
-    source = reading.source
+def check_header(header: Sequence[str], line: int, decoding: Decoding) -> None:
+    source = decoding.source
     for role, heading in zip(source.columns, header, strict=False):
         words, doubt = _words(heading), ""
         if role == "end" and words & {"duration", "length"}:
@@ -23,7 +23,7 @@ def check_header(header: Sequence[str], line: int, reading: Reading) -> None:
             )
             raise BadFile("heading", text, line)
         if role == "label":
-            own, other = (_TRUE, _PREDICTED) if reading.labels.is_truth else (_PREDICTED, _TRUE)
+            own, other = (_TRUE, _PREDICTED) if decoding.labels.is_truth else (_PREDICTED, _TRUE)
             if words & _NOT_LABELS or (words & other and any(_words(cell) & own for cell in header)):
                 doubt = "the label. If that is wrong, skip it with `_` in `columns`."
         elif role != "_" and words & _MILLISECONDS:
@@ -33,7 +33,7 @@ def check_header(header: Sequence[str], line: int, reading: Reading) -> None:
         elif role != "_" and source.unit == "seconds" and words & {"frame", "frames"}:
             doubt = "seconds. If it holds frames, remove `unit`."
         if doubt:
-            reading.warn("heading", f"the column {quoted(heading)} was read as {doubt}", line)
+            decoding.warn("heading", f"the column {quoted(heading)} was read as {doubt}", line)
 
 
 def _words(heading: str) -> set[str]:

@@ -4,9 +4,9 @@ import heapq
 from itertools import pairwise
 from typing import NamedTuple
 
-from harness.inputs.reading import Reading, empty_file
+from harness.inputs.decoding import Decoding, empty_file
 from harness.problems import BadFile
-from harness.scoring.segments import Segments, joined
+from harness.scoring.segments import Segments, from_runs
 
 
 class Span(NamedTuple):
@@ -16,34 +16,34 @@ class Span(NamedTuple):
     line: int
 
 
-def from_first_frames(rows: list[tuple[int, int, int]], reading: Reading) -> Segments:
+def from_first_frames(rows: list[tuple[int, int, int]], decoding: Decoding) -> Segments:
     """Rows of (line, frame, label): each lasts until the next, and the last as long as the one before it."""
     spans = []
     for (line, frame, label), (next_line, next_frame, _) in pairwise(rows):
-        if next_frame < frame or (next_frame == frame and reading.source.unit == "frames"):
+        if next_frame < frame or (next_frame == frame and decoding.source.unit == "frames"):
             raise BadFile(
                 "order", f"its time does not come after that of line {line}. Sort the rows by time.", next_line
             )
         spans.append(Span(frame, next_frame, label, line))
     holes = [span for span in spans if span.end - span.start > 1]
-    if 0 < len(holes) < len(spans) / 10 and reading.source.unit == "frames":
+    if 0 < len(holes) < len(spans) / 10 and decoding.source.unit == "frames":
         text = "most rows are a frame apart, but frames are missing after this one, and took its label."
-        reading.warn("holes", f"{text} If they have another, give them rows.", holes[0].line)
+        decoding.warn("holes", f"{text} If they have another, give them rows.", holes[0].line)
     if rows:
         line, frame, label = rows[-1]
         spans.append(Span(frame, frame + (frame - spans[-1].start if spans else 1), label, line))
-    return from_spans(spans, reading)
+    return from_spans(spans, decoding)
 
 
-def from_spans(spans: list[Span], reading: Reading) -> Segments:
-    source = reading.source
-    spans = sorted(_covering(spans, reading), key=lambda span: (span.start, span.line))
+def from_spans(spans: list[Span], decoding: Decoding) -> Segments:
+    source = decoding.source
+    spans = sorted(_covering(spans, decoding), key=lambda span: (span.start, span.line))
     if not spans:
-        if source.gaps is None or reading.labels.is_truth:
+        if source.gaps is None or decoding.labels.is_truth:
             raise empty_file()
-        reading.warn("empty", f"has no interval, so all of the video was taken as {source.gaps}.")
-        return joined([reading.labels.named(source.gaps)], [1])
-    _check_seams(spans, reading)
+        decoding.warn("empty", f"has no interval, so all of the video was taken as {source.gaps}.")
+        return from_runs([decoding.labels.named(source.gaps)], [1])
+    _check_seams(spans, decoding)
 
     # A sweep over the boundaries, with the intervals that have begun in a heap, the winner on top.
     direction = -1 if source.overlap == "later" else 1
@@ -59,31 +59,31 @@ def from_spans(spans: list[Span], reading: Reading) -> Segments:
         if begun:
             labels.append(begun[0][1].label)
         else:
-            labels.append(reading.labels.named(source.gaps or ""))
+            labels.append(decoding.labels.named(source.gaps or ""))
             filled += end - start
         ends.append(end)
-    reading.note("gaps", filled)
-    reading.note("overlap", sum(span.end - span.start for span in spans) + filled - ends[-1])
-    return joined(labels, ends)
+    decoding.note("gaps", filled, source.gaps)
+    decoding.note("overlap", sum(span.end - span.start for span in spans) + filled - ends[-1], source.overlap)
+    return from_runs(labels, ends)
 
 
-def _covering(spans: list[Span], reading: Reading) -> list[Span]:
+def _covering(spans: list[Span], decoding: Decoding) -> list[Span]:
     covering = [span for span in spans if span.end > span.start]
     starts, ends = {span.start for span in covering}, {span.end for span in covering}
     for span in spans:
         if span.start < 0:
-            remedy = "Remove `first_frame: 1`." if reading.source.first_frame else "Frames count from 0."
+            remedy = "Remove `first_frame: 1`." if decoding.source.first_frame else "Frames count from 0."
             raise BadFile("time", f"starts before the first frame. {remedy}", span.line)
         # Tools that write a row for each gap write a backward one where two intervals overlap instead.
         if span.end < span.start and not (span.start in ends and span.end in starts):
             raise BadFile("backwards", "the interval runs backwards. Correct it, or the order of `columns`.", span.line)
         if span.end <= span.start:
-            reading.warn("no frame", "the row covers no frame, and was skipped.", span.line)
+            decoding.warn("no frame", "the row covers no frame, and was skipped.", span.line)
     return covering
 
 
-def _check_seams(spans: list[Span], reading: Reading) -> None:
-    source = reading.source
+def _check_seams(spans: list[Span], decoding: Decoding) -> None:
+    source = decoding.source
     # One frame missing, or shared, at every seam is the mark of the wrong `end`.
     seams = {following.start - span.end for span, following in pairwise(spans)}
     other_end = {("exclusive", 1): "inclusive", ("inclusive", -1): "exclusive"}.get(
@@ -104,4 +104,4 @@ def _check_seams(spans: list[Span], reading: Reading) -> None:
             raise BadFile("overlap", text + hint, span.line)
         reached = max(reached, span, key=lambda either: either.end)
     if hint and len(spans) > 2:
-        reading.warn("seams", hint.strip())
+        decoding.warn("seams", hint.strip())

@@ -7,42 +7,42 @@ from itertools import groupby, islice
 import numpy as np
 
 from harness.files import read_text
-from harness.inputs.cells import SEPARATORS, Row, lines_of, number, rows_of
+from harness.inputs.decoding import EMPTY_CELL, Decoding, empty_file
 from harness.inputs.formats import intervals
 from harness.inputs.formats.headers import check_header
+from harness.inputs.formats.rows import SEPARATORS, Row, lines_of, parse_number, rows_of
 from harness.inputs.formats.times import Clock, is_time
 from harness.inputs.labels import HEADINGS
-from harness.inputs.reading import EMPTY_CELL, Reading, empty_file
 from harness.problems import BadFile, quoted
-from harness.scoring.segments import Segments, joined
+from harness.scoring.segments import Segments, from_runs
 
 _SAMPLE = 50  # rows from which the layout is judged
 _TIME_HEADING = re.compile("start|begin|end|stop|frame|time", re.IGNORECASE)
 _NO_NUMBER = re.compile(r"#[A-Z][A-Z/0]*[!?]|#N/?[AVD]|#{4,}|-?(?i:nan|inf|n/?a)")  # a failed formula, not a heading
 
 
-def read(path: str, reading: Reading) -> Segments:
-    table = _Table(lines_of(read_text(path)), reading)
+def read(path: str, decoding: Decoding) -> Segments:
+    table = _Table(lines_of(read_text(path)), decoding)
     if not table.times:
         runs = [(label, sum(1 for _ in rows)) for label, rows in groupby(table.label(row) for row in table.rows())]
-        return joined([label for label, _ in runs], np.cumsum([frames for _, frames in runs]))
-    clock = Clock(reading)
+        return from_runs([label for label, _ in runs], np.cumsum([frames for _, frames in runs]))
+    clock = Clock(decoding)
     rows = [
         (row[0], [clock.frame(row[1][column], row[0]) for column in table.times], table.label(row))
         for row in table.rows()
     ]
     clock.check()
     if len(table.times) == 1:
-        return intervals.from_first_frames([(line, frames[0], label) for line, frames, label in rows], reading)
-    past_end = reading.source.end == "inclusive"
+        return intervals.from_first_frames([(line, frames[0], label) for line, frames, label in rows], decoding)
+    past_end = 1 if decoding.source.end == "inclusive" else 0
     spans = [intervals.Span(start, end + past_end, label, line) for line, (start, end), label in rows]
-    return intervals.from_spans(spans, reading)
+    return intervals.from_spans(spans, decoding)
 
 
 class _Table:
-    def __init__(self, lines: list[str], reading: Reading) -> None:
-        columns = reading.source.columns
-        self.lines, self.reading = lines, reading
+    def __init__(self, lines: list[str], decoding: Decoding) -> None:
+        columns = decoding.source.columns
+        self.lines, self.decoding = lines, decoding
         self.times = [columns.index(role) for role in ("start", "end", "frame") if role in columns]
         self.label_column = columns.index("label")
         self.width = max([self.label_column, *self.times]) + 1
@@ -53,9 +53,9 @@ class _Table:
         first = self._first_timed_row(sample) if self.times else self._first_labelled_row(sample)
         self.header = sample[first - 1][1] if first else []
         if self.header:
-            check_header(self.header, sample[first - 1][0], reading)
+            check_header(self.header, sample[first - 1][0], decoding)
         if '""' in lines and not self.times:
-            reading.warn("blank", EMPTY_CELL, lines.index('""') + 1)
+            decoding.warn("blank", EMPTY_CELL, lines.index('""') + 1)
         self.first_line = sample[first][0] if first < len(sample) else len(lines) + 1
         self.first_width = len(sample[first][1]) if first < len(sample) else 0
         self.may_split_names = self.separator == " " and self.label_column == len(columns) - 1
@@ -73,12 +73,12 @@ class _Table:
         if self.may_split_names and len(cells) > self.width >= len(self.header):
             self._check_further_words(line, cells)
         try:
-            return self.reading.labels.index(cells[self.label_column])
+            return self.decoding.labels.index(cells[self.label_column])
         except BadFile as fault:
             raise BadFile(fault.kind, fault.text, line) from None
 
     def _rows(self, separator: str) -> Iterator[Row]:
-        return rows_of(self.lines, separator, self.reading.labels.phrases)
+        return rows_of(self.lines, separator, self.decoding.labels.phrases)
 
     def _sample(self, separator: str) -> list[Row]:
         return list(islice((row for row in self._rows(separator) if not self._is_comment(row[1])), _SAMPLE))
@@ -99,9 +99,9 @@ class _Table:
             if self.width > 1:
                 return sum(map(self._fits, sample)), sum(len(cells) >= self.width for cells in sample)
             # A lone column: spaces part cells only where that leaves a number beside the label, or a known class.
-            known = sum(self.reading.labels.knows(cells[0]) for cells in sample)
+            known = sum(self.decoding.labels.knows(cells[0]) for cells in sample)
             parted = [cells for cells in sample if len(cells) > 1]
-            return known, sum(separator != " " or number(cells[-1]) is not None for cells in parted)
+            return known, sum(separator != " " or parse_number(cells[-1]) is not None for cells in parted)
 
         return max(SEPARATORS, key=fit)
 
@@ -113,7 +113,7 @@ class _Table:
         for line, cells in reversed(sample[:first]):
             if self._is_header(cells):
                 break
-            has_class = len(cells) >= self.width and self.reading.labels.knows(cells[self.label_column])
+            has_class = len(cells) >= self.width and self.decoding.labels.knows(cells[self.label_column])
             times = [cells[column] for column in self.times if column < len(cells)]
             if has_class or any(is_time(cell) or _NO_NUMBER.fullmatch(cell) for cell in times):
                 raise self._misfit(line)
@@ -126,13 +126,13 @@ class _Table:
 
     def _first_labelled_row(self, sample: list[Row]) -> int:
         """With no times to go by: below the last row that is a heading, or has a word above a column of numbers."""
-        labels, column = self.reading.labels, self.label_column
+        labels, column = self.decoding.labels, self.label_column
         named = [cells[column] if column < len(cells) else "" for _, cells in sample]
-        numeric = [index for index, cell in enumerate(sample[-1][1]) if number(cell) is not None]
+        numeric = [index for index, cell in enumerate(sample[-1][1]) if parse_number(cell) is not None]
         first = 0
         for index, (_, cells) in enumerate(sample[:-1]):
             label, padded = named[index], cells + [""] * len(sample[-1][1])
-            words = [at for at in numeric if number(padded[at]) is None and not _NO_NUMBER.fullmatch(padded[at])]
+            words = [at for at in numeric if parse_number(padded[at]) is None and not _NO_NUMBER.fullmatch(padded[at])]
             is_class = bool(label) and (labels.knows(label) or named.count(label) > 1)
             is_heading = not is_class and (label.casefold() in HEADINGS or not label or bool(words))
             is_pandas_header = index == 0 and not cells[0] and sample[1][1][0] == "0"  # its index has no name
@@ -143,25 +143,25 @@ class _Table:
         if first == 0 and len(sample) > 1 and named[0] and not labels.knows(label := named[0]):
             line = sample[0][0]
             if named.count(label) == 1 and not (labels.is_free and labels.is_truth):
-                self.reading.warn("header", f"{quoted(label)} is not a class, and was taken for a header.", line)
+                self.decoding.warn("header", f"{quoted(label)} is not a class, and was taken for a header.", line)
                 return 1
-            if named.count(label) == 1 and number(label) is None:
+            if named.count(label) == 1 and parse_number(label) is None:
                 text = f"{quoted(label)} was read as the first frame's label. If it is a header, call it `label`."
-                self.reading.warn("header", text, line)
+                self.decoding.warn("header", text, line)
         return first
 
     def _check_further_words(self, line: int, cells: Sequence[str]) -> None:
-        if number(cells[self.width]) is not None and len(cells) == self.first_width:
+        if parse_number(cells[self.width]) is not None and len(cells) == self.first_width:
             return
         words = quoted(" ".join(cells[self.label_column :]))
         remedy = "If it is one name, list it in a `mapping` or quote it; if not, end `columns` with `_`."
-        labels = self.reading.labels
+        labels = self.decoding.labels
         if labels.is_free and labels.is_truth and (self.header or len({len(row) for _, row in self._sample(" ")}) > 1):
             raise BadFile("spaces", f"{words} may be one name, or a name and further columns. {remedy}", line)
-        self.reading.warn("spaces", f"what follows the first word of a label was left unread. {remedy}")
+        self.decoding.warn("spaces", f"what follows the first word of a label was left unread. {remedy}")
 
     def _misfit(self, line: int) -> BadFile:
-        columns = ", ".join(self.reading.source.columns)
+        columns = ", ".join(self.decoding.source.columns)
         row = quoted(self.lines[line - 1].strip())
         has_clock = self.times and re.search("[0-9]:[0-9]", row)
         remedy = "Write times as numbers or as hh:mm:ss.sss." if has_clock else "Correct the row, or `columns`."

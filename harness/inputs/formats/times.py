@@ -3,8 +3,8 @@
 import math
 import re
 
-from harness.inputs.cells import number
-from harness.inputs.reading import Reading, check_frames
+from harness.inputs.decoding import Decoding, check_frames
+from harness.inputs.formats.rows import parse_number
 from harness.problems import BadFile, quoted
 
 _CLOCK = re.compile(r"([0-9]{1,4}):([0-5]?[0-9]):([0-5]?[0-9](?:[.,][0-9]{1,12})?)")
@@ -12,15 +12,15 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 def is_time(cell: str) -> bool:
-    return number(cell) is not None or _CLOCK.fullmatch(cell) is not None
+    return parse_number(cell) is not None or _CLOCK.fullmatch(cell) is not None
 
 
 class Clock:
     """Converts the times of one file, and watches for marks that may part thousands."""
 
-    def __init__(self, reading: Reading) -> None:
-        self._first_frame = reading.source.first_frame
-        self._fps = reading.fps if reading.source.unit == "seconds" else None
+    def __init__(self, decoding: Decoding) -> None:
+        self._first_frame = decoding.source.first_frame
+        self._fps = decoding.fps if decoding.source.unit == "seconds" else None
         self._marks: set[str] = set()  # "" stands for a number without one
         self._doubtful: tuple[str, int] | None = None
 
@@ -48,7 +48,7 @@ class Clock:
     def _value(self, cell: str, line: int) -> float:
         if self._fps and (clock := _CLOCK.fullmatch(cell)):
             return int(clock[1]) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
-        value = number(cell)
+        value = parse_number(cell)
         if value is None:
             remedy = "Write a plain number, or hh:mm:ss with `unit: seconds`."
             raise BadFile("time", f"{quoted(cell)} is not a {'time' if self._fps else 'frame'}. {remedy}", line)

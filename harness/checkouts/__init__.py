@@ -1,0 +1,1 @@
+"""Finding the labels and predictions in a method's checkout, for `init` and `eval`."""

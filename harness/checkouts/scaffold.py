@@ -1,0 +1,125 @@
+"""Writing a benchmark file for what a survey found."""
+
+import json
+import os
+import re
+from collections import Counter
+from pathlib import Path
+
+from harness.atomic import write_all
+from harness.checkouts.survey import Found, Survey, survey
+from harness.config import bundled
+from harness.config.dataset import Dataset
+from harness.problems import InputError, Log, counted, listed
+
+_SAYS_NOTHING = {"", "result", "results", "prediction", "predictions", "output", "outputs", "runs"}
+Keys = dict[str, str]  # each key's YAML, with any comment
+
+
+def scaffold(top: Path, file: Path, log: Log) -> str:
+    """Returns what to tell the user."""
+    found = survey(top, log)
+    usable = {}
+    for model, by_dataset in found.models.items():
+        for name, each in by_dataset.items():
+            if each.broken:
+                log.warn(each.path, f"split {listed(sorted(each.broken))} of {name} lacks videos, and was left out.")
+        if whole := {name: each for name, each in by_dataset.items() if each.whole - each.broken}:
+            usable[model] = whole
+    if not usable:
+        raise InputError(
+            f"{top}: no whole split of predictions was found for {listed(found.datasets) or 'any dataset'}. "
+            "They should lie in <dataset>/split_<k>/ or <Dataset>-Trained-S<k>/. "
+            "For other layouts, use run --model NAME=PATH.",
+            warnings=log.warnings.lines(),
+        )
+    models = dict(zip(_names(list(usable)), usable.values(), strict=True))
+    datasets = [dataset for name, dataset in found.datasets.items() if any(name in each for each in models.values())]
+    references = {
+        each.name: each.name if each.name in bundled.names("dataset") else f"{each.name}.yaml" for each in datasets
+    }
+    files = {references[each.name]: _dataset_file(each) for each in datasets if references[each.name] != each.name}
+    if file.name in files:
+        raise InputError(f"{file} is needed for the dataset of that name. Give another --output.")
+    files[file.name] = _benchmark_file(found, references, models)
+    if taken := [file.with_name(name) for name in files if os.path.lexists(file.with_name(name))]:
+        raise InputError(
+            f"{listed(taken)} is already there, and is never overwritten. Move it, or give another --output."
+        )
+    write_all(file.parent, files)
+    return f"Wrote {file}: {counted(len(models), 'model')} ({listed(models)}) on {listed(references)}."
+
+
+def _names(models: list[tuple[str, ...]]) -> list[str]:
+    """Short names: the fewest last folders that tell each model from the others."""
+    telling = [
+        [part for part in model if part not in _SAYS_NOTHING and "{" not in part] or ["ours"] for model in models
+    ]
+    names = []
+    used: Counter[str] = Counter()
+    for parts in telling:
+        size = next(
+            (size for size in range(1, len(parts)) if sum(other[-size:] == parts[-size:] for other in telling) == 1),
+            len(parts),
+        )
+        name = "-".join(parts[-size:])
+        used[name] += 1
+        names.append(name if used[name] == 1 else f"{name} ({used[name]})")
+    return names
+
+
+def _scalar(text: str, in_list: bool = False) -> str:
+    is_plain = re.fullmatch(r"[\w/][\w./-]*" if in_list else r"[\w/.][\w./{}-]*", text) and text.lower() != "null"
+    return text if is_plain else json.dumps(text, ensure_ascii=False)
+
+
+def _list(items: list[str]) -> str:
+    return f"[{', '.join(_scalar(item, in_list=True) for item in items)}]"
+
+
+def _benchmark_file(found: Survey, references: dict[str, str], models: dict[str, dict[str, Found]]) -> str:
+    lines = [
+        "# Paths start at the folder in which `tas-harness init` was run. From elsewhere, name it with --root.",
+        f"data: {_scalar(found.data.as_posix())}",
+        f"datasets: {_list(list(references.values()))}",
+        "protocol: mstcn  # `tas-harness list` shows the others",
+        "# cite: [MS-TCN, ASFormer]  # published rows to show beside yours",
+        "models:  # rename them as you like",
+    ]
+    for name, by_dataset in models.items():
+        keys = {dataset: _model_keys(each, found.datasets[dataset]) for dataset, each in sorted(by_dataset.items())}
+        first = next(iter(keys.values()))
+        lines.append(f"  {_scalar(name)}:")
+        if all(own == first for own in keys.values()):
+            lines += [f"    {key}: {value}" for key, value in first.items()]
+            if len(keys) < len(references):
+                lines.append(f"    datasets: {_list(list(keys))}")
+        else:
+            lines.append("    datasets:")
+            for dataset, own in keys.items():
+                lines += [f"      {_scalar(dataset)}:", *(f"        {key}: {value}" for key, value in own.items())]
+    return "\n".join(lines) + "\n"
+
+
+def _model_keys(found: Found, dataset: Dataset) -> Keys:
+    keys = {"path": _scalar(found.path)}
+    splits = [split for split in dataset.splits if split in found.whole - found.broken]
+    if len(splits) < len(dataset.splits):
+        keys["splits"] = f"{_list(splits)}  # of {len(dataset.splits)}, so this row is not ranked"
+    if "{epoch}" in found.path:
+        keys["select"] = "last  # or a number, best-validation, best-shared, best-per-split"
+    return keys
+
+
+def _dataset_file(dataset: Dataset) -> str:
+    lines = [
+        f"name: {_scalar(dataset.name)}",
+        "# fps: 30  # for time axes in seconds",
+        f"ground_truth: {dataset.ground_truth.path}",
+        f"mapping: {dataset.mapping}" if dataset.mapping else "# mapping: mapping.txt  # for predictions that hold ids",
+        f"background: {'' if dataset.background is None else _list(list(dataset.background))}"
+        "  # classes that Edit and F1 leave out: check this",
+        "splits:",
+        *(f"  {split}: {_scalar(str(file))}" for split, file in dataset.splits.items()),
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,48 @@
+"""The command `list`."""
+
+from collections.abc import Callable
+
+from harness.config import bundled
+from harness.config.dataset import bundled_dataset
+from harness.config.protocol import bundled_protocols
+from harness.config.yaml_file import read_yaml
+from harness.inputs.published import bundled_citations
+from harness.problems import Log, counted
+
+
+def list_bundled(kind: str | None) -> str:
+    blocks = []
+    for name in [kind] if kind else _CATALOGUES:
+        entries = _CATALOGUES[name]()
+        width = max(map(len, entries))
+        blocks.append("\n".join([f"{name}:", *(f"  {key:{width}}  {text}" for key, text in entries.items())]))
+    return "\n\n".join([*blocks, f"Their files are in {bundled.FOLDER}"])
+
+
+def _benchmarks() -> dict[str, str]:
+    sections = {name: read_yaml(bundled.path("benchmark", name), Log()) for name in bundled.names("benchmark")}
+    return {name: section.get("note", "") for name, section in sections.items() if section}
+
+
+def _datasets() -> dict[str, str]:
+    return {
+        each.name: ", ".join(
+            filter(None, [each.title, each.credit and f"by {each.credit}", counted(len(each.split_names), "split")])
+        )
+        for each in map(bundled_dataset, bundled.names("dataset"))
+    }
+
+
+def _methods() -> dict[str, str]:
+    datasets: dict[str, list[str]] = {}
+    for method, dataset in bundled_citations():
+        datasets.setdefault(method, []).append(dataset)
+    return {method: ", ".join(sorted(names)) for method, names in datasets.items()}
+
+
+_CATALOGUES: dict[str, Callable[[], dict[str, str]]] = {
+    "benchmarks": _benchmarks,
+    "datasets": _datasets,
+    "protocols": lambda: {protocol.name: protocol.description for protocol in bundled_protocols()},
+    "methods": _methods,
+}

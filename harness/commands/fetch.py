@@ -1,0 +1,15 @@
+"""The command `fetch`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.commands.invocation import Invocation
+
+
+def fetch(call: Invocation, names: Sequence[str], source: str) -> str:
+    from harness.downloads import archive  # requests is slow to import
+
+    def on_wait(seconds: float) -> None:
+        call.tell(f"The server is busy: waiting {seconds:.0f} s.")
+
+    return archive.fetch(names, source, Path(call.request.data or "data").expanduser(), call.progress, on_wait)

@@ -1,0 +1,21 @@
+"""The command `plot`."""
+
+from collections.abc import Sequence
+
+from harness.atomic import write_all
+from harness.commands.invocation import Invocation
+from harness.outputs.figures.tracks import chosen_videos, colours_of
+
+
+def plot(call: Invocation, videos: Sequence[str], format: str) -> str:
+    from harness.outputs.figures.timeline import file_name, saved, timeline  # matplotlib is slow to import
+
+    benchmark = call.load()
+    datasets = call.evaluate(benchmark, keep_overlays=True).datasets
+    colours = {dataset.name: colours_of(dataset) for dataset in datasets}
+    files = {}
+    for dataset, video in chosen_videos(datasets, videos, call.log):
+        figure = timeline(dataset, video, colours[dataset.name], benchmark.settings.decimals)
+        files[file_name(dataset.name, video, format)] = saved(figure, format, call.log)
+    write_all(benchmark.output, files)
+    return "\n".join(str(benchmark.output / name) for name in files)

@@ -1,0 +1,38 @@
+"""The command `report`."""
+
+from harness.analysis.audit import audit
+from harness.analysis.diagnosis import diagnose
+from harness.analysis.significance import compare
+from harness.atomic import write_all
+from harness.commands.analyse import NOTHING_TO_COMPARE
+from harness.commands.invocation import Invocation
+from harness.config.protocol import bundled_protocols
+from harness.outputs.tables.audit import audit_tables
+from harness.outputs.tables.comparison import comparison_table
+from harness.outputs.tables.diagnosis import diagnosis_table
+from harness.outputs.tables.leaderboard import leaderboards, reproduction_tables, split_tables
+from harness.problems import Log
+
+
+def report(call: Invocation, given_baseline: str | None) -> str:
+    from harness.outputs.report import page  # jinja2 is slow to import
+
+    benchmark = call.load()
+    baseline, decimals = benchmark.baseline(given_baseline), benchmark.settings.decimals
+    results = call.evaluate(benchmark, keep_overlays=True)
+    datasets, left_out = results.datasets, Log()
+    comparisons = compare(datasets, baseline, left_out)
+    alone = [dataset.title for dataset in datasets if [model.name for model in dataset.models] == [baseline]]
+    boards = [board.table for board in leaderboards(datasets, decimals, comparisons)]
+    contents = page.Contents(
+        name=benchmark.name,
+        note=benchmark.settings.note,
+        leaderboard=[*boards, *reproduction_tables(datasets, decimals)],
+        splits=split_tables(datasets, decimals),
+        differences=[comparison_table(each, decimals) for each in comparisons],
+        not_compared=[*(f"{title}: {NOTHING_TO_COMPARE}." for title in alone), *left_out.warnings.lines()],
+        audit=[table for each in audit(datasets, bundled_protocols()) for table in audit_tables(each, decimals)],
+        diagnosis=[diagnosis_table(each, decimals) for each in diagnose(datasets)],
+    )
+    write_all(benchmark.output, {"report.html": page.render(results, contents, decimals)})
+    return str(benchmark.output / "report.html")

@@ -1,0 +1,64 @@
+"""The commands that score: run, demo and check."""
+
+import json
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+from harness.analysis.significance import comparison_dataframe
+from harness.atomic import write_all
+from harness.commands.analyse import compared
+from harness.commands.invocation import Invocation
+from harness.demo_data import BENCHMARK_FILE, demo_files
+from harness.files import read_text
+from harness.outputs.inventory import inventory
+from harness.outputs.tables.leaderboard import leaderboards, reproduction_tables, side_by_side
+from harness.outputs.writers import data_files, latex, markdown, text
+from harness.problems import BadFile
+from harness.runner.evaluate import evaluate
+
+_SOMETIMES_WRITTEN = ("epochs.csv", "comparison.csv")
+
+
+def run(call: Invocation, baseline: str | None = None) -> str:
+    benchmark = call.load()
+    results, comparisons = (call.evaluate(benchmark), []) if baseline is None else compared(call, benchmark, baseline)
+    note, decimals = benchmark.settings.note, benchmark.settings.decimals
+    boards = leaderboards(results.datasets, decimals, comparisons)
+    tables = [*(board.table for board in boards), *reproduction_tables(results.datasets, decimals)]
+    files = {
+        "leaderboard.csv": data_files.csv(results.leaderboard),
+        "leaderboard.md": markdown.render(tables, note),
+        "leaderboard.tex": latex.render(side_by_side(boards, note)),
+        "splits.csv": data_files.csv(results.splits),
+        "videos.csv": data_files.csv(results.videos),
+    }
+    if any(model.has_epochs for _, model in results.models()):
+        files["epochs.csv"] = data_files.csv(results.epochs)
+    if comparisons:
+        files["comparison.csv"] = data_files.csv(comparison_dataframe(comparisons))
+    files["run.json"] = data_files.run_record(results, list(files), baseline)
+    call.write(benchmark.output, files, [name for name in _left_by_last_run(benchmark.output) if name not in files])
+    return text.render(tables, note)
+
+
+def _left_by_last_run(folder: Path) -> list[str]:
+    """Files that would be taken for this run's if they stayed."""
+    try:
+        written = json.loads(read_text(folder / "run.json"))["files"]
+        return [name for name in _SOMETIMES_WRITTEN if name in written]
+    except (BadFile, ValueError, KeyError, TypeError):
+        return []
+
+
+def demo(call: Invocation) -> str:
+    folder = Path(call.request.output or "results/demo").expanduser()
+    file = folder / BENCHMARK_FILE
+    write_all(folder, demo_files())
+    request = replace(call.request, benchmark=str(file), root=str(folder), output=str(folder))
+    command = shlex.join(["tas-harness", "run", str(file), "--root", str(folder)])
+    return f"{run(replace(call, request=request))}\n\nCopy {file} to begin your own. It runs with:\n  {command}"
+
+
+def check(call: Invocation) -> str:
+    return inventory(evaluate(call.load(), call.log, progress=call.progress))

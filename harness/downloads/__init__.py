@@ -1,0 +1,1 @@
+"""Getting labels, for `fetch`."""

@@ -1,0 +1,1 @@
+"""A dataset on disk: its mapping, splits, class roles and truth."""

@@ -1,0 +1,59 @@
+"""A dataset's `background`, `padding`, `ignore` and `merge`, from names to class numbers."""
+
+from harness.config.dataset import Dataset
+from harness.inputs.formats.rows import parse_whole_number
+from harness.inputs.labels import Labels
+from harness.problems import Log, quoted, suggestion
+from harness.scoring.protocol import ClassRoles
+
+
+def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRoles:
+    """Coarse classes that are new are added to `labels`."""
+
+    def numbers(key: str, names: tuple[str, ...]) -> list[int]:
+        found = []
+        for name in names:
+            as_id = parse_whole_number(name)
+            is_id = as_id is not None and (as_id in labels.ids.names if labels.ids else str(as_id) in labels.classes)
+            if name in labels.classes or is_id:
+                found.append(labels.named(name))
+            else:
+                source = labels.ids.file if labels.ids else "the truth"
+                log.error(
+                    place, f"`{key}` names {quoted(name)}, which {source} lacks. {suggestion(name, labels.classes)}"
+                )
+        return found
+
+    groups = {coarse: numbers("merge", fine) for coarse, fine in dataset.merge.items()}
+    becomes: dict[int, int] = {}
+    for coarse, members in groups.items():
+        target = labels.of_name(coarse, may_add=True)
+        for member in (*members, target):
+            if becomes.setdefault(member, target) != target:
+                log.error(place, f"`merge` has {quoted(labels.classes[member])} in two groups. Keep it in one.")
+    merged = tuple(becomes.get(label, label) for label in range(len(labels.classes)))
+
+    def role(key: str, names: tuple[str, ...]) -> tuple[int, ...]:
+        named = set(numbers(key, names))
+        for label in sorted(named):
+            target = merged[label]
+            if target not in named and any(
+                into == target != other and other not in named for other, into in becomes.items()
+            ):
+                fine, coarse = quoted(labels.classes[label]), quoted(labels.classes[target])
+                log.error(
+                    place,
+                    f"`{key}` names {fine}, which `merge` makes part of {coarse}. Name {coarse}, or keep it apart.",
+                )
+        return tuple(sorted({merged[label] for label in named}))
+
+    ignored = set(numbers("ignore", dataset.ignore))
+    return ClassRoles(
+        dataset=dataset.name,
+        classes=len(labels.classes),
+        background=role("background", dataset.background or ()),
+        padding=role("padding", dataset.padding),
+        ignore=tuple(label for label, target in enumerate(merged) if label in ignored or target in ignored),
+        merged=merged if becomes else (),
+        score_every=dataset.score_every,
+    )

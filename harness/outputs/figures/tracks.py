@@ -1,0 +1,91 @@
+"""What the figures and the report draw of each video."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from harness.outputs.figures.colours import Colours
+from harness.outputs.table import ON_TEST
+from harness.problems import Log, quoted, suggestion
+from harness.results.tree import DatasetResult, ModelResult, SplitResult
+from harness.scoring.mistakes import KINDS, kinds_of
+from harness.scoring.overlay import SURPLUS, Overlay
+from harness.scoring.scorer import ScoreArrays
+from harness.scoring.segments import Ints
+
+NOT_SCORED = len(KINDS)  # the kind of a piece that is ignored, or lies past the truth's end
+
+
+@dataclass(frozen=True)
+class Track:
+    """One split of a model's first seed, on the videos' own time axis: classes merged, but no frame cut."""
+
+    model: ModelResult
+    split: SplitResult
+
+    @property
+    def title(self) -> str:
+        seed = self.model.seeds[0].name
+        title = self.model.title if seed is None else f"{self.model.title} (seed {seed})"
+        return title + ON_TEST if self.model.chosen_on_test else title
+
+    @cached_property
+    def overlay(self) -> Overlay:
+        merged = self.model.scorer.roles.merged
+        return self.split.overlay.relabelled(np.array(merged)) if merged else self.split.overlay
+
+    @cached_property
+    def kinds(self) -> Ints:
+        counts = ~np.isin(self.split.overlay.truth, (SURPLUS, *self.model.scorer.roles.ignore))
+        kinds = np.full(len(counts), NOT_SCORED)
+        kinds[counts] = kinds_of(self.overlay.where(counts))
+        return kinds
+
+    @cached_property
+    def scores(self) -> ScoreArrays:
+        """Each video's headline scores."""
+        scores = self.model.scorer.finish(self.split.counts)
+        return {name: scores[name] for name in self.model.scorer.protocol.scores}
+
+
+def tracks_of(dataset: DatasetResult, split: str) -> list[Track]:
+    return [Track(model, own) for model in dataset.models for own in model.seeds[0].splits if own.name == split]
+
+
+def colours_of(dataset: DatasetResult) -> Colours:
+    return Colours(dataset.classes, dataset.scorer.roles, dataset.truth)
+
+
+def typical_videos(dataset: DatasetResult) -> list[str]:
+    """The first model's best, median and worst."""
+    model = dataset.models[0]
+    merits = [
+        (-value, video)
+        for own in model.seeds[0].splits
+        for value, video in zip(model.scorer.merit(model.scorer.finish(own.counts)).tolist(), own.videos, strict=True)
+    ]
+    order = [video for _, video in sorted(merits)]
+    return list(dict.fromkeys([order[0], order[len(order) // 2], order[-1]]))
+
+
+def chosen_videos(
+    datasets: Sequence[DatasetResult], wanted: Sequence[str], log: Log
+) -> list[tuple[DatasetResult, str]]:
+    datasets = [dataset for dataset in datasets if dataset.models]
+    if not wanted:
+        return [(dataset, video) for dataset in datasets for video in typical_videos(dataset)]
+    videos = [
+        {video for model in dataset.models for each in model.seeds[0].splits for video in each.videos}
+        for dataset in datasets
+    ]
+    chosen = []
+    for video in dict.fromkeys(wanted):
+        having = [(dataset, video) for dataset, own in zip(datasets, videos, strict=True) if video in own]
+        if not having:
+            remedy = suggestion(video, sorted(set().union(*videos)), most=3)
+            log.error("--video", f"no model was scored on a video {quoted(video)}. {remedy}")
+        chosen += having
+    log.raise_problems()
+    return chosen

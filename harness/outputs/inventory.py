@@ -1,0 +1,31 @@
+"""What `check` found, in a few lines."""
+
+from harness.adjustments import described
+from harness.outputs.tables.notes import model_adjustments
+from harness.problems import counted, in_prose, printable
+from harness.results.dataframes import Results
+
+
+def inventory(results: Results) -> str:
+    lines = []
+    for dataset in results.datasets:
+        size, splits = dataset.size, counted(len(dataset.splits), "split")
+        found = [
+            counted(size.videos, "video"),
+            counted(size.frames, "frame"),
+            counted(size.classes, "class", "classes"),
+        ]
+        sizes = in_prose([f"{videos:,}" for videos in dataset.splits.values()])
+        lines.append(f"{dataset.name}: {', '.join(found)}, {splits} (of {sizes} videos)")
+        if text := described(dataset.adjustments):
+            lines.append(f"  truth: {text}")
+        for model in dataset.models:
+            videos = sum(len(split.videos) for split in model.seeds[0].splits)
+            found = [f"{counted(videos, 'video')} in {len(model.split_names)} of {splits}"]
+            if model.has_seeds:
+                found.append(counted(len(model.seeds), "seed"))
+            if epochs := {each.epoch for seed in model.seeds for each in seed.epochs}:
+                found.append(counted(len(epochs), "epoch"))
+            lines.append(f"  {model.name}: " + "; ".join(filter(None, [", ".join(found), model_adjustments(model)])))
+    warnings = f", but {counted(len(results.warnings), 'warning')}" if results.warnings else ""
+    return "\n".join(map(printable, [*lines, f"No problems found{warnings}."]))

@@ -1,0 +1,1 @@
+"""Builders: each decides all that a `Table` shows."""

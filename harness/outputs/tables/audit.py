@@ -1,0 +1,61 @@
+"""The audit as tables: the scores under every protocol, and how far they lie apart."""
+
+from harness.analysis.audit import Audit, Range
+from harness.outputs.table import Cell, Footnotes, Group, Line, Note, Table, columns, fixed, score_cell
+from harness.outputs.tables.notes import name_cell
+from harness.problems import in_prose
+
+
+def audit_tables(audit: Audit, decimals: int) -> list[Table]:
+    dataset, scorer, footnotes = audit.dataset, audit.dataset.scorer, Footnotes()
+    scores, ranges = [], []
+    for each in audit.models:
+        name = name_cell(dataset, each.model, footnotes)
+        for protocol, own in each.scores.items():
+            scores.append(Line([name, Cell(protocol), *(score_cell(score, decimals) for score in own.values())]))
+        ranges += [Line([name, Cell(scorer.title(own.metric)), *_range_cells(own, decimals)]) for own in each.ranges]
+    remarks = footnotes.take()
+    if any(model.gain is not None for model in dataset.models):
+        remarks.append(Note("", f"Epochs were chosen once, under protocol {scorer.protocol.name}."))
+    cause = "Causes are the keys that turn the lowest protocol into the highest, changed one after another."
+    return [
+        Table(
+            title=f"{dataset.title}: scores under each protocol",
+            columns=columns("Model", "Protocol", *map(scorer.title, scorer.protocol.scores)),
+            groups=[Group(scores)],
+            notes=remarks,
+            signature=dataset.data_signature,
+        ),
+        Table(
+            title=f"{dataset.title}: how far the protocol moves each score",
+            columns=columns("Model", "Score", "Lowest", "Under", "Highest", "Under", "Spread", "Cause"),
+            groups=[Group(ranges)],
+            findings=_reversal_sentences(audit),
+            notes=[*remarks, Note("", cause)],
+            signature=dataset.data_signature,
+        ),
+    ]
+
+
+def _range_cells(own: Range, decimals: int) -> list[Cell]:
+    visible = [(choice, effect) for choice, effect in own.causes if round(effect, decimals)] or own.causes
+    causes = ", ".join(f"{choice} {fixed(effect, decimals, signed=True)}" for choice, effect in visible)
+    return [
+        score_cell(own.low, decimals),
+        Cell(own.lowest),
+        score_cell(own.high, decimals),
+        Cell(own.highest),
+        score_cell(own.high - own.low, decimals),
+        Cell(causes or "none"),
+    ]
+
+
+def _reversal_sentences(audit: Audit) -> list[str]:
+    sentences = [
+        f"The order changes on {audit.dataset.scorer.title(each.metric)}: {each.model.title} is ahead of "
+        f"{each.rival.title} under {in_prose(each.ahead_under)}, and behind under {in_prose(each.behind_under)}."
+        for each in audit.reversals()
+    ]
+    if not sentences and sum(each.model.complete for each in audit.models) > 1:
+        return ["No pair of models changes order on any score."]
+    return sentences

@@ -1,0 +1,53 @@
+"""The diagnosis as a table, with each model's largest loss in plain words."""
+
+from dataclasses import replace
+
+from harness.analysis.diagnosis import Cost, Diagnosis
+from harness.outputs.table import Cell, Footnotes, Group, Line, Note, Table, columns, count_cell, fixed, score_cell
+from harness.outputs.tables.notes import name_cell
+from harness.results.tree import ModelResult
+from harness.scoring.mistakes import KINDS
+
+OTHER_LOSSES = {
+    "rest": "what even the truth loses, because under last_segment: short a last segment of one frame never matches",
+    "surplus": "the effect of predicted frames past the truth's end, which are cut before the diagnosis",
+}
+
+
+def diagnosis_table(diagnosis: Diagnosis, decimals: int) -> Table:
+    dataset, headline, footnotes = diagnosis.dataset, diagnosis.dataset.scorer.protocol.scores, Footnotes()
+    every_cost = [cost for _, costs in diagnosis.costs for cost in costs]
+    largest = max(abs(lost) for cost in every_cost for lost in cost.lost.values()) or 1.0
+    lines = []
+    for model, costs in diagnosis.costs:
+        name = name_cell(dataset, model, footnotes)
+        for cost in costs:
+            cells = [replace(score_cell(lost, decimals), bar=lost / largest) for lost in cost.lost.values()]
+            lines.append(Line([name, Cell(cost.kind), count_cell(cost.stretches), count_cell(cost.frames), *cells]))
+        sizes = [count_cell(sum(cost.stretches for cost in costs)), count_cell(sum(cost.frames for cost in costs))]
+        cells = [score_cell(sum(cost.lost[score] for cost in costs), decimals) for score in headline]
+        lines.append(Line([name, Cell("total"), *sizes, *cells]))
+    present = {cost.kind for cost in every_cost}
+    glossary = " ".join(f"{kind}: {text}." for kind, text in (KINDS | OTHER_LOSSES).items() if kind in present)
+    method = "Costs are Shapley values and add up to 100 minus the score. A small negative one is possible."
+    return Table(
+        title=f"{dataset.title}: points lost to each kind of error",
+        columns=columns("Model", "Kind", "Runs", "Frames", *map(dataset.scorer.title, headline)),
+        groups=[Group(lines)],
+        findings=[_largest_cost(model, costs, decimals) for model, costs in diagnosis.costs],
+        notes=[*footnotes.take(), Note("", glossary), Note("", method)],
+        signature=dataset.signature,
+    )
+
+
+def _largest_cost(model: ModelResult, costs: list[Cost], decimals: int) -> str:
+    if not any(cost.stretches for cost in costs):
+        return f"{model.title} has no wrong frame."
+    scorer = model.scorer
+    worst = max((cost for cost in costs if cost.kind in KINDS), key=lambda cost: scorer.merit(cost.lost))
+    most = max(worst.lost, key=lambda name: worst.lost[name])
+    return (
+        f"{model.title} loses most to {worst.kind} errors ({KINDS[worst.kind]}): "
+        f"{fixed(scorer.merit(worst.lost), decimals)} points a score on average, "
+        f"and {fixed(worst.lost[most], decimals)} of {scorer.title(most)}."
+    )

@@ -1,0 +1,1 @@
+"""Writers: each escapes and joins a `Table`, and decides nothing."""

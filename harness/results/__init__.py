@@ -1,0 +1,1 @@
+"""What a run produced: the result tree, its DataFrames, and published rows."""

@@ -1,0 +1,23 @@
+"""A row of scores that someone else published."""
+
+from dataclasses import dataclass
+
+from harness.scoring.selection import ON_TEST_VIDEOS
+
+
+@dataclass(frozen=True)
+class Citation:
+    method: str
+    dataset: str
+    scores: dict[str, float]  # by metric: those that were reported
+    source: str
+    first_hand: bool | None = None
+    code_protocol: str = ""  # what the method's released code does, where that is known
+    code_selection: str = ""
+    note: str = ""
+    same_protocol: bool | None = None  # as the table in which it stands
+    same_dataset: bool = True  # False under a dataset file that changes the usual classes, splits or rate
+
+    @property
+    def chosen_on_test(self) -> bool:
+        return self.code_selection in ON_TEST_VIDEOS

@@ -1,0 +1,162 @@
+"""Results as DataFrames, for Python and for CSV files. Nothing reads them back."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from harness.results.citation import Citation
+from harness.results.tree import DatasetResult, Entrant, ModelResult, SeedResult
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DataFrame: TypeAlias = "pd.DataFrame"
+Record = dict[str, object]
+
+
+@dataclass(frozen=True, repr=False)
+class Results:
+    """The scores of a benchmark: `leaderboard`, `splits`, `videos` and `epochs` are DataFrames."""
+
+    datasets: Sequence[DatasetResult]
+    metrics: tuple[str, ...]
+    configuration: dict[str, Any]
+    warnings: Sequence[str] = ()
+
+    def __repr__(self) -> str:
+        return f"<Results on {', '.join(self.signatures)}: see .leaderboard, .splits, .videos and .epochs>"
+
+    @property
+    def signatures(self) -> dict[str, str]:
+        """For each dataset, one line of all that can move its scores."""
+        return {dataset.name: dataset.signature for dataset in self.datasets}
+
+    @property
+    def leaderboard(self) -> DataFrame:
+        """A row for each dataset and model."""
+        records = [_standing(dataset, *standing) for dataset in self.datasets for standing in dataset.standings()]
+        columns = ["dataset", "model", *self.metrics, "splits", "complete", "source", "rank"]
+        return dataframe(records, columns, whole=["rank", "seeds"])
+
+    @property
+    def splits(self) -> DataFrame:
+        """A row for each split of each model and seed."""
+        records = [
+            _keys(dataset, model, seed, split.name, split.epoch)
+            | model.scorer.split_scores(split.counts)
+            | {"videos": len(split.videos)}
+            for dataset, model in self.models()
+            for seed in model.seeds
+            for split in seed.splits
+        ]
+        return dataframe(records, [*self._key_columns(), *self.metrics], whole=["epoch"], names=["seed"])
+
+    @property
+    def videos(self) -> DataFrame:
+        """A row for each video, with the counts behind its scores."""
+        parts, key_columns = [], self._key_columns()
+        for dataset, model in self.models():
+            shown = [(tally.name, column) for tally in model.scorer.tallies() for column in tally.columns]
+            for seed in model.seeds:
+                for split in seed.splits:
+                    keys = _keys(dataset, model, seed, split.name, split.epoch)
+                    parts.append(
+                        {key: np.full(len(split.videos), keys.get(key), object) for key in key_columns}
+                        | {"video": np.array(split.videos, object)}
+                        | model.scorer.finish(split.counts)
+                        | {column: split.counts[tally][column] for tally, column in shown}
+                    )
+        if not parts:
+            return dataframe([], [*key_columns, "video", *self.metrics])
+        columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        return _typed(columns, whole=["epoch"], names=["seed"])
+
+    @property
+    def epochs(self) -> DataFrame:
+        """A row for each epoch and split of a sweep; empty where there is none."""
+        records = []
+        for dataset, model in self.models():
+            for seed in model.seeds:
+                chosen = {(split.epoch, split.name) for split in seed.splits}
+                for each in seed.epochs:
+                    record = _keys(dataset, model, seed, each.split, each.epoch) | each.scores
+                    record["selected"] = (each.epoch, each.split) in chosen
+                    records.append(record | ({} if each.validation is None else {"validation": each.validation}))
+        return dataframe(records, [*self._key_columns(), *self.metrics], names=["seed"])
+
+    def models(self) -> list[tuple[DatasetResult, ModelResult]]:
+        return [(dataset, model) for dataset in self.datasets for model in dataset.models]
+
+    def _key_columns(self) -> list[str]:
+        columns = ["dataset", "model", "split"]
+        if any(model.has_seeds for _, model in self.models()):
+            columns.append("seed")
+        if any(model.has_epochs for _, model in self.models()):
+            columns.append("epoch")
+        return columns
+
+
+def dataframe(
+    records: Sequence[Mapping[str, object]],
+    first_columns: Sequence[str],
+    *,
+    whole: Collection[str] = (),
+    names: Collection[str] = (),
+) -> DataFrame:
+    """Beside missing values, the columns in `whole` stay whole numbers, and those in `names` stay as they are."""
+    keys = dict.fromkeys([*first_columns, *(key for record in records for key in record)])
+    columns = {key: np.array([record.get(key) for record in records], object) for key in keys}
+    return _typed(columns, whole=whole, names=names)
+
+
+def _typed(columns: Mapping[str, Any], *, whole: Collection[str], names: Collection[str]) -> DataFrame:
+    # pandas takes longer to import than a model takes to score, so workers and `eval` never load it.
+    import pandas as pd
+
+    def typed(key: str, column: pd.Series[Any]) -> pd.Series[Any]:
+        if column.dtype != object or not column.isna().any():
+            return column.infer_objects()
+        if key in whole:
+            return column.astype("Int64")
+        if any(isinstance(value, float) for value in column):
+            return column.astype(float)
+        return column if key in names else column.infer_objects()
+
+    return pd.DataFrame({key: typed(key, pd.Series(values, dtype=values.dtype)) for key, values in columns.items()})
+
+
+def _standing(dataset: DatasetResult, rank: int | None, entrant: Entrant) -> Record:
+    record: Record = {"dataset": dataset.name, **dataset.scores_of(entrant), "rank": rank}
+    if isinstance(entrant, Citation):
+        return record | {
+            "model": entrant.method,
+            "splits": len(dataset.splits),
+            "complete": True,
+            "source": "cited",
+            "chosen_on_test": entrant.chosen_on_test if entrant.code_selection else None,
+            "reference": entrant.source,
+            "first_hand": entrant.first_hand,
+        }
+    record |= {"model": entrant.name, "splits": len(entrant.split_names), "complete": entrant.complete}
+    record |= {"source": "scored", "chosen_on_test": entrant.chosen_on_test}
+    if entrant.has_seeds:
+        record["seeds"] = len(entrant.seeds)
+        record |= {f"{name}_sd": entrant.deviations.get(name, math.nan) for name in entrant.scores}
+    if entrant.gain is not None:
+        record["gain_over_last"] = entrant.scorer.merit(entrant.gain)
+    return record
+
+
+def _keys(dataset: DatasetResult, model: ModelResult, seed: SeedResult, split: str, epoch: int | None) -> Record:
+    keys: Record = {"dataset": dataset.name, "model": model.name, "split": _number_or_name(split)}
+    keys |= {} if seed.name is None else {"seed": _number_or_name(seed.name)}
+    return keys | ({} if epoch is None else {"epoch": epoch})
+
+
+def _number_or_name(name: str) -> int | str:
+    return int(name) if name.isdecimal() and len(name) < 19 and str(int(name)) == name else name

@@ -1,0 +1,148 @@
+"""A dataset's results, down through its models and their seeds to splits. Every score follows from the counts here."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.adjustments import Adjustment
+from harness.results.citation import Citation
+from harness.scoring.overlay import Overlay
+from harness.scoring.scorer import Scorer, Scores, Tallies, mean
+from harness.scoring.segments import Batch
+from harness.scoring.selection import ON_TEST_VIDEOS
+
+
+@dataclass(frozen=True)
+class SplitResult:
+    """One split of one seed, at the epoch that was chosen."""
+
+    name: str
+    epoch: int | None
+    videos: tuple[str, ...]
+    counts: Tallies
+    classes: tuple[str, ...]  # the dataset's, then any labels that only this prediction has
+    kept_overlay: Overlay | None  # only for the commands that need more than counts
+    adjustments: Sequence[Adjustment] = ()
+
+    @property
+    def overlay(self) -> Overlay:
+        assert self.kept_overlay is not None, "the run was not asked to keep overlays"
+        return self.kept_overlay
+
+
+@dataclass(frozen=True)
+class EpochScores:
+    epoch: int
+    split: str
+    scores: Scores
+    validation: float | None  # the merit on the validation videos
+
+
+@dataclass(frozen=True)
+class SeedResult:
+    name: str | None  # None where the model's path has no {seed}
+    splits: Sequence[SplitResult]
+    epochs: Sequence[EpochScores] = ()
+    gain: Scores | None = None  # of the chosen epochs over the last one
+
+
+@dataclass(frozen=True)
+class ModelResult:
+    """One model on one dataset."""
+
+    name: str
+    title: str
+    scorer: Scorer
+    seeds: Sequence[SeedResult]
+    complete: bool
+    select: str = "last"
+    validated_on_test: bool = False  # its validation videos include test videos
+    reproduces: Citation | None = None
+
+    @cached_property
+    def seed_scores(self) -> list[Scores]:
+        return [self.scorer.dataset_scores(split.counts for split in seed.splits) for seed in self.seeds]
+
+    @cached_property
+    def scores(self) -> Scores:
+        return mean(self.seed_scores)
+
+    @property
+    def deviations(self) -> Scores:
+        """Over seeds; empty with only one."""
+        names = self.scorer.metrics if len(self.seeds) > 1 else ()
+        return {name: float(np.std([scores[name] for scores in self.seed_scores], ddof=1)) for name in names}
+
+    @property
+    def splits(self) -> list[SplitResult]:
+        """Those of every seed."""
+        return [split for seed in self.seeds for split in seed.splits]
+
+    @property
+    def split_names(self) -> tuple[str, ...]:
+        return tuple(split.name for split in self.seeds[0].splits)
+
+    @property
+    def has_seeds(self) -> bool:
+        return self.seeds[0].name is not None
+
+    @property
+    def has_epochs(self) -> bool:
+        return self.seeds[0].splits[0].epoch is not None
+
+    @property
+    def chosen_on_test(self) -> bool:
+        return self.select in ON_TEST_VIDEOS or self.validated_on_test
+
+    @property
+    def gain(self) -> Scores | None:
+        gains = [seed.gain for seed in self.seeds if seed.gain is not None]
+        return mean(gains) if gains else None
+
+    @property
+    def adjustments(self) -> list[Adjustment]:
+        return [adjustment for split in self.splits for adjustment in split.adjustments]
+
+
+Entrant = ModelResult | Citation
+
+
+class Size(NamedTuple):
+    videos: int
+    frames: int
+    classes: int
+
+
+@dataclass(frozen=True)
+class DatasetResult:
+    """One dataset: its models in the benchmark's order, and its cited rows."""
+
+    name: str
+    title: str
+    fps: float | None
+    classes: tuple[str, ...]
+    scorer: Scorer
+    splits: dict[str, int]  # the number of videos in each
+    truth: Sequence[Batch]  # of each split
+    size: Size
+    signature: str
+    data_signature: str  # without the protocol
+    models: Sequence[ModelResult]
+    cited: Sequence[Citation] = ()
+    adjustments: Sequence[Adjustment] = ()  # to the truth
+
+    def scores_of(self, entrant: Entrant) -> Scores:
+        """NaN for what a cited row does not report."""
+        return {name: entrant.scores.get(name, math.nan) for name in self.scorer.metrics}
+
+    def standings(self) -> list[tuple[int | None, Entrant]]:
+        """Best first. Rows that lack a split or a score come last, and have no rank."""
+        entrants: list[Entrant] = [*(model for model in self.models if model.complete), *self.cited]
+        merits = [round(self.scorer.merit(self.scores_of(entrant)), 9) for entrant in entrants]
+        ranks = [None if math.isnan(own) else 1 + sum(other > own for other in merits) for own in merits]
+        ranked = sorted(zip(ranks, entrants, strict=True), key=lambda pair: pair[0] or math.inf)
+        return [*ranked, *((None, model) for model in self.models if not model.complete)]

@@ -1,0 +1,40 @@
+"""What a metric is: counts that can be added over videos, and a way to turn their sum into a score."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.scoring.matching import Matching
+from harness.scoring.segments import Floats
+
+Counts = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counts that are made together, once, each with a row for every video. Their names are the tally's alone."""
+
+    name: str
+    count: Callable[[Matching], Counts]
+    columns: tuple[str, ...] = ()  # the counts that videos.csv shows
+
+
+@dataclass(frozen=True)
+class Metric:
+    """Higher is better, for every metric.
+
+    `finish` is given the summed counts of each tally that it `reads`. It works along leading axes, so one function
+    serves a video, a split and thousands of resamples.
+    """
+
+    title: str
+    reads: tuple[Tally, ...]
+    finish: Callable[..., Floats]
+    follows_average: bool = True  # whether `average: per-video` applies to it
+
+
+def percent(part: NDArray[Any], whole: NDArray[Any], if_none: float | NDArray[Any] = 100.0) -> Floats:
+    return np.where(whole > 0, 100.0 * part / np.where(whole > 0, whole, 1), if_none)

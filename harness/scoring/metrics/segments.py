@@ -1,0 +1,75 @@
+"""Metrics on segments: Edit, F1 and its parts, and overlaps."""
+
+from functools import cache
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from harness.scoring.matching import Matching
+from harness.scoring.metrics.base import Counts, Metric, Tally, percent
+from harness.scoring.segments import Floats
+
+# Hits are divided by: this share of the true segments, plus this share of the predicted ones.
+DETECTION = {"f1": ("F1", 0.5, 0.5), "precision": ("Precision", 0.0, 1.0), "recall": ("Recall", 1.0, 0.0)}
+
+
+def _count_segments(matching: Matching) -> Counts:
+    return {"true_segments": matching.truth.counts, "predicted_segments": matching.predicted.counts}
+
+
+def _count_edit(matching: Matching) -> Counts:
+    merge = matching.protocol.edit_merges_neighbours
+    truths, predictions = matching.truth.transcripts(merge), matching.predicted.transcripts(merge)
+    distance = np.array(list(map(Levenshtein.distance, truths, predictions)))
+    longer = np.maximum(list(map(len, truths)), list(map(len, predictions)))
+    scores = percent(longer - distance, longer)
+    return {"edit_distance": distance, "edit_length": longer, "score": scores, "videos": np.ones_like(longer)}
+
+
+def _count_overlaps(matching: Matching) -> Counts:
+    truth = matching.truth
+
+    def mean_of_best(overlaps: Floats) -> Floats:
+        return truth.per_video(matching.best_of_each_true_segment(overlaps)) / np.maximum(truth.counts, 1)
+
+    return {"iou": mean_of_best(matching.iou), "iod": mean_of_best(matching.iod), "videos": np.minimum(truth.counts, 1)}
+
+
+SEGMENTS = Tally("segments", _count_segments, columns=("true_segments", "predicted_segments"))
+EDIT = Tally("edit", _count_edit, columns=("edit_distance", "edit_length"))
+OVERLAPS = Tally("overlaps", _count_overlaps)
+
+
+@cache
+def _hits(threshold: int) -> Tally:
+    name = f"hits_{threshold}"
+
+    def count(matching: Matching) -> Counts:
+        return {name: matching.truth.per_video(matching.claimed_iou >= threshold / 100).astype(np.int64)}
+
+    return Tally(name, count, columns=(name,))
+
+
+@cache
+def detection(kind: str, threshold: int) -> Metric:
+    title, true_weight, predicted_weight = DETECTION[kind]
+
+    def finish(segments: Counts, hits: Counts) -> Floats:
+        true, predicted = segments["true_segments"], segments["predicted_segments"]
+        whole = true_weight * true + predicted_weight * predicted
+        return percent(hits[f"hits_{threshold}"], whole, if_none=np.where(true + predicted == 0, 100.0, 0.0))
+
+    return Metric(f"{title}@{threshold}", (SEGMENTS, _hits(threshold)), finish)
+
+
+def _overlap(title: str, name: str) -> Metric:
+    return Metric(
+        title, (OVERLAPS,), lambda total: percent(total[name], total["videos"], np.nan), follows_average=False
+    )
+
+
+METRICS = {
+    "edit": Metric("Edit", (EDIT,), lambda total: total["score"] / total["videos"], follows_average=False),
+    "segment_iou": _overlap("Segment IoU", "iou"),
+    "segment_iod": _overlap("Segment IoD", "iod"),
+}
