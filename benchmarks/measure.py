@@ -1,5 +1,6 @@
 """Timing whole processes and calls."""
 
+import math
 import os
 import subprocess
 import sys
@@ -61,3 +62,31 @@ def call(function: Callable[[], object]) -> Job:
 def fastest(*jobs: Job, rounds: int = 3) -> list[Timing]:
     """Each job's best round. The jobs take turns, so that a slow minute of the machine falls on all of them."""
     return [min(timings) for timings in zip(*([job() for job in jobs] for _ in range(rounds)), strict=True)]
+
+
+class Finding(NamedTuple):
+    case: str
+    ours: Timing
+    against: str = ""
+    other: Timing | None = None
+    floor: float = 0.0  # of other / ours
+    megabytes: float = math.inf
+
+    @property
+    def holds(self) -> bool:
+        is_fast = self.other is None or self.other.seconds >= self.floor * self.ours.seconds
+        return is_fast and self.ours.megabytes < self.megabytes
+
+    def row(self) -> str:
+        memory = f"{self.ours.megabytes:.0f} MB" if self.ours.megabytes else ""
+        other = f"{self.against}: {self.other.seconds:.2f} s" if self.other else ""
+        ratio = _as_ratio(self.other.seconds / self.ours.seconds) if self.other else ""
+        bounds = [_as_ratio(self.floor)] if self.floor else []
+        if self.megabytes < math.inf:
+            bounds.append(f"under {self.megabytes} MB")
+        required = ", ".join(bounds) + ("" if self.holds else " MISSED")
+        return f"| {self.case} | {self.ours.seconds:.3f} s | {memory} | {other} | {ratio} | {required} |"
+
+
+def _as_ratio(speed: float) -> str:
+    return f"{speed:.3g}x faster" if speed >= 1 else f"{1 / speed:.3g}x the time"

@@ -6,45 +6,17 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 import harness
 from benchmarks import baseline
-from benchmarks.measure import Job, Timing, call, fastest, process
+from benchmarks.measure import Finding, Job, Timing, call, fastest, process
 from benchmarks.synthetic import Labels, predict
 from harness.config.protocol import DEFAULT, bundled_protocol
 
 MODELS, EPOCHS, SEEDS = 20, 100, 3
-
-
-class Finding(NamedTuple):
-    case: str
-    ours: Timing
-    against: str = ""
-    other: Timing | None = None
-    floor: float = 0.0  # of other / ours
-    megabytes: float = np.inf
-
-    @property
-    def holds(self) -> bool:
-        is_fast = self.other is None or self.other.seconds >= self.floor * self.ours.seconds
-        return is_fast and self.ours.megabytes < self.megabytes
-
-    def row(self) -> str:
-        memory = f"{self.ours.megabytes:.0f} MB" if self.ours.megabytes else ""
-        other = f"{self.against}: {self.other.seconds:.2f} s" if self.other else ""
-        ratio = _as_ratio(self.other.seconds / self.ours.seconds) if self.other else ""
-        bounds = [_as_ratio(self.floor)] if self.floor else []
-        bounds += [f"under {self.megabytes} MB"] * (self.megabytes < np.inf)
-        required = ", ".join(bounds) + " MISSED" * (not self.holds)
-        return f"| {self.case} | {self.ours.seconds:.3f} s | {memory} | {other} | {ratio} | {required} |"
-
-
-def _as_ratio(speed: float) -> str:
-    return f"{speed:.3g}x faster" if speed >= 1 else f"{1 / speed:.3g}x the time"
 
 
 def reading_bytes(model: Path) -> Job:

@@ -74,7 +74,7 @@ class Log:
     scope: str = ""
     problems: Messages = field(default_factory=Messages)
     warnings: Messages = field(default_factory=Messages)
-    absences: set[str] = field(default_factory=set)  # the scopes whose data is not there at all
+    absences: set[tuple[str, str | None]] = field(default_factory=set)  # scopes that lack a split, or all their data
 
     def about(self, scope: str) -> "Log":
         return Log(scope, self.problems, self.warnings, self.absences)
@@ -82,9 +82,9 @@ class Log:
     def error(self, place: str, text: str, kind: str = "") -> None:
         self.problems.add(self.scope, kind or text, place, text)
 
-    def absent(self, place: str, text: str) -> None:
+    def absent(self, place: str, text: str, splits: Iterable[str | None] = (None,)) -> None:
         self.error(place, text, "absent")
-        self.absences.add(self.scope)
+        self.absences.update((self.scope, split) for split in splits)
 
     def warn(self, place: str, text: str, kind: str = "") -> None:
         self.warnings.add(self.scope, kind or text, place, text)

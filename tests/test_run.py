@@ -277,3 +277,13 @@ def test_a_protocols_own_headline_scores_lead_rank_and_are_cited(cli):
     board = table("leaderboard.csv")
     assert list(board)[2:6] == ["jaccard", "acc", "edit", "splits"]
     assert board[["model", "rank"]].to_numpy().tolist() == [["ours", 1], ["Theirs", 2], ["poor", 3]]
+
+
+def test_split_narrows_any_command_and_the_error_without_it_names_the_flag(cli, refused):
+    toy()
+    shutil.rmtree("ours/toy/split_1")
+    assert refused().endswith("To score only what has predictions, add: --split 2\n")
+    for command in ("check", "audit", "diagnose", "report", "run"):
+        cli(command, "bench.yaml", "--split", 2)
+    assert table("leaderboard.csv")[["acc", "splits", "complete"]].to_numpy().tolist() == [[80, 1, False]]
+    assert 'no dataset has a split "3"' in refused("run", "bench.yaml", "--split", 3)

@@ -9,7 +9,8 @@ import numpy as np
 from harness.problems import Log, listed, quoted
 from harness.results.dataframes import DataFrame, dataframe
 from harness.results.tree import DatasetResult, ModelResult
-from harness.scoring.scorer import ScoreArrays, Tallies, mean, minus
+from harness.scoring.metrics.by_class import ByClass
+from harness.scoring.scorer import ScoreArrays, Tallies, Totals, mean, minus
 from harness.scoring.segments import Floats
 from harness.scoring.selection import TIE
 
@@ -95,18 +96,27 @@ def _tests(rivals: Sequence[ModelResult], base: ModelResult) -> list[dict[str, P
     return tests
 
 
+def _dense(values: Floats | ByClass) -> Floats:
+    if not isinstance(values, ByClass):
+        return values
+    rows = np.zeros((len(values), values.cells.columns))
+    rows[values.cells.video, values.cells.column] = values.values
+    return rows
+
+
 class _Matrix:
     """A split's counts side by side, so that one product sums them all for many draws."""
 
-    def __init__(self, counts: Tallies) -> None:
+    def __init__(self, tallies: Tallies) -> None:
+        counts = {tally: {name: _dense(values) for name, values in own.items()} for tally, own in tallies.items()}
         self._shapes = {(tally, name): own[name].shape[1:] for tally, own in counts.items() for name in own}
         columns = [values.reshape(len(values), -1) for own in counts.values() for values in own.values()]
         self._edges = np.cumsum([column.shape[1] for column in columns])[:-1]
         self.values = np.hstack(columns).astype(np.float64)
         self.total = self.values.sum(axis=0)
 
-    def counts(self, sums: Floats) -> Tallies:
-        counts: Tallies = {}
+    def counts(self, sums: Floats) -> Totals:
+        counts: Totals = {}
         for ((tally, name), shape), part in zip(self._shapes.items(), np.split(sums, self._edges, axis=1), strict=True):
             counts.setdefault(tally, {})[name] = part.reshape(len(sums), *shape)
         return counts

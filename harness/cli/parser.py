@@ -84,6 +84,8 @@ def _add_benchmark(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     add("--dataset", dest="datasets", metavar="NAME", action="append", default=[], help=datasets)
     models = "a model to add, such as 'ours=results/{dataset}/split_{split}'; may be repeated"
     add("--model", dest="models", metavar="NAME=PATH", action="append", default=[], type=_model, help=models)
+    splits = "score only this split, which leaves rows incomplete; may be repeated"
+    add("--split", dest="splits", metavar="K", action="append", default=[], help=splits)
     add("--data", metavar="DIR", help="the folder that holds each dataset's folder (default: data)")
     add("--root", metavar="DIR", help="where a benchmark file's data and model paths start (default: here)")
     add("--output", metavar="DIR", help="where results go (default: results/<benchmark's name>, or results/latest)")

@@ -6,7 +6,7 @@ from harness.config import bundled
 from harness.config.dataset import bundled_dataset
 from harness.config.protocol import bundled_protocols
 from harness.config.yaml_file import read_yaml
-from harness.inputs.published import bundled_citations
+from harness.inputs.citations import bundled_citations
 from harness.problems import Log, counted
 
 
@@ -35,7 +35,7 @@ def _datasets() -> dict[str, str]:
 
 def _methods() -> dict[str, str]:
     datasets: dict[str, list[str]] = {}
-    for method, dataset in bundled_citations():
+    for method, dataset in bundled_citations("supervised"):
         datasets.setdefault(method, []).append(dataset)
     return {method: ", ".join(sorted(names)) for method, names in datasets.items()}
 

@@ -31,6 +31,7 @@ class Request:
     protocol: str | None = None
     output: str | None = None
     jobs: int | None = None
+    splits: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -131,6 +132,10 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         own_log = log if is_whole or "datasets" not in keys else Log()
         entries += read_entries(name, keys, datasets, start, own_log)
 
+    entries = [entry for entry in entries if entry.dataset in chosen]
+    if request.splits and is_whole:
+        entries = _on_splits(entries, request.splits, [datasets[name] for name in chosen], log)
+
     protocol = load_protocol(settings.protocol, Path() if request.protocol else folder, section.place("protocol"), log)
     for name in protocol.score_every:
         if name not in datasets and name not in bundled.names("dataset"):
@@ -138,7 +143,7 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     log.raise_problems()
     return Benchmark(
         datasets=[datasets[name] for name in chosen],
-        entries=[entry for entry in entries if entry.dataset in chosen],
+        entries=entries,
         protocol=protocol,
         settings=settings,
         name=file.stem if file else "latest",
@@ -190,6 +195,20 @@ def _narrowed(wanted: Sequence[str], files: dict[str, Path], log: Log) -> list[s
         if name not in files:
             log.error("--dataset", f"the benchmark has no dataset {quoted(name)}. {suggestion(name, files)}")
     return [name for name in files if name in names]
+
+
+def _on_splits(entries: list[Entry], wanted: Sequence[str], datasets: Sequence[Dataset], log: Log) -> list[Entry]:
+    known = list(dict.fromkeys(split for dataset in datasets for split in dataset.split_names))
+    for split in wanted:
+        if split not in known:
+            log.error("--split", f"no dataset has a split {quoted(split)}. {suggestion(split, known)}")
+    narrowed = []
+    for entry in entries:
+        if splits := tuple(split for split in entry.model.splits if split in wanted):
+            narrowed.append(replace(entry, model=replace(entry.model, splits=splits)))
+        elif set(wanted) <= set(known):
+            log.warn("--split", f"{entry.scope} has no split {listed(wanted)}, and was left out.", "no split")
+    return narrowed
 
 
 def _models(section: Section, request: Request, root: Path, log: Log) -> dict[str, tuple[Section, Path]]:

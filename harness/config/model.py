@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from harness.config.dataset import Dataset
 from harness.config.source import Source, check_placeholders, check_source
@@ -13,11 +15,14 @@ from harness.problems import Log, quoted, suggestion
 from harness.scoring.selection import BEST_RULES
 
 RULES = ("last", *BEST_RULES)
+Tags = Annotated[dict[Text, Text | None], Meta(description="a mapping to single values, such as {smoothing: true}")]
 
 
 @dataclass(frozen=True)
 class Model(Source):
     title: Text = ""
+    latex: Text = ""
+    tags: Tags = field(default_factory=dict)
     mapping: Text | None = None
     align: Literal["auto", "keep", "fit", "resample"] = "auto"
     tolerance: Count | None = None
@@ -70,7 +75,7 @@ def _keys_by_dataset(section: Section, datasets: Mapping[str, Dataset], log: Log
 
 def _check(model: Model, section: Section, dataset: Dataset, log: Log) -> None:
     check_source(model, section, dataset.fps is not None, log)
-    check_placeholders(model.path, ("dataset", "split", "video", "seed", "epoch"), section.place("path"), log)
+    check_placeholders(model.path, ("dataset", "split", "video", "seed", "epoch", "model"), section.place("path"), log)
     check_placeholders(model.mapping or "", ("dataset",), section.place("mapping"), log)
 
     place = section.place("splits")

@@ -1,14 +1,9 @@
-"""Published scores: the bundled ones, and a user's own CSV file."""
+"""A CSV file of published scores: a bundled one, or the user's own."""
 
-import os
 import re
-from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
-from harness.config import bundled
-from harness.config.benchmark import Benchmark
-from harness.config.dataset import Dataset, bundled_dataset
-from harness.config.protocol import DEFAULT, bundled_protocol
 from harness.files import read_text
 from harness.inputs.formats.rows import Row, lines_of, parse_number, rows_of
 from harness.problems import BadFile, Log, listed, located, quoted, suggestion
@@ -17,68 +12,11 @@ from harness.scoring.protocol import Protocol
 from harness.scoring.selection import BEST_RULES
 
 OPTIONAL = ("code_protocol", "code_selection", "note", "first_hand")
+TAGS = ("venue", "year", "features")
 _NOT_REPORTED = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "nan"}
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False, "": None}
 
 Citations = dict[tuple[str, str], Citation]  # by method and dataset
-
-
-def bundled_citations() -> Citations:
-    log = Log()
-    citations = read_citations(bundled.FOLDER / "published.csv", bundled_protocol(DEFAULT), {}, log)
-    log.raise_problems()
-    return citations
-
-
-def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citations]:
-    """The rows that the benchmark cites, and those that its models reproduce, by model and dataset."""
-    settings, datasets = benchmark.settings, {dataset.name: dataset for dataset in benchmark.datasets}
-    reproducing = [entry for entry in benchmark.entries if entry.model.reproduces]
-    if not (settings.cite or settings.cite_from or reproducing):
-        return [], {}
-    own: Citations = {}
-    if settings.cite_from:
-        file = benchmark.folder / os.path.expanduser(settings.cite_from)
-        names = {name.casefold(): name for name in [*bundled.names("dataset"), *benchmark.dataset_files]}
-        names |= {dataset.title.casefold(): dataset.name for dataset in benchmark.datasets}
-        own = read_citations(file, benchmark.protocol, names, log)
-        if strange := sorted({dataset for _, dataset in own} - set(names.values())):
-            log.warn(str(file), f"its rows on {listed(strange)} were left out: the benchmark has no such dataset.")
-    known = bundled_citations() | own
-    methods = list(dict.fromkeys(method for method, _ in known))
-
-    def find(method: str, dataset: str, place: str) -> Citation | None:
-        if method not in methods:
-            remedy = f"{suggestion(method, methods, most=3)} Add others with `cite_from`."
-            log.error(place, f"no published row is known for {quoted(method)}. {remedy}")
-        elif (method, dataset) not in known:
-            log.warn(place, f"{method} has no published row on {dataset}.")
-        else:
-            is_own = (method, dataset) in own
-            return _in_context(known[method, dataset], datasets[dataset], benchmark, is_own)
-        return None
-
-    wanted = dict.fromkeys([*((method, name) for method in settings.cite for name in datasets), *own])
-    cited = [find(method, name, benchmark.places.get("cite", "")) for method, name in wanted if name in datasets]
-    targets = {
-        (entry.name, entry.dataset): find(entry.model.reproduces or "", entry.dataset, f'model "{entry.name}"')
-        for entry in reproducing
-    }
-    return [row for row in cited if row], {key: row for key, row in targets.items() if row}
-
-
-def _in_context(citation: Citation, dataset: Dataset, benchmark: Benchmark, is_own: bool) -> Citation:
-    if citation.code_protocol in bundled.names("protocol"):
-        citation = replace(citation, same_protocol=bundled_protocol(citation.code_protocol) == benchmark.protocol)
-    elif citation.code_protocol:
-        citation = replace(citation, same_protocol=citation.code_protocol == benchmark.protocol.name)
-    if is_own:
-        return citation
-    usual = bundled_dataset(citation.dataset)
-    keys = ("background", "padding", "ignore", "merge", "score_every", "split_names")
-    return replace(
-        citation, same_dataset=all((getattr(dataset, key) or ()) == (getattr(usual, key) or ()) for key in keys)
-    )
 
 
 def read_citations(file: Path, protocol: Protocol, dataset_names: dict[str, str], log: Log) -> Citations:
@@ -94,7 +32,7 @@ def read_citations(file: Path, protocol: Protocol, dataset_names: dict[str, str]
         try:
             if len(cells) > len(header):
                 raise BadFile("row", "has more cells than the header. Put quotes round a cell that holds a comma.")
-            citation = _citation(dict(zip(header, cells, strict=False)), protocol.scores, dataset_names)
+            citation = _citation(dict(zip_longest(header, cells, fillvalue="")), protocol.scores, dataset_names)
             if citations.setdefault((citation.method, citation.dataset), citation) is not citation:
                 raise BadFile("twice", f"{citation.method} on {citation.dataset} is listed twice. Keep one row.")
         except BadFile as fault:
@@ -103,12 +41,16 @@ def read_citations(file: Path, protocol: Protocol, dataset_names: dict[str, str]
 
 
 def _table(lines: list[str], required: tuple[str, ...]) -> tuple[list[str], list[Row]]:
-    spellings = {re.sub("[^a-z0-9]", "", name): name for name in (*required, *OPTIONAL)} | {"accuracy": "acc"}
+    """The header, with our own spelling for each name that we know, and the rows below it."""
+    known = (*required, *OPTIONAL, *TAGS, *(f"{name}_spread" for name in required))
+    spellings = {re.sub("[^a-z0-9]", "", name): name for name in known} | {"accuracy": "acc"}
+    if "mof" not in spellings:
+        spellings["mof"] = "acc"
     closest: list[str] = []
     for separator in ",;\t":
         rows = [row for row in rows_of(lines, separator) if not row[1][0].startswith("# ")]
         for index, (line, cells) in enumerate(rows[:20]):
-            header = [spellings.get(re.sub("[^a-z0-9]", "", cell.lower()), "") for cell in cells]
+            header = [spellings.get(re.sub("[^a-z0-9]", "", cell.lower()), cell) for cell in cells]
             if set(required) <= set(header):
                 if twice := [name for name in spellings.values() if header.count(name) > 1]:
                     raise BadFile("header", f"has the column {twice[0]} twice. Keep one.", line)
@@ -134,7 +76,21 @@ def _citation(cells: dict[str, str], metrics: tuple[str, ...], dataset_names: di
         raise BadFile("row", f"code_selection is {quoted(selection)}. {suggestion(selection, ['last', *BEST_RULES])}")
     dataset = dataset_names.get(cells["dataset"].casefold(), cells["dataset"])
     protocol, note = cells.get("code_protocol", ""), cells.get("note", "")
-    return Citation(cells["method"], dataset, scores, cells["source"], _ANSWERS[first_hand], protocol, selection, note)
+    reported = {name: cell for name, cell in cells.items() if cell.lower() not in _NOT_REPORTED}
+    spreads = {name: _score(column, cells[column]) for name in scores if (column := f"{name}_spread") in reported}
+    own = {"", "method", "dataset", "source", *OPTIONAL, *metrics, *(f"{name}_spread" for name in metrics)}
+    return Citation(
+        method=cells["method"],
+        dataset=dataset,
+        scores=scores,
+        source=cells["source"],
+        first_hand=_ANSWERS[first_hand],
+        code_protocol=protocol,
+        code_selection=selection,
+        note=note,
+        tags={name: cell for name, cell in cells.items() if name not in own},
+        spreads=spreads,
+    )
 
 
 def _score(name: str, cell: str) -> float:

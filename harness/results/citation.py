@@ -1,6 +1,6 @@
 """A row of scores that someone else published."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from harness.scoring.selection import ON_TEST_VIDEOS
 
@@ -15,6 +15,9 @@ class Citation:
     code_protocol: str = ""  # what the method's released code does, where that is known
     code_selection: str = ""
     note: str = ""
+    tags: dict[str, str] = field(default_factory=dict)  # venue, year, features, and any further column of its file
+    spreads: dict[str, float] = field(default_factory=dict)  # the reported ± of each score
+    is_listed: bool = True  # on the leaderboard; otherwise only a paper table names it
     same_protocol: bool | None = None  # as the table in which it stands
     same_dataset: bool = True  # False under a dataset file that changes the usual classes, splits or rate
 

@@ -68,8 +68,8 @@ class Results:
                     parts.append(
                         {key: np.full(len(split.videos), keys.get(key), object) for key in key_columns}
                         | {"video": np.array(split.videos, object)}
-                        | model.scorer.finish(split.counts)
-                        | {column: split.counts[tally][column] for tally, column in shown}
+                        | model.scorer.video_scores(split.counts)
+                        | {column: split.counts[tally][column][:] for tally, column in shown}
                     )
         if not parts:
             return dataframe([], [*key_columns, "video", *self.metrics])

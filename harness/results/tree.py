@@ -1,8 +1,8 @@
 """A dataset's results, down through its models and their seeds to splits. Every score follows from the counts here."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -62,6 +62,9 @@ class ModelResult:
     select: str = "last"
     validated_on_test: bool = False  # its validation videos include test videos
     reproduces: Citation | None = None
+    latex: str = ""  # its title as LaTeX, where the user wrote one
+    tags: Mapping[str, str | None] = field(default_factory=dict)
+    has_views: bool = False  # its videos are named <video>/<view>
 
     @cached_property
     def seed_scores(self) -> list[Scores]:
@@ -85,6 +88,11 @@ class ModelResult:
     @property
     def split_names(self) -> tuple[str, ...]:
         return tuple(split.name for split in self.seeds[0].splits)
+
+    @property
+    def videos(self) -> tuple[tuple[str, ...], ...]:
+        """Those of each split. Models are ranked and tested together only where these are the same."""
+        return tuple(split.videos for split in self.seeds[0].splits)
 
     @property
     def has_seeds(self) -> bool:

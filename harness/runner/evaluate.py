@@ -1,18 +1,17 @@
 """A whole benchmark: read the truth, plan every model, run the tasks, and gather the results."""
 
-import os
-import shlex
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 
 from harness.config.benchmark import Benchmark
+from harness.inputs.citations import citations_for
 from harness.inputs.dataset.truth import Truth, read_truth
-from harness.inputs.published import citations_for
 from harness.problems import Log, listed
 from harness.results.citation import Citation
 from harness.results.dataframes import Results
 from harness.results.tree import DatasetResult, ModelResult
+from harness.runner.advice import advice_on_absences
 from harness.runner.plans import collect_model, plan_model
 from harness.runner.signature import signatures
 from harness.runner.task import Outcome
@@ -57,7 +56,7 @@ def evaluate(
             ):
                 models[entry.dataset].append(model)
         next(outcomes, None)  # lets the workers end, rather than be stopped
-    log.raise_problems(_advice(benchmark, log))
+    log.raise_problems(advice_on_absences(benchmark, log))
 
     datasets = [_dataset_result(truth, scorer, models[name], cited) for name, (truth, scorer) in truths.items()]
     _warn_of_uneven_seeds(datasets, log)
@@ -93,22 +92,3 @@ def _warn_of_uneven_seeds(datasets: list[DatasetResult], log: Log) -> None:
         if len(set(counts.values())) > 1:
             uneven = listed(f"{count} on {where}" for where, count in counts.items())
             log.warn(f'model "{name}"', f"its number of seeds differs by dataset: {uneven}.")
-
-
-def _advice(benchmark: Benchmark, log: Log) -> str:
-    """Flags that would get round data that is not there at all."""
-    if not log.absences:
-        return ""
-    scopes = {dataset.name: {f"dataset {dataset.name}"} for dataset in benchmark.datasets}
-    for entry in benchmark.entries:
-        scopes[entry.dataset].add(entry.scope)
-    present = [name for name, own in scopes.items() if not own & log.absences and len(own) > 1]
-    if present:
-        flags = " ".join(f"--dataset {shlex.quote(name)}" for name in present)
-        return f"To score only the datasets that have predictions, add: {flags}"
-    beside = benchmark.folder / benchmark.settings.data
-    if not os.path.isdir(benchmark.data) and os.path.isdir(beside):
-        return (
-            f"There is {beside}, beside the benchmark file. To use it, add: --root {shlex.quote(str(benchmark.folder))}"
-        )
-    return ""

@@ -78,6 +78,8 @@ def collect_model(plan: Plan, outcomes: Iterator[Outcome], reproduces: Citation 
         select=model.select,
         validated_on_test=model.select == "best-validation" and _validates_on_test(plan, log),
         reproduces=reproduces,
+        latex=model.latex,
+        tags=model.tags,
     )
     accuracy, chance = result.scores.get("acc", 100), 100 / truth.size.classes
     if accuracy < chance and truth.size.frames >= 1000:

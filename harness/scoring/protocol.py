@@ -10,6 +10,7 @@ class Protocol:
 
     name: str = field(compare=False)
     description: str = field(default="", compare=False)
+    family: Literal["supervised", "unsupervised", "weak", "phases"] = "supervised"
     drop: tuple[Literal["background", "padding"], ...] = ("background",)
     last_segment: Literal["full", "short"] = "full"
     accuracy: Literal["all-frames", "foreground"] = "all-frames"

@@ -10,15 +10,18 @@ import numpy as np
 
 from harness.scoring.matching import Matching
 from harness.scoring.metrics import metric
-from harness.scoring.metrics.base import Counts, Tally
+from harness.scoring.metrics.base import Counts, Tally, VideoCounts
+from harness.scoring.metrics.by_class import ByClass
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Floats
 
-Tallies = dict[str, Counts]  # by the tally's name
+Tallies = dict[str, VideoCounts]  # by the tally's name
+Totals = dict[str, Counts]  # the same, summed
 Scores = dict[str, float]  # by the metric's name
 ScoreArrays = dict[str, Floats]  # the same for many videos or draws
 Value = TypeVar("Value", float, Floats)
+_VIDEOS_AT_ONCE = 512  # bounds the memory of counts by class
 
 
 @dataclass(frozen=True)
@@ -58,17 +61,20 @@ class Scorer:
         matching = Matching(scored_frames, self.protocol, self.roles)
         counts = {tally.name: tally.count(matching) for tally in self.tallies()}
         for name in filter(self._averages_videos, self.metrics):
-            counts[_mean_of(name)] = {"score": _finish(name, counts), "videos": np.ones(scored_frames.videos)}
+            counts[_mean_of(name)] = {"score": _by_video(name, counts), "videos": np.ones(scored_frames.videos)}
         return counts
 
-    def finish(self, total: Tallies) -> ScoreArrays:
-        """Scores from summed counts. Counts that are not summed give each video's scores."""
+    def finish(self, total: Totals) -> ScoreArrays:
+        """Scores from summed counts, along any leading axes."""
         return {
             name: total[_mean_of(name)]["score"] / total[_mean_of(name)]["videos"]
             if self._averages_videos(name)
             else _finish(name, total)
             for name in self.metrics
         }
+
+    def video_scores(self, counts: Tallies) -> ScoreArrays:
+        return {name: _by_video(name, counts) for name in self.metrics}
 
     def split_scores(self, counts: Tallies) -> Scores:
         return {name: float(score) for name, score in self.finish(summed(counts)).items()}
@@ -85,8 +91,11 @@ class Scorer:
         return self.protocol.average == "per-video" and metric(name).follows_average
 
 
-def summed(counts: Tallies) -> Tallies:
-    return {tally: {name: values.sum(axis=0) for name, values in own.items()} for tally, own in counts.items()}
+def summed(counts: Tallies) -> Totals:
+    return {
+        tally: {name: each.total() if isinstance(each, ByClass) else each.sum(axis=0) for name, each in own.items()}
+        for tally, own in counts.items()
+    }
 
 
 def mean(scores: Sequence[Mapping[str, Value]]) -> dict[str, Value]:
@@ -101,9 +110,17 @@ def _average(values: Sequence[Value]) -> Value:
     return reduce(add, values) / len(values)  # `sum` rounds differently from Python 3.12 on
 
 
-def _finish(name: str, total: Tallies) -> Floats:
+def _finish(name: str, total: Totals) -> Floats:
     own = metric(name)
     return own.finish(*(total[tally.name] for tally in own.reads))
+
+
+def _by_video(name: str, counts: Tallies) -> Floats:
+    own = {tally.name: counts[tally.name] for tally in metric(name).reads}
+    videos = max(len(values) for each in own.values() for values in each.values())
+    parts = [slice(first, first + _VIDEOS_AT_ONCE) for first in range(0, videos, _VIDEOS_AT_ONCE)]
+    rows = ({tally: {key: each[key][part] for key in each} for tally, each in own.items()} for part in parts)
+    return np.concatenate([_finish(name, each) for each in rows])
 
 
 def _mean_of(name: str) -> str:

@@ -48,8 +48,7 @@ def read_predictions(given: ModelInput, truth: Split, values: dict[str, str], lo
     values = values | {"dataset": entry.dataset, "split": truth.name}
     locator = Locator(entry.folder, model.path, values, given.working_folder)
     if not locator.exists:
-        remedy = "Correct the model's `path`; if it ran on only some `datasets` or `splits`, list those."
-        log.absent(locator.folder, f"there is no such folder, so split {truth.name} has no predictions. {remedy}")
+        log.absent(locator.folder, f"there is no such folder, so split {truth.name} has no predictions.", [truth.name])
         return None
 
     labels = Labels(given.classes, given.ids, is_open=given.is_open, written_as=model.labels, is_truth=False)
@@ -69,7 +68,7 @@ def read_predictions(given: ModelInput, truth: Split, values: dict[str, str], lo
         share = f"{len(missing):,} of {len(truth.videos):,} videos"
         text = f"{share} have no prediction in {locator.shown}: {listed(missing)}. {remedy}"
         if len(missing) == len(truth.videos):
-            log.absent(f"split {truth.name}", text)
+            log.absent(f"split {truth.name}", text, [truth.name])
         else:
             log.error(f"split {truth.name}", text, "missing")
     is_longer = any(adjustment.kind in ("cut", "kept") for adjustment in decoding.adjustments)

@@ -100,7 +100,7 @@ def _candidates(epochs: Epochs, splits: list[str], rule: str, place: str, log: L
     last = {split: epoch for epoch, having in epochs.items() for split in having}
     if absent := [split for split in splits if split not in last]:
         remedy = "Predict it, or list the others under the model's `splits`."
-        log.error(place, f"there are no predictions for split {listed(absent)}. {remedy}")
+        log.absent(place, f"there are no predictions for split {listed(absent)}. {remedy}", absent)
         return []
     shared = [epoch for epoch, having in epochs.items() if len(having) == len(splits)]
     instead = f"Set `select: {shared[-1]}`, the last that every split has." if shared else "Predict the missing ones."

@@ -46,7 +46,7 @@ class Track:
     @cached_property
     def scores(self) -> ScoreArrays:
         """Each video's headline scores."""
-        scores = self.model.scorer.finish(self.split.counts)
+        scores = self.model.scorer.video_scores(self.split.counts)
         return {name: scores[name] for name in self.model.scorer.protocol.scores}
 
 
@@ -64,7 +64,9 @@ def typical_videos(dataset: DatasetResult) -> list[str]:
     merits = [
         (-value, video)
         for own in model.seeds[0].splits
-        for value, video in zip(model.scorer.merit(model.scorer.finish(own.counts)).tolist(), own.videos, strict=True)
+        for value, video in zip(
+            model.scorer.merit(model.scorer.video_scores(own.counts)).tolist(), own.videos, strict=True
+        )
     ]
     order = [video for _, video in sorted(merits)]
     return list(dict.fromkeys([order[0], order[len(order) // 2], order[-1]]))

@@ -1,6 +1,6 @@
 """What a metric is: counts that can be added over videos, and a way to turn their sum into a score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,17 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.scoring.matching import Matching
+from harness.scoring.metrics.by_class import ByClass
 from harness.scoring.segments import Floats
 
-Counts = dict[str, NDArray[Any]]
+VideoCounts = Mapping[str, NDArray[Any] | ByClass]  # each with a row for every video
+Counts = dict[str, NDArray[Any]]  # sums of those, or some videos' rows
 
 
 @dataclass(frozen=True)
 class Tally:
-    """Counts that are made together, once, each with a row for every video. Their names are the tally's alone."""
+    """Counts that are made together, once. Their names are the tally's alone."""
 
     name: str
-    count: Callable[[Matching], Counts]
+    count: Callable[[Matching], VideoCounts]
     columns: tuple[str, ...] = ()  # the counts that videos.csv shows
 
 

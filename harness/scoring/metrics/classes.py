@@ -7,23 +7,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.scoring.matching import Matching
-from harness.scoring.metrics.base import Counts, Metric, Tally, percent
-from harness.scoring.segments import Floats, Ints
+from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts, percent
+from harness.scoring.metrics.by_class import ByClass, Cells
+from harness.scoring.overlay import Overlay
+from harness.scoring.segments import Floats
 
 
-def _count(matching: Matching) -> Counts:
-    overlay, classes = matching.overlay.without_surplus(), matching.roles.classes
-
-    def frames_by_class(labels: Ints, frames: Ints) -> NDArray[Any]:
-        known = labels < classes  # without a mapping, a model may predict what the truth never holds
-        cells = (overlay.video * classes + labels)[known]
-        return np.bincount(cells, frames[known], overlay.videos * classes).reshape(-1, classes)
-
+def frames_by_class(overlay: Overlay, classes: int) -> dict[str, ByClass]:
+    """Each class's true, predicted and correct frames. Predicted labels past `classes` are only wrong."""
+    known = overlay.where(overlay.predicted < classes)
+    video, label = np.append(overlay.video, known.video), np.append(overlay.truth, known.predicted)
+    cells = Cells.of(overlay.videos, classes, video, label)
     return {
-        "true": frames_by_class(overlay.truth, overlay.length),
-        "predicted": frames_by_class(overlay.predicted, overlay.length),
-        "correct": frames_by_class(overlay.truth, overlay.length * overlay.correct),
+        "true": ByClass(cells, cells.add_up(overlay.video, overlay.truth, overlay.length)),
+        "predicted": ByClass(cells, cells.add_up(known.video, known.predicted, known.length)),
+        "correct": ByClass(cells, cells.add_up(overlay.video, overlay.truth, overlay.length * overlay.correct)),
     }
+
+
+def _count(matching: Matching) -> VideoCounts:
+    return frames_by_class(matching.overlay.without_surplus(), matching.roles.classes)
 
 
 CLASSES = Tally("classes", _count)

@@ -1,0 +1,38 @@
+"""Timelines, from Python."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from harness.api.loading import PathLike, issue_warnings, load
+from harness.problems import Log
+from harness.runner.evaluate import evaluate
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def plot(
+    benchmark: PathLike | None = None,
+    video: str | None = None,
+    *,
+    root: PathLike | None = None,
+    data: PathLike | None = None,
+    datasets: Sequence[PathLike] = (),
+    models: Mapping[str, PathLike] | None = None,
+    protocol: PathLike | None = None,
+) -> Figure:
+    """One video's timelines as a matplotlib Figure; by default the first model's median video on the first dataset."""
+    from harness.outputs.figures.timeline import timeline
+    from harness.outputs.figures.tracks import chosen_videos, colours_of
+
+    log = Log()
+    loaded = load(benchmark, root, data, datasets, models, protocol, None, log)
+    loaded.require_models()
+    results = evaluate(loaded, log, keep_overlays=True)
+    chosen = chosen_videos(results.datasets, [] if video is None else [video], log)
+    dataset = chosen[0][0]
+    names = [name for owner, name in chosen if owner is dataset]
+    issue_warnings(log)
+    return timeline(dataset, names[len(names) // 2], colours_of(dataset), loaded.settings.decimals)

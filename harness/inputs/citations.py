@@ -1,0 +1,71 @@
+"""The published rows that a benchmark asks for, each held against the table in which it will stand."""
+
+import os
+from dataclasses import replace
+
+from harness.config import bundled
+from harness.config.benchmark import Benchmark
+from harness.config.dataset import Dataset, bundled_dataset
+from harness.config.protocol import bundled_protocol, bundled_protocols
+from harness.inputs.published import Citations, read_citations
+from harness.problems import Log, listed, quoted, suggestion
+from harness.results.citation import Citation
+
+
+def bundled_citations(family: str) -> Citations:
+    log, file = Log(), bundled.FOLDER / "published" / f"{family}.csv"
+    protocol = next(protocol for protocol in bundled_protocols() if protocol.family == family)
+    citations = read_citations(file, protocol, {}, log) if file.exists() else {}
+    log.raise_problems()
+    return citations
+
+
+def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citations]:
+    """The rows that the benchmark cites, and those that its models reproduce, by model and dataset."""
+    settings, datasets = benchmark.settings, {dataset.name: dataset for dataset in benchmark.datasets}
+    reproducing = [entry for entry in benchmark.entries if entry.model.reproduces]
+    if not (settings.cite or settings.cite_from or reproducing):
+        return [], {}
+    own: Citations = {}
+    if settings.cite_from:
+        file = benchmark.folder / os.path.expanduser(settings.cite_from)
+        names = {name.casefold(): name for name in [*bundled.names("dataset"), *benchmark.dataset_files]}
+        names |= {dataset.title.casefold(): dataset.name for dataset in benchmark.datasets}
+        own = read_citations(file, benchmark.protocol, names, log)
+        if strange := sorted({dataset for _, dataset in own} - set(names.values())):
+            log.warn(str(file), f"its rows on {listed(strange)} were left out: the benchmark has no such dataset.")
+    known = bundled_citations(benchmark.protocol.family) | own
+    methods = list(dict.fromkeys(method for method, _ in known))
+
+    def find(method: str, dataset: str, place: str) -> Citation | None:
+        if method not in methods:
+            remedy = f"{suggestion(method, methods, most=3)} Add others with `cite_from`."
+            log.error(place, f"no published row is known for {quoted(method)}. {remedy}")
+        elif (method, dataset) not in known:
+            log.warn(place, f"{method} has no published row on {dataset}.")
+        else:
+            is_own = (method, dataset) in own
+            return _in_context(known[method, dataset], datasets[dataset], benchmark, is_own)
+        return None
+
+    wanted = dict.fromkeys([*((method, name) for method in settings.cite for name in datasets), *own])
+    cited = [find(method, name, benchmark.places.get("cite", "")) for method, name in wanted if name in datasets]
+    targets = {
+        (entry.name, entry.dataset): find(entry.model.reproduces or "", entry.dataset, f'model "{entry.name}"')
+        for entry in reproducing
+    }
+    return [row for row in cited if row], {key: row for key, row in targets.items() if row}
+
+
+def _in_context(citation: Citation, dataset: Dataset, benchmark: Benchmark, is_own: bool) -> Citation:
+    if citation.code_protocol in bundled.names("protocol"):
+        citation = replace(citation, same_protocol=bundled_protocol(citation.code_protocol) == benchmark.protocol)
+    elif citation.code_protocol:
+        citation = replace(citation, same_protocol=citation.code_protocol == benchmark.protocol.name)
+    if is_own:
+        return citation
+    usual = bundled_dataset(citation.dataset)
+    keys = ("background", "padding", "ignore", "merge", "score_every", "split_names")
+    return replace(
+        citation, same_dataset=all((getattr(dataset, key) or ()) == (getattr(usual, key) or ()) for key in keys)
+    )
