@@ -2,22 +2,27 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from harness.problems import InputError
 
+Stale = Iterable[str] | Callable[[], Iterable[str]]
 
-def write_all(folder: Path, files: Mapping[str, str | bytes], remove: Iterable[str] = ()) -> None:
-    """Put `files` (relative path: content) in `folder` and delete `remove`, all or nothing."""
+
+def write_all(folder: Path, files: Mapping[str, str | bytes], remove: Stale = ()) -> None:
+    """Put `files` (relative path: content) in `folder` and delete `remove`, all or nothing.
+
+    Where `remove` depends on what the folder holds, give a function: it is called once no other run can write there.
+    """
     with staging(folder) as stage:
         for name, content in files.items():
             if (folder / name).is_dir():
                 raise InputError(f"{folder / name} is a folder, so it cannot be written. Choose another --output.")
             (stage / name).parent.mkdir(parents=True, exist_ok=True)
             (stage / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        swap_in(stage, folder, [*files, *remove])
+        swap_in(stage, folder, dict.fromkeys([*files, *(remove() if callable(remove) else remove)]))
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 """What every command is handed, and the steps that they share."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.atomic import write_all
+from harness.atomic import Stale, write_all
 from harness.config.benchmark import Benchmark, Request, load_benchmark
 from harness.problems import Log, listed
 from harness.results.dataframes import Results
@@ -25,6 +25,6 @@ class Invocation:
         benchmark.require_models()
         return evaluate(benchmark, self.log, keep_overlays=keep_overlays, progress=self.progress)
 
-    def write(self, folder: Path, files: Mapping[str, str | bytes], remove: Iterable[str] = ()) -> None:
+    def write(self, folder: Path, files: Mapping[str, str | bytes], remove: Stale = ()) -> None:
         write_all(folder, files, remove)
         self.tell(f"Wrote {listed(files, 10)} in {folder}")
