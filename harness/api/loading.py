@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from harness.config.benchmark import Benchmark, Request, load_benchmark
+from harness.inputs.model.variants import with_variants
 from harness.problems import InputWarning, Log
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ def load(
         ),
         log,
     )
+    loaded = with_variants(loaded, log)
     # A library must not start processes unasked: under `spawn` they would run the caller's script again.
     return replace(loaded, settings=replace(loaded.settings, jobs=loaded.settings.jobs or 1))
 

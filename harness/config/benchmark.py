@@ -39,6 +39,7 @@ class Settings:
     """The keys of a benchmark file."""
 
     note: Text = ""
+    warning: Text = ""
     data: Text = "data"
     datasets: Texts = ()
     protocol: Text = DEFAULT
@@ -113,6 +114,8 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         if value is not None:
             section.put(key, value, f"--{key}")
     settings = Settings(**checked(section, Settings, log=log))
+    if settings.warning:
+        log.warn("", settings.warning)
     check_metrics(settings.metrics, section.place("metrics"), log)
 
     # A file that names no datasets leaves them to the flags, which otherwise narrow its list.

@@ -23,6 +23,7 @@ class Cell:
 @dataclass(frozen=True)
 class Line:
     cells: Sequence[Cell]
+    is_total: bool = False  # of the lines above it, so it stays put when they are sorted
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,12 @@ def leaderboards(
     return [_leaderboard(dataset, by_dataset.get(dataset.name), footnotes, decimals) for dataset in shown]
 
 
+def leaderboard_tables(
+    datasets: Sequence[DatasetResult], decimals: int, comparisons: Sequence[Comparison] = ()
+) -> list[Table]:
+    return [board.table for board in leaderboards(datasets, decimals, comparisons)]
+
+
 def verdict_marks(test: PairedTest | None) -> tuple[str, ...]:
     return (BETTER if test.difference > 0 else WORSE,) if test and test.significant else ()
 
