@@ -6,9 +6,9 @@ from harness.problems import InputError, InputWarning
 from harness.version import __version__
 
 if TYPE_CHECKING:
-    from harness.api import plot, run, score
+    from harness.api import Evaluator, plot, run, score
 
-__all__ = ["InputError", "InputWarning", "__version__", "plot", "run", "score"]
+__all__ = ["Evaluator", "InputError", "InputWarning", "__version__", "plot", "run", "score"]
 
 
 def __getattr__(name: str) -> Any:

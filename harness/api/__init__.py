@@ -1,7 +1,7 @@
 """What `import harness` offers. Nothing here writes a file."""
 
 from harness.api.benchmarks import run
-from harness.api.evaluator import score
+from harness.api.evaluator import Evaluator, score
 from harness.api.figures import plot
 
-__all__ = ["plot", "run", "score"]
+__all__ = ["Evaluator", "plot", "run", "score"]

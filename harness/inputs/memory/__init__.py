@@ -1,0 +1,1 @@
+"""Labels that are in memory, as `harness.Evaluator` and `harness.score` take them."""

@@ -1,0 +1,133 @@
+"""From the labels that an evaluator has seen to numbered classes and their roles."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from harness import limits
+from harness.config.dataset import Dataset
+from harness.inputs.dataset.roles import roles_of
+from harness.inputs.formats.rows import parse_whole_number
+from harness.inputs.labels import Labels
+from harness.inputs.memory.settings import DEFAULT_BACKGROUND, Settings
+from harness.inputs.memory.values import BATCH_PADDING, Label, open_labels
+from harness.problems import BadFile, InputError, Log, listed, nearest
+from harness.scoring.protocol import ClassRoles
+
+
+@dataclass(frozen=True)
+class SeenLabels:
+    true: frozenset[Label] = frozenset()
+    predicted: frozenset[Label] = frozenset()
+
+    def __or__(self, other: "SeenLabels") -> "SeenLabels":
+        return SeenLabels(self.true | other.true, self.predicted | other.predicted)
+
+
+@dataclass(frozen=True)
+class Classes:
+    true: dict[Label, int]  # each label's number
+    predicted: dict[Label, int]
+    names: list[str]  # of those numbers
+    roles: ClassRoles
+
+
+def number_classes(seen: SeenLabels, settings: Settings, log: Log) -> Classes:
+    """Labels are numbered in sorted order, so the order of the batches makes no difference."""
+    try:
+        true_labels = open_labels()
+        true = {label: true_labels.index(str(label)) for label in in_order(seen.true)}
+        predicted_labels = Labels(true_labels.classes, None, is_open=True, written_as=None, is_truth=False)
+        predicted = {label: predicted_labels.index(str(label)) for label in in_order(seen.predicted)}
+        # Unlike a dataset, the videos at hand may lack a class that a keyword names.
+        labels = open_labels(predicted_labels.classes)
+        for label in in_order(set(settings.merge).union(*settings.named.values())):
+            labels.index(str(label))
+    except BadFile as fault:
+        if fault.kind == "size":
+            raise InputError(
+                f"the labels pass the limit of {limits.CLASSES:,} classes. Are they frame numbers?"
+            ) from None
+        raise InputError(f"predictions: {fault.text}") from None
+    dataset = Dataset(
+        settings.dataset,
+        background=_texts(settings.background),
+        padding=_texts(settings.padding),
+        ignore=_texts(settings.ignore),
+        merge={str(coarse): _texts(members) for coarse, members in settings.merge.items()},
+    )
+    return Classes(true, predicted, predicted_labels.classes, roles_of(dataset, labels, "", log))
+
+
+def check_kinds(seen: SeenLabels, settings: Settings, log: Log) -> None:
+    """Names are compared with names, and ids with ids."""
+    filler = {label for label in settings.ignore if _is_negative(label)}  # may pad names too
+    true, predicted = seen.true - filler, seen.predicted - filler
+    if not true:
+        return
+    is_name = {isinstance(label, str) for label in true | predicted}
+    # Ids that were read from a file and never converted are still ids.
+    one_side_is_ids = bool(predicted) and _are_numbers(true) != _are_numbers(predicted) and not true & predicted
+    if len(is_name) > 1 or one_side_is_ids:
+        ours, theirs = (listed(map(repr, in_order(side)), 3) for side in (true, predicted))
+        sides = f"the truths hold {ours}, and the predictions {theirs}"
+        log.error("", f"names and ids are mixed: {sides}. Use the same kind on both sides.")
+        return
+    uses_names = is_name == {True}
+    if not uses_names and not settings.is_background_given:
+        log.error("background", "with ids, say which are background, such as `background=[10]`, or `[]` for none.")
+        return
+    for key, labels in settings.named.items():
+        for label in in_order(labels - filler):
+            if isinstance(label, str) != uses_names:
+                kind = "names" if uses_names else "ids"
+                log.error(key, f"holds {label!r}, but the labels are {kind}. Use the same kind.")
+    if uses_names and settings.background == DEFAULT_BACKGROUND and _are_numbers(true | predicted):
+        remedy = "Say which are background, such as ['10'], or [] for none."
+        log.error("background", f"the labels are ids written as text. {remedy}")
+
+
+def warn_of_filler(seen: SeenLabels, settings: Settings, log: Log) -> None:
+    """A negative id usually pads a batch, though -1 is some datasets' background."""
+    for label in in_order(filter(_is_negative, (seen.true | seen.predicted) - settings.cut)):
+        remedy = f"If it pads a batch, pass `ignore=[{label!r}]`, or a `mask`."
+        if label in settings.padding or (label in settings.background and str(label) != "-1"):
+            key = "padding" if label in settings.padding else "background"
+            log.warn(key, f"it names a class of the dataset, so the frames of {label} are still scored. {remedy}", key)
+        elif label not in settings.background and label not in settings.named["merge"]:
+            log.warn("", f"the id {label} is scored as a class. {remedy}", "negative")
+    if BATCH_PADDING in seen.predicted & settings.cut:
+        text = f"{BATCH_PADDING} stands where the truth has a label, and counts as wrong."
+        log.warn("predictions", f"{text} Predict every frame of the truth.", "short")
+
+
+def warn_of_spellings(seen: SeenLabels, classes: Classes, settings: Settings, log: Log) -> None:
+    """These show only once every batch is in."""
+    if not any(isinstance(label, str) for label in seen.true):
+        return
+    named = set(settings.merge).union(*settings.named.values())
+    actions = [name for name in classes.names if name not in named]
+    for key, labels in settings.named.items():
+        for label in _texts(labels):
+            if label not in classes.names and (close := nearest(label, actions, cutoff=0.85)):
+                log.warn(key, f"no frame is {label!r}, but some are {close[0]!r}, and are scored as an action.")
+    spellings = Counter(name.casefold() for name in classes.names)
+    twins = [name for name in classes.names if spellings[name.casefold()] > 1]
+    if not settings.named["merge"].union(settings.merge).issuperset(twins):
+        log.warn("", f"{listed(map(repr, twins))} differ only in letter case, and count as different classes.", "case")
+
+
+def in_order(labels: Iterable[Label]) -> list[Label]:
+    return sorted(labels, key=lambda label: (isinstance(label, str), label))
+
+
+def _texts(labels: Iterable[Label]) -> tuple[str, ...]:
+    return tuple(map(str, in_order(labels)))
+
+
+def _is_negative(label: Label) -> bool:
+    return (label if isinstance(label, int) else parse_whole_number(label) or 0) < 0
+
+
+def _are_numbers(labels: Iterable[Label]) -> bool:
+    return all(isinstance(label, int) or parse_whole_number(label) is not None for label in labels)

@@ -1,0 +1,123 @@
+"""One video's labels, scores and mask: their shapes, and the runs that they hold."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.inputs.decoding import check_frames
+from harness.inputs.labels import Labels
+from harness.inputs.memory.values import Label, as_array, plain_label
+from harness.problems import BadFile
+from harness.scoring.segments import Flags, Ints, runs_of
+
+STAGES = "If the model gives several stages, pass the last: `outputs[-1]`."
+
+
+class Runs(NamedTuple):
+    """Like `Segments`, but with the labels themselves: they are numbered once every batch is in."""
+
+    labels: list[Label]
+    ends: Ints
+
+    @property
+    def frames(self) -> int:
+        return self.ends.item(-1) if self.labels else 0
+
+    def key(self) -> tuple[tuple[Label, ...], bytes]:
+        return tuple(self.labels), self.ends.tobytes()
+
+
+def label_frames(video: Any, remedy: str) -> NDArray[Any]:
+    """Of the shape (T,). `remedy` is for a video with further axes."""
+    frames = _filled(video)
+    if frames.ndim > 1:
+        if frames.size != max(frames.shape):
+            raise BadFile("shape", f"has the shape {frames.shape}. Give a label a frame; {remedy}")
+        frames = frames.reshape(-1)
+    check_frames(len(frames))
+    return frames
+
+
+def score_frames(video: Any, class_axis: int) -> NDArray[Any]:
+    """Of the shape (T, C). `class_axis` counts the batch as 0."""
+    scores = _filled(video)
+    shape = f"has the shape {scores.shape}"
+    if scores.dtype.kind not in "biuf":
+        raise BadFile("type", "does not hold numbers. For labels, leave `class_axis` out.")
+    if scores.ndim == 1:
+        remedy = "For labels, leave `class_axis` out; to score one video, put it in a list: [scores]."
+        raise BadFile("shape", f"{shape}, but scores have an axis of frames and one of classes. {remedy}")
+    axis = class_axis - 1 if class_axis > 0 else class_axis + scores.ndim
+    if not 0 <= axis < scores.ndim:
+        remedy = "The batch counts as axis 0: give 1 for (B, C, T), or 2 for (B, T, C)."
+        raise BadFile("shape", f"{shape}, so `class_axis={class_axis}` is none of its axes. {remedy}")
+    classes = scores.shape[axis]
+    if sum(size > 1 for size in scores.shape) > 2:
+        raise BadFile("shape", f"{shape}, but one video's scores are (C, T) or (T, C). {STAGES}")
+    if classes == 1:
+        remedy = "Name the axis of the classes; for labels, leave it out."
+        raise BadFile("shape", f"{shape}, so `class_axis={class_axis}` gives it only one class. {remedy}")
+    check_frames(scores.size // classes)
+    return np.moveaxis(scores, axis, -1).reshape(-1, classes)
+
+
+def _filled(video: Any) -> NDArray[Any]:
+    array = as_array(video)
+    if array.ndim == 0:
+        raise BadFile("shape", "is not a sequence of labels. To score one video, put it in a list: [labels].")
+    if array.size == 0:
+        raise BadFile("empty", "is empty. Give a label for every frame.")
+    return array
+
+
+def mask_frames(video: Any, lengths: tuple[int, int]) -> Flags:
+    """Of the shape (T,), where T is one of the truth's and the prediction's `lengths`."""
+    mask = np.ma.filled(as_array(video), 0)
+    if mask.ndim == 0 or mask.dtype.kind not in "biuf" or not ((mask == 0) | (mask == 1)).all():
+        raise BadFile("mask", "is not a row of true and false, or of 1 and 0. Give (B, T), true where a frame is real.")
+    # MS-TCN's loader repeats the mask for every class.
+    for axis in reversed(range(mask.ndim)):
+        if mask.shape[axis] in lengths and mask.size:
+            rows = np.moveaxis(mask, axis, -1).reshape(-1, mask.shape[axis])
+            if (rows == rows[0]).all():
+                return np.asarray(rows[0], bool)
+    raise BadFile("mask", f"has the shape {mask.shape}, but the truth has {lengths[0]:,} frames. Give a flag a frame.")
+
+
+def unmasked(frames: NDArray[Any]) -> tuple[NDArray[Any], Flags | None]:
+    """A masked array's data and its real frames. Among scores, a class that alone is masked cannot win."""
+    if not isinstance(frames, np.ma.MaskedArray):
+        return frames, None
+    hidden = np.ma.getmaskarray(frames)
+    if frames.ndim == 1:
+        return frames.data, ~hidden
+    return np.where(hidden, -np.inf, frames.data), np.asarray(~hidden.all(axis=1))
+
+
+def best_classes(scores: NDArray[Any]) -> tuple[Ints, int]:
+    """Each frame's class, and the number of frames in which all classes tie."""
+    highest = scores.max(axis=1)
+    if broken := np.isnan(highest).sum():
+        remedy = "If they are padding, give `mask` or `ignore`; otherwise the model may have diverged."
+        raise BadFile("nan", f"its scores are NaN in {broken:,} of {len(scores):,} frames. {remedy}")
+    return scores.argmax(axis=1), int((scores.min(axis=1) == highest).sum())
+
+
+def runs_in(frames: NDArray[Any], spellings: Labels) -> Runs:
+    try:
+        values, ends = runs_of(frames)
+        written = values.tolist()
+        if frames.dtype.kind in "iu":
+            return Runs(written, ends)
+        plain = {value: plain_label(value, spellings) for value in dict.fromkeys(written)}
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise BadFile("type", f"is not a flat sequence of labels ({error}). Pass a list or an array.") from None
+    runs = Runs([plain[value] for value in written], ends)
+    return runs if len(set(plain.values())) == len(plain) else joined(runs)
+
+
+def joined(runs: Runs) -> Runs:
+    """With equal neighbours made one."""
+    labels, stops = runs_of(np.array(runs.labels, dtype=object))
+    return Runs(labels.tolist(), runs.ends[stops - 1])

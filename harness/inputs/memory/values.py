@@ -1,0 +1,114 @@
+"""From a caller's lists, arrays and tensors to numpy's arrays and plain labels. No tensor library is imported."""
+
+import os
+from collections.abc import Iterable, Mapping
+from collections.abc import Set as AbstractSet
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.inputs.labels import Labels
+from harness.problems import BadFile, InputError, quoted
+
+Label = str | int  # a name or an id
+VideoName = str | int
+BATCH_PADDING = -100  # what PyTorch's losses ignore
+_UNORDERED_OR_TEXT = (str, bytes, Mapping, AbstractSet)
+
+
+def as_array(value: Any) -> NDArray[Any]:
+    """A masked array stays one."""
+    if isinstance(value, np.ndarray):
+        return value if np.ma.isMaskedArray(value) else np.asarray(value)
+    try:
+        if _is_tensor(value):
+            return _of_tensor(value)
+        if not isinstance(value, list | tuple):
+            return np.asarray(value)
+        if value and _is_tensor(value[0]):
+            return np.array([as_array(each) for each in value])
+        # As objects, a list's names and ids stay apart; numpy would make text of both.
+        has_names = any(issubclass(kind, str | bytes) for kind in set(map(type, value)))
+        return np.array(value, dtype=object if has_names else None)
+    except (TypeError, ValueError, RuntimeError) as error:
+        cause = str(error).partition("\n")[0]
+        raise BadFile("type", f"cannot be read as an array ({cause}). Pass a list, an array or a tensor.") from None
+
+
+def _is_tensor(value: Any) -> bool:
+    return hasattr(type(value), "detach") and hasattr(value, "cpu")
+
+
+def _of_tensor(tensor: Any) -> NDArray[Any]:
+    tensor = tensor.detach().cpu()
+    try:
+        return np.asarray(tensor)
+    except TypeError:  # numpy has no bfloat16 or float8, and float32 holds both exactly
+        return np.asarray(tensor.float())
+
+
+def videos_in(argument: str, batch: Any) -> list[Any]:
+    """A batch's items, along its first axis."""
+    try:
+        batch = as_array(batch) if _is_tensor(batch) else batch
+    except BadFile as fault:
+        raise InputError(f"{argument} {fault.text}") from None
+    if isinstance(batch, _UNORDERED_OR_TEXT) or not isinstance(batch, Iterable) or getattr(batch, "ndim", 1) == 0:
+        raise InputError(f"{argument} must be a list of videos, or an array or tensor whose first axis is the batch.")
+    return list(batch)
+
+
+def plain_label(value: Any, spellings: Labels) -> Label:
+    """An id as an int, and a name as a file's would be read: "a\\n" is "a", and "0.0" is "0"."""
+    if isinstance(value, str | bytes):
+        if name := _text(value).strip():
+            return spellings.classes[spellings.index(name)]
+        raise BadFile("label", "holds an empty name. Give every frame a label.")
+    if _is_whole(value):
+        return int(value)
+    remedy = "For scores, set `class_axis`, or pass their argmax." if isinstance(value, Real) else "Correct it."
+    raise BadFile("label", f"holds {quoted(repr(value))}, which is no name or id. {remedy}")
+
+
+def open_labels(classes: Iterable[str] = ()) -> Labels:
+    """A resolver that takes any label, and keeps letter cases apart."""
+    return Labels(list(classes), None, is_open=True, written_as=None, is_truth=True)
+
+
+def items_of(given: Any) -> list[Any]:
+    """The plain values of a collection, or of one value that stands alone."""
+    if _is_tensor(given) or isinstance(given, np.ndarray | np.generic):
+        given = as_array(given).tolist()
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        return [given]
+    return [as_array(item).tolist() if _is_tensor(item) or hasattr(item, "dtype") else item for item in given]
+
+
+def video_names(videos: Any) -> list[VideoName]:
+    if isinstance(videos, Mapping | AbstractSet):
+        raise BadFile("name", "must be a list, in the order of the batch.")
+    return [_video_name(name) for name in items_of(videos)]
+
+
+def _video_name(name: Any) -> VideoName:
+    if isinstance(name, str | bytes | os.PathLike):
+        return os.fsdecode(name)
+    if _is_whole(name):
+        return int(name)
+    if isinstance(name, list | tuple) and name:
+        parts = video_names(name)
+        return parts[0] if len(parts) == 1 else "/".join(map(str, parts))
+    raise BadFile("name", f"holds {quoted(repr(name))}. Give each video's name, or its index in the dataset.")
+
+
+def _is_whole(value: Any) -> bool:
+    return isinstance(value, Integral | np.bool_) or (isinstance(value, Real) and float(value).is_integer())
+
+
+def _text(value: str | bytes) -> str:
+    try:
+        return str(value) if isinstance(value, str) else value.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise BadFile("encoding", "holds names that are not UTF-8. Pass them as text, or pass ids.") from None
