@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness.atomic import Stale, write_all
 from harness.config.benchmark import Benchmark, Request, load_benchmark
+from harness.inputs.model.variants import with_variants
 from harness.problems import Log, listed
 from harness.results.dataframes import Results
 from harness.runner.evaluate import Progress, evaluate
@@ -19,7 +20,7 @@ class Invocation:
     log: Log = field(default_factory=Log)
 
     def load(self) -> Benchmark:
-        return load_benchmark(self.request, self.log)
+        return with_variants(load_benchmark(self.request, self.log), self.log)
 
     def evaluate(self, benchmark: Benchmark, *, keep_overlays: bool = False) -> Results:
         benchmark.require_models()
