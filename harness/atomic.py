@@ -1,14 +1,19 @@
-"""Writing several files so that either all of them change or none does."""
+"""Writing several files so that either all of them change or none does, and one run at a time."""
 
 import os
+import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from harness.problems import InputError
 
 Stale = Iterable[str] | Callable[[], Iterable[str]]
+
+LOCK_SECONDS = 600  # the longest wait for another run, which may have been suspended
+_LOCK = ".tas-harness-lock"
+_SCRATCH = ".tas-harness-partial-"
 
 
 def write_all(folder: Path, files: Mapping[str, str | bytes], remove: Stale = ()) -> None:
@@ -17,37 +22,48 @@ def write_all(folder: Path, files: Mapping[str, str | bytes], remove: Stale = ()
     Where `remove` depends on what the folder holds, give a function: it is called once no other run can write there.
     """
     with staging(folder) as stage:
+        changed = []
         for name, content in files.items():
             if (folder / name).is_dir():
                 raise InputError(f"{folder / name} is a folder, so it cannot be written. Choose another --output.")
+            data = content.encode() if isinstance(content, str) else content
             (stage / name).parent.mkdir(parents=True, exist_ok=True)
-            (stage / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        swap_in(stage, folder, dict.fromkeys([*files, *(remove() if callable(remove) else remove)]))
+            (stage / name).write_bytes(data)
+            if _holds(folder / name, data):
+                os.replace(stage / name, folder / name)  # in one step, since another `demo` may be reading it
+            else:
+                changed.append(name)
+        stale = dict.fromkeys(remove() if callable(remove) else remove)
+        swap_in(stage, folder, [*(name for name in stale if name not in files), *changed])
 
 
 @contextmanager
 def staging(folder: Path) -> Iterator[Path]:
-    """A scratch folder inside `folder`: on the same file system, so that moving out of it is atomic."""
+    """Sole use of `folder`, and a scratch folder inside it: on the same file system, so that moving out is atomic."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
-            stage = Path(scratch, "new")
-            stage.mkdir()
-            yield stage
+        with _locked(folder):
+            for left_by_killed_run in folder.glob(f"{_SCRATCH}*"):
+                shutil.rmtree(left_by_killed_run, ignore_errors=True)
+            with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder) as scratch:
+                stage = Path(scratch, "new")
+                stage.mkdir()
+                yield stage
     except OSError as error:
         raise InputError(
             f"{folder}: cannot be written to ({error.strerror or error}). Choose another folder, or free this one."
         ) from None
 
 
-def swap_in(stage: Path, folder: Path, names: Iterable[str]) -> None:
-    """Move the named entries from `stage` to `folder`, and undo it all on any failure, Ctrl-C included."""
-    moves = []
-    for number, name in enumerate(names):
-        if os.path.lexists(folder / name):
-            moves.append((folder / name, stage.with_name(f"old-{number}")))
-        if (stage / name).exists():
-            moves.append((stage / name, folder / name))
+def swap_in(stage: Path, folder: Path, names: Sequence[str]) -> None:
+    """Move the named entries from `stage` to `folder`, and undo it all on any failure, Ctrl-C included.
+
+    A kill cannot be undone. So that it leaves no mixture, every old entry goes before a new one comes. The last name
+    is the last to go and the first to come, so a record of the others is there whenever any of them is.
+    """
+    old = [name for name in names if os.path.lexists(folder / name)]
+    moves = [(folder / name, stage.with_name(f"old-{number}")) for number, name in enumerate(old)]
+    moves += [(stage / name, folder / name) for name in reversed(names) if (stage / name).exists()]
     begun = []
     try:
         for source, target in moves:
@@ -59,3 +75,28 @@ def swap_in(stage: Path, folder: Path, names: Iterable[str]) -> None:
             if not os.path.lexists(source):
                 os.replace(target, source)
         raise
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The lock lies in the folder, where other machines see it too. The system frees it if its holder is killed."""
+    import filelock  # slow to import, and not every command writes
+
+    try:
+        held = filelock.FileLock(folder / _LOCK).acquire(timeout=LOCK_SECONDS)
+    except filelock.Timeout:
+        raise InputError(f"{folder}: another run is still writing there. End it, or choose another folder.") from None
+    with held:
+        try:
+            yield
+        finally:
+            # Deleted while held, or the next run could lock a file that is about to go. Windows refuses, and there
+            # filelock deletes it.
+            with suppress(OSError):
+                (folder / _LOCK).unlink()
+
+
+def _holds(file: Path, data: bytes) -> bool:
+    return (
+        file.is_file() and os.access(file, os.R_OK) and file.stat().st_size == len(data) and file.read_bytes() == data
+    )

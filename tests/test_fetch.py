@@ -11,6 +11,9 @@ from random import Random
 
 import pytest
 
+from harness.config import bundled
+from harness.config.fetchable import FETCHABLE
+from harness.downloads import remote
 from tests.helpers import lines, snapshot, table, write
 
 VIDEOS = [f"S{number % 4 + 1}_dish{number}" for number in range(200)]
@@ -59,12 +62,17 @@ class Handler(BaseHTTPRequestHandler):
         fault = server.faults.get(server.requests, server.faults.get("always"))
         if fault == "no ranges" or "Range" not in self.headers:
             return self.answer(200, content)
+        if fault == "no answer":
+            return None
         if isinstance(fault, tuple):
             return self.answer(fault[0], Retry_After=fault[1])
         first, last = re.fullmatch(r"bytes=(\d*)-(\d*)", self.headers["Range"]).groups()
         start = int(first) if first else max(0, len(content) - int(last))
         part = content[start : int(last) + 1 if first and last else None]
-        extent = f"bytes {start}-{start + len(part) - 1}/{len(content)}"
+        part = {"less": part[:1000], "more": content[start:]}.get(fault, part)
+        size = len(content) + (fault == "changed")
+        extent = f"bytes {start + (fault == 'elsewhere')}-{start + len(part) - 1}/{size}"
+        part = b"" if fault == "empty" else part
         return self.answer(206, part, len(part) // 2 if fault == "cut" else None, Content_Range=extent)
 
     do_HEAD = do_GET
@@ -109,12 +117,69 @@ def test_a_server_that_ignores_range_is_not_downloaded_from(refused, server):
     assert server.sent < len(server.content) / 4
 
 
-def test_a_download_that_breaks_at_any_request_leaves_nothing(cli, refused, server):
+@pytest.mark.parametrize("fault", ["cut", "no answer", "empty", "less", "more", (500, 0), (503, "soon")], ids=str)
+def test_one_fault_at_any_request_is_got_over(cli, server, fault):
+    cli(*server.command)
+    for request in range(1, server.requests + 1):
+        server.requests, server.faults = 0, {request: fault}
+        cli(*server.command, "--data", request)
+        assert snapshot(str(request)) == EXPECTED
+
+
+def test_a_long_answer_that_keeps_breaking_is_taken_up_where_it_broke(cli, server):
+    long = Random(1).randbytes(2**23).hex()
+    server.content = archive(**{"gtea/groundTruth/long.txt": long})
+    cli(*server.command, "--data", "unbroken")
+    last, needed = server.requests, server.sent
+    server.requests, server.sent, server.faults = 0, 0, dict.fromkeys(range(last, last + 7), "cut")
+    assert "The answer broke off: waiting 1 s" in cli(*server.command).err
+    assert snapshot("data") == EXPECTED | {"gtea/groundTruth/long.txt": long.encode()}
+    assert server.sent < needed * 1.1
+
+
+def test_a_span_is_fetched_in_parts_of_bounded_size(cli, server, monkeypatch):
+    monkeypatch.setattr(remote, "_LARGEST_RANGE", 999)
+    cli(*server.command)
+    assert (snapshot("data"), server.requests > 20) == (EXPECTED, True)
+
+
+@pytest.mark.parametrize("fault", ["no answer", "empty", (500, 0)], ids=str)
+def test_a_download_that_breaks_for_good_at_any_request_leaves_nothing(cli, refused, server, fault):
     cli(*server.command, "--data", "whole")
     for request in range(1, server.requests + 1):
-        server.requests, server.faults = 0, {request: "cut"}
-        assert server.command[-1] in refused(*server.command)
-        assert snapshot("data") == {}
+        server.requests, server.faults = 0, dict.fromkeys(range(request, 99), fault)
+        server.pauses.clear()
+        assert f"{server.command[-1]}: the download failed" in refused(*server.command)
+        assert (snapshot("data"), server.pauses) == ({}, [1, 2, 4, 8, 16, 32])
+
+
+@pytest.mark.parametrize(("fault", "message"), [("changed", "the archive changed"), ("elsewhere", "ignores Range")])
+def test_other_bytes_than_those_asked_for_are_refused(refused, server, fault, message):
+    server.faults = {4: fault}
+    assert message in refused(*server.command)
+
+
+@pytest.mark.parametrize("content", [b"PK", b"<html>Sign in</html>" * 9000], ids=["tiny", "page"])
+def test_an_address_that_holds_no_archive(refused, server, content):
+    server.content = content
+    assert "not a whole zip" in refused(*server.command)
+
+
+def test_what_file_managers_leave_is_neither_taken_nor_counted(cli):
+    clutter = ["groundTruth/.DS_Store", "groundTruth/._S1_dish0.txt", "groundTruth/Thumbs.db", "splits/.git/HEAD"]
+    write("data/gtea/groundTruth/.DS_Store", "mine")
+    packed = write("data.zip", archive(**{f"gtea/{name}": "x" for name in clutter}))
+    assert "200 label files" in cli("fetch", "gtea", "--from", packed).out
+    assert snapshot("data") == EXPECTED | {"gtea/groundTruth/.DS_Store": b"mine"}
+
+
+def test_a_bundled_dataset_that_the_archive_lacks_is_refused_before_any_request(refused, server, monkeypatch):
+    assert set(FETCHABLE) <= set(bundled.names("dataset"))
+    monkeypatch.setattr(bundled, "names", lambda kind: [*FETCHABLE, "cholec80"])
+    message = refused("fetch", "cholec80", *server.command[1:])
+    assert '"cholec80" is not in the archive' in message
+    assert "only gtea, 50salads and breakfast" in message
+    assert server.requests == 0
 
 
 def test_ctrl_c_leaves_no_half_dataset(cli, monkeypatch):

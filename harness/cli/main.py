@@ -7,10 +7,11 @@ import signal
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 from harness.cli.parser import build_parser
+from harness.cli.streams import Stream
 from harness.problems import InputError, Log
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -27,41 +28,79 @@ def program() -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    options = build_parser().parse_args(arguments)
-    log = Log()
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop cleans up as Ctrl-C does
+    out, err = Stream(sys.stdout), Stream(sys.stderr)
     try:
-        result = _perform(options, log)
-        _warn(log)
-        print(result, flush=True)
+        status = _run(_parse(arguments, out, err), out, err)
+    except SystemExit:  # after --help, --version or a wrong flag
+        if not out.fault:
+            raise
+        status = BAD_INPUT
+    if out.fault:
+        err.print(f"error: standard output cannot be written to ({out.fault}). Free some space, or send it elsewhere.")
+    # What standard error lost may have been a warning, so that is no success either.
+    return status or (BAD_INPUT if out.fault or err.fault else 0)
+
+
+def _parse(arguments: Sequence[str] | None, out: Stream, err: Stream) -> Namespace:
+    """argparse would print for itself, and hide a failure to."""
+    answer, complaint = io.StringIO(), io.StringIO()
+    try:
+        with redirect_stdout(answer), redirect_stderr(complaint):
+            return build_parser().parse_args(arguments)
+    finally:
+        for stream, text in ((out, answer.getvalue()), (err, complaint.getvalue())):
+            if text:
+                stream.print(text.removesuffix("\n"))
+
+
+def _run(options: Namespace, out: Stream, err: Stream) -> int:
+    log = Log()
+    try:
+        with _stopping_as_on_ctrl_c():
+            result = _perform(options, log, err)
+            _warn(log, err)
+            out.print(result)
     except InputError as error:
-        _warn(log)
-        _tell(f"error: {error}")
+        _warn(log, err)
+        err.print(f"error: {error}")
         return BAD_INPUT
     except KeyboardInterrupt:
-        _tell("Interrupted.")
+        err.print("Interrupted.")
         return INTERRUPTED
-    except BrokenPipeError:  # as under `| head`; the flush at exit must not fail again
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    finally:
-        signal.signal(signal.SIGTERM, earlier)
     return 0
 
 
-def _perform(options: Namespace, log: Log) -> str:
+@contextmanager
+def _stopping_as_on_ctrl_c() -> Iterator[None]:
+    """A scheduler's stop, a closed terminal and Windows' Ctrl-Break clean up too. What nohup ignores stays ignored."""
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    earlier = {stop: signal.getsignal(stop) for stop in stops if signal.getsignal(stop) != signal.SIG_IGN}
+
+    def interrupt(*_: object) -> None:
+        for stop in earlier:  # a hang-up often comes twice, and must not cut the cleaning short
+            signal.signal(stop, lambda *_: None)
+        raise KeyboardInterrupt
+
+    try:
+        for stop in earlier:
+            signal.signal(stop, interrupt)
+        yield
+    finally:
+        for stop, handler in earlier.items():
+            signal.signal(stop, handler)
+
+
+def _perform(options: Namespace, log: Log, err: Stream) -> str:
     from harness.cli.dispatch import perform, request_of  # loads numpy, which --help does not need
     from harness.commands.invocation import Invocation
 
-    with _progress_bar() as progress:
-        return perform(Invocation(request_of(options), progress, _tell, log), options)
+    with _progress_bar(err) as progress:
+        return perform(Invocation(request_of(options), progress, err.print, log), options)
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    if not sys.stderr.isatty():
+def _progress_bar(err: Stream) -> Iterator[Callable[[int, int], None]]:
+    if not err.is_terminal:
         yield lambda done, total: None
         return
     from tqdm import tqdm
@@ -85,10 +124,6 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
             bar.close()
 
 
-def _warn(log: Log) -> None:
+def _warn(log: Log, err: Stream) -> None:
     for line in log.warnings.lines():
-        _tell(f"warning: {line}")
-
-
-def _tell(text: str) -> None:
-    print(text, file=sys.stderr)
+        err.print(f"warning: {line}")

@@ -9,7 +9,7 @@ from harness.commands.invocation import Invocation
 def fetch(call: Invocation, names: Sequence[str], source: str) -> str:
     from harness.downloads import archive  # requests is slow to import
 
-    def on_wait(seconds: float) -> None:
-        call.tell(f"The server is busy: waiting {seconds:.0f} s.")
+    def on_wait(fault: str, seconds: float) -> None:
+        call.tell(f"{fault.capitalize()}: waiting {seconds:.0f} s to try again.")
 
     return archive.fetch(names, source, Path(call.request.data or "data").expanduser(), call.progress, on_wait)

@@ -14,11 +14,14 @@ from harness import limits
 from harness.atomic import staging, swap_in
 from harness.config import bundled
 from harness.config.dataset import Dataset, bundled_dataset
+from harness.config.fetchable import FETCHABLE
+from harness.downloads.ranges import OnWait
 from harness.downloads.remote import open_remote
 from harness.files import unreadable
-from harness.problems import InputError, Log, counted, listed, quoted, suggestion
+from harness.problems import InputError, Log, counted, in_prose, listed, quoted, suggestion
 
 _MEMBER = re.compile(r"data/(?P<dataset>[^/]+)/(?P<path>mapping\.txt|(?:groundTruth|splits)/.*[^/])", re.DOTALL)
+_CLUTTER = re.compile(r"/(\.[^./]|(__MACOSX|Thumbs\.db|desktop\.ini)(/|$))", re.IGNORECASE)  # .DS_Store and its like
 
 
 def fetch(
@@ -26,17 +29,15 @@ def fetch(
     source: str,
     data: Path,
     progress: Callable[[int, int], None],
-    on_wait: Callable[[float], None],
+    on_wait: OnWait,
 ) -> str:
     """Returns what to tell the user. Nothing appears under `data` until every dataset is whole."""
-    log = Log()
-    for name in set(names) - set(bundled.names("dataset")):
-        log.error("", f"{quoted(name)} is not a bundled dataset. {suggestion(name, bundled.names('dataset'))}")
-    log.raise_problems()
+    _check_names(names)
     datasets = [bundled_dataset(name) for name in dict.fromkeys(names)]
 
     def is_wanted(member: str) -> bool:
-        return (found := _MEMBER.fullmatch(member)) is not None and found["dataset"] in names
+        found = _MEMBER.fullmatch(member)
+        return found is not None and found["dataset"] in names and not _CLUTTER.search(member)
 
     try:
         with _opened(source, is_wanted, on_wait) as archive:
@@ -60,9 +61,20 @@ def fetch(
     return "\n".join(lines)
 
 
-def _opened(
-    source: str, is_wanted: Callable[[str], bool], on_wait: Callable[[float], None]
-) -> AbstractContextManager[zipfile.ZipFile]:
+def _check_names(names: Sequence[str]) -> None:
+    log = Log()
+    for name in names:
+        if name in FETCHABLE:
+            continue
+        if name in bundled.names("dataset"):
+            text = f"{quoted(name)} is not in the archive, from which `fetch` can get only {in_prose(FETCHABLE)}."
+            log.error("", f"{text} The manual's page on datasets says where its labels come from.")
+        else:
+            log.error("", f"{quoted(name)} is not a dataset that `fetch` can get. {suggestion(name, FETCHABLE)}")
+    log.raise_problems()
+
+
+def _opened(source: str, is_wanted: Callable[[str], bool], on_wait: OnWait) -> AbstractContextManager[zipfile.ZipFile]:
     if source.lower().startswith(("http://", "https://")):
         return open_remote(source, is_wanted, on_wait)
     try:
@@ -106,7 +118,7 @@ def _new_entries(stage: Path, data: Path, path: str) -> list[str]:
 
 
 def _summary(dataset: Dataset, stage: Path, data: Path) -> str:
-    files = counted(len(os.listdir(stage / dataset.name / "groundTruth")), "label file")
+    files = counted(len(list((stage / dataset.name / "groundTruth").glob("*.txt"))), "label file")
     licence = dataset.licence or "not recorded here; see its makers' terms"
     return (
         f"{dataset.title}: {files}, the mapping and the split lists are in {data / dataset.name}.\n"

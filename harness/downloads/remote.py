@@ -1,85 +1,79 @@
 """A zip file on a web server, read in a few large ranges."""
 
 import io
+import os
 import zipfile
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from itertools import pairwise
 
-import remotezip
 import requests
-import urllib3
-from requests.adapters import HTTPAdapter
 
-from harness import limits
-from harness.problems import InputError
+from harness.downloads.ranges import OnWait, Ranges
 from harness.version import __version__
 
+_TAIL = 2**16  # holds the records that end an archive, which are read backwards
 _GAP = 256 * 1024  # unwanted bytes between two members that cost less than another request
-_SPAN = 16 * 2**20
-_ELSE = "Try again later, or download the archive and give it with --from."
-
-
-class _SpanFetcher(remotezip.RemoteFetcher):  # type: ignore[misc]
-    """Answers remotezip's request for one member out of one request for it and its neighbours."""
-
-    spans: tuple[tuple[int, int], ...] = ()
-    _held: tuple[int, bytes] = (-1, b"")
-
-    def fetch(self, data_range: tuple[int, int | None], stream: bool = False) -> Any:
-        first, last = data_range
-        index = bisect_right(self.spans, first, key=lambda span: span[0]) - 1
-        if last is None or index < 0 or first >= self.spans[index][1]:
-            return super().fetch(data_range, stream)
-        start, end = self.spans[index]
-        if self._held[0] != start:
-            self._held = start, super().fetch((start, end - 1)).read(end - start)
-        part = self._held[1][first - start : last + 1 - start]
-        return remotezip.PartialBuffer(io.BytesIO(part), first, len(part), stream=False)
+_LARGEST_RANGE = 16 * 2**20
 
 
 @contextmanager
-def open_remote(
-    url: str, is_wanted: Callable[[str], bool], on_wait: Callable[[float], None]
-) -> Iterator[zipfile.ZipFile]:
-    class Patient(urllib3.Retry):
-        def sleep(self, response: Any = None) -> None:
-            seconds = (response and self.get_retry_after(response)) or self.get_backoff_time()
-            if seconds > limits.RETRY_SECONDS:
-                raise InputError(f"{url}: the server asks for a pause of {seconds:,.0f} seconds. {_ELSE}")
-            if seconds:
-                on_wait(seconds)
-            super().sleep(response)
-
+def open_remote(url: str, is_wanted: Callable[[str], bool], on_wait: OnWait) -> Iterator[zipfile.ZipFile]:
     with requests.Session() as session:
-        retry = Patient(total=6, connect=1, read=2, backoff_factor=1, status_forcelist=(429, 502, 503, 504))
-        for scheme in ("http://", "https://"):
-            session.mount(scheme, HTTPAdapter(max_retries=retry))
-        session.headers.update({"User-Agent": f"tas-harness/{__version__}", "Accept-Encoding": "identity"})
-        fetcher = _SpanFetcher(url, session, timeout=60)
-        try:
-            with remotezip.RemoteZip(url, fetcher=lambda *_, **__: fetcher) as archive:
-                fetcher.spans = tuple(_spans(archive, is_wanted))
-                yield archive
-        except remotezip.RangeNotSupported:
-            raise InputError(
-                f"{url}: the server ignores Range requests, so the labels cannot be had without the whole archive, "
-                "which was not downloaded. Download it yourself and give the file with --from."
-            ) from None
-        except (remotezip.RemoteZipError, urllib3.exceptions.HTTPError) as error:
-            raise InputError(f"{url}: the download failed ({error}). Check the address. {_ELSE}") from None
+        session.headers["User-Agent"] = f"tas-harness/{__version__}"
+        ranges = Ranges(url, session, on_wait)
+        file = _RemoteFile(ranges)
+        with zipfile.ZipFile(file) as archive:
+            file.spans = _spans(archive, is_wanted, ranges.size)
+            yield archive
 
 
-def _spans(archive: zipfile.ZipFile, is_wanted: Callable[[str], bool]) -> Iterable[tuple[int, int]]:
-    members = sorted(archive.infolist(), key=lambda member: member.header_offset)
-    ends = [member.header_offset for member in members[1:]] + [archive.start_dir]
-    spans: list[tuple[int, int]] = []
-    for member, end in zip(members, ends, strict=False):
-        start = member.header_offset
-        if not is_wanted(member.filename) or end - start > _SPAN:
-            continue
-        if spans and start - spans[-1][1] <= _GAP and end - spans[-1][0] <= _SPAN:
-            start = spans.pop()[0]
-        spans.append((start, end))
+class _RemoteFile(io.RawIOBase):
+    """A file to read and seek in. A read that begins in one of `spans` fetches the rest of that span too."""
+
+    def __init__(self, ranges: Ranges) -> None:
+        self.spans: list[range] = []
+        self._ranges = ranges
+        self._position = 0
+        self._held_from = max(0, ranges.size - _TAIL)
+        self._held = ranges.get(self._held_from, ranges.size)
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        origin = {os.SEEK_SET: 0, os.SEEK_CUR: self._position, os.SEEK_END: self._ranges.size}[whence]
+        if origin + offset < 0:
+            raise zipfile.BadZipFile("it is too short")
+        self._position = origin + offset
+        return self._position
+
+    def read(self, size: int = -1) -> bytes:
+        end = self._ranges.size if size < 0 else min(self._position + size, self._ranges.size)
+        parts = []
+        while self._position < end:
+            if not 0 <= self._position - self._held_from < len(self._held):
+                self._fetch(end)
+            parts.append(self._held[self._position - self._held_from : end - self._held_from])
+            self._position += len(parts[-1])
+        return b"".join(parts)
+
+    def _fetch(self, end: int) -> None:
+        start = self._position
+        index = bisect_right(self.spans, start, key=lambda span: span.start) - 1
+        if index >= 0:
+            end = max(end, self.spans[index].stop)
+        self._held_from, self._held = start, self._ranges.get(start, min(end, start + _LARGEST_RANGE))
+
+
+def _spans(archive: zipfile.ZipFile, is_wanted: Callable[[str], bool], size: int) -> list[range]:
+    """Where the wanted members lie, with near neighbours joined."""
+    starts = sorted({member.header_offset for member in archive.infolist() if member.header_offset < size})
+    wanted = {member.header_offset for member in archive.infolist() if is_wanted(member.filename)}
+    spans: list[range] = []
+    for start, end in pairwise([*starts, size]):
+        if start in wanted:
+            is_near = bool(spans) and start - spans[-1].stop <= _GAP
+            spans.append(range(spans.pop().start if is_near else start, end))
     return spans

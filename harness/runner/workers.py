@@ -2,10 +2,11 @@
 
 import importlib
 import os
+import sys
 import uuid
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from functools import partial
 
 from harness.problems import InputError
@@ -27,14 +28,23 @@ def outcomes_of(tasks: Sequence[Task], jobs: int | None, executor: Executor | No
             yield from _on_own_pool(tasks, min(jobs, len(tasks)))
         else:
             yield from map(perform, tasks)
-    except BrokenExecutor:
-        raise InputError(
-            "a worker process died, perhaps for lack of memory, so nothing was written. Try again with --jobs 1."
-        ) from None
+    except _deaths() as error:
+        remedy = "Try again with --jobs 1." if executor is None else "See the workers' logs, or run without `executor`."
+        text = f"a worker process died, perhaps for lack of memory, so nothing was written. {remedy}"
+        raise InputError(text) from error
+    except CancelledError as error:
+        text = "the executor cancelled the work, as when a cluster shuts down. Start it anew, and run again."
+        raise InputError(text) from error
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _deaths() -> tuple[type[Exception], ...]:
+    """How executors report a dead worker. Dask is no dependency, but whoever uses it has imported it."""
+    dask = sys.modules.get("distributed")
+    return (BrokenExecutor, dask.KilledWorker) if dask else (BrokenExecutor,)
 
 
 def _on_own_pool(tasks: Sequence[Task], size: int) -> Iterator[Outcome]:
