@@ -1,13 +1,27 @@
+import re
 import subprocess
+from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
+import matplotlib
 import pytest
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.colors import to_hex
+from matplotlib.image import imread
 
 import harness
+from harness.outputs.figures.bars import bars_of
 from harness.outputs.figures.colours import BACKGROUND
-from tests.helpers import POOR, snapshot, toy, write, write_benchmark, write_dataset, write_model
+from harness.outputs.figures.options import FigureOptions
+from harness.outputs.figures.timeline import timeline
+from harness.outputs.figures.tracks import chosen_videos, colours_of
+from harness.problems import Log
+from harness.scoring.protocol import Protocol
+from harness.scoring.scorer import Scorer
+from tests import drawn
+from tests.helpers import POOR, SCORES, python, snapshot, toy, write, write_benchmark, write_dataset, write_model
 
 
 def legend(figure):
@@ -67,3 +81,171 @@ def test_png_and_pdf_with_embedded_fonts(cli, program):
     fonts = listing.splitlines()[2:]
     assert fonts
     assert all("TrueType" in font and font.split()[-5] == "yes" for font in fonts)
+
+
+def texts_of(figure):
+    (axes,) = figure.axes
+    titles = [child for child in axes.get_children() if isinstance(child, matplotlib.text.Text)]
+    keys = [text for own in figure.legends for text in own.get_texts()]
+    everything = [*titles, *axes.get_xticklabels(), axes.xaxis.label, *keys, *figure.texts]
+    return [text for text in everything if text.get_text()]
+
+
+def said(figure):
+    return [text.get_text() for text in texts_of(figure)]
+
+
+def assert_printable(figure, inches):
+    """At that width, with all text readable, inside the figure, and clear of other text and of other bars."""
+    figure.draw_without_rendering()
+    assert figure.get_figwidth() == inches
+    assert min(text.get_fontsize() for text in texts_of(figure)) >= 6
+    boxes = [(text.get_text(), text.get_window_extent().padded(-0.5)) for text in texts_of(figure)]
+    assert [text for text, box in boxes if figure.bbox.count_contains(box.corners()) < 4] == []
+    assert [(first, second) for (first, one), (second, other) in combinations(boxes, 2) if one.overlaps(other)] == []
+    (axes,) = figure.axes
+    pieces = [path.get_extents(axes.transData) for bar in axes.collections[::2] for path in bar.get_paths()]
+    for text, box in boxes:
+        under = [piece for piece in pieces if piece.overlaps(box)]
+        assert under == [] or under[0].count_contains(box.corners()) == 4, text
+    assert axes.bbox.width > 0.5 * figure.bbox.width
+
+
+@pytest.mark.parametrize(("width", "inches"), [("column", 3.25), ("page", 6.875), ("5.5", 5.5)])
+def test_a_saved_file_has_the_width_that_was_asked_for(cli, width, inches):
+    toy()
+    for form in ("svg", "pdf", "png"):
+        cli("plot", "bench.yaml", "--video", "v1", "--format", form, "--width", width)
+    files = snapshot("out/timelines/toy")
+    assert ElementTree.fromstring(files["v1.svg"]).get("width") == f"{inches * 72:g}pt"
+    assert float(re.search(rb"/MediaBox \[ 0 0 (\S+)", files["v1.pdf"])[1]) == inches * 72
+    assert imread("out/timelines/toy/v1.png").shape[1] == inches * 400
+
+
+@pytest.mark.parametrize("width", ["wide", "8cm", "0", "nan", "234"])
+def test_a_bad_width_is_refused_before_any_file_is_read(refused, width):
+    assert "`column`, `page`, or a number of inches" in refused("plot", "absent.yaml", "--width", width)
+    with pytest.raises(harness.InputError, match="number of inches"):
+        harness.plot("absent.yaml", width=width)
+
+
+@pytest.mark.parametrize(
+    ("part", "gone"),
+    [
+        ("title", {"v1 (toy, split 1, protocol mstcn)"}),
+        ("scores", {"F1@10", "F1@25", "F1@50", "Edit", "Acc", "83.33", "66.67", "50.00"}),
+        ("legend", set()),
+    ],
+)
+def test_a_part_can_be_left_out(cli, part, gone):
+    toy()
+    whole, less = harness.plot("bench.yaml", "v1"), harness.plot("bench.yaml", "v1", **{part: False})
+    assert set(said(whole)) - set(said(less)) == gone
+    assert len(less.legends) == (part != "legend")
+    cli("plot", "bench.yaml", "--video", "v1", f"--no-{part}")
+    texts = ElementTree.parse("out/timelines/toy/v1.svg").iterfind(".//{*}text")
+    assert sorted(text.text for text in texts) == sorted(said(less))
+
+
+def test_a_choice_on_test_videos_is_explained_even_without_the_title():
+    write_dataset()
+    write_model("ours/1", POOR)
+    write_benchmark({"ours": {"path": write_model("ours/2").replace("2", "{epoch}"), "select": "best-per-split"}})
+    figure = harness.plot("bench.yaml", "v1", width="column", title=False, legend=False)
+    assert {"ours†", "† epoch chosen on test videos"} <= set(said(figure))
+    assert_printable(figure, 3.25)
+
+
+@pytest.mark.parametrize("scores", [True, False])
+@pytest.mark.parametrize("inches", [1.5, 3.25, 6.875])
+def test_a_dozen_long_titles_and_many_classes_fit(inches, scores):
+    classes = [f"place_ingredient_{number}" + "_into_bowl" * (number % 3) for number in range(40)] + ["W" * 90]
+    video = "P03_webcam01_P03_scrambledegg_" * 3
+    for folder, last in (("d/truth", 0), ("p", 1)):
+        write(f"{folder}/{video}.txt", "".join(f"{name}\n" * 400 for name in classes + [classes[last]] * 20))
+    write("d.yaml", "name: many\nroot: d\nground_truth: truth\n")
+    titles = [f"Ours {number}" + " with boundary-aware smoothing" * (number % 4) for number in range(12)]
+    figure = harness.plot(datasets=["d.yaml"], models=dict.fromkeys(titles, "p"), width=inches, scores=scores)
+    assert_printable(figure, inches)
+    assert {"".join(name.split()) for name in titles + classes} <= {"".join(text.split()) for text in said(figure)}
+
+
+@pytest.mark.parametrize("inches", [1, 3.25, 6.875])
+@pytest.mark.parametrize("headline", [["acc"], SCORES, [*SCORES, *(f"f1_{iou}" for iou in range(55, 100, 5))]])
+def test_any_number_of_scores_stand_under_their_headings(inches, headline):
+    scorer = Scorer(Protocol("mine", scores=tuple(headline)), drawn.ROLES)
+    (dataset,) = drawn.datasets(scorer, ours=[[[("aaabbbbccc", "aaaabbbccc")]]])
+    options = FigureOptions(inches=inches, title=True, scores=True, legend=True)
+    figure = timeline(dataset, "0-0", colours_of(dataset), 2, options)
+    assert_printable(figure, inches)
+    across = {text.get_text(): text.get_position()[0] for text in figure.axes[0].texts}
+    assert set(map(scorer.title, headline)) <= set(across)
+    assert across["90.00"] == across["Acc"]
+
+
+def test_views_are_drawn_with_the_models_that_predict_their_video():
+    pair, poor = ("aabb", "aabb"), ("aabb", "abbb")
+    scorer = Scorer(drawn.PROTOCOLS["mstcn"], drawn.ROLES)
+    (dataset,) = drawn.datasets(scorer, plain=[[[pair]]], both=[[[pair, poor]]], one=[[[pair]]])
+    for index, videos in enumerate([("v",), ("v/top", "v/side"), ("v/top",)]):
+        model = dataset.models[index]
+        model.seeds[0].splits[0] = replace(model.splits[0], videos=videos)
+        dataset.models[index] = replace(model, seeds=[replace(model.seeds[0], name=None)], has_views=index > 0)
+
+    def accuracies(video):
+        assert chosen_videos([dataset], [video], Log()) == [(dataset, video)]
+        return {bar.title: bar.scores["acc"] for bar in bars_of(dataset, video)[1][1:]}
+
+    assert accuracies("v/side") == {"plain": 100, "both": 75}
+    assert accuracies("v") == {"plain": 100, "both (top)": 100, "both (side)": 75, "one (top)": 100}
+
+
+def test_a_figure_saved_from_python_ignores_the_users_settings_and_leaves_them_alone():
+    toy()
+    theirs = {"pdf.fonttype": 3, "savefig.bbox": "tight", "font.size": 30, "text.usetex": True, "axes.grid": True}
+    with matplotlib.rc_context(theirs):
+        before = dict(matplotlib.rcParams.copy())
+        figure = harness.plot("bench.yaml", width="column")
+        figure.savefig("x.pdf")
+        assert dict(matplotlib.rcParams.copy()) == before
+    content = Path("x.pdf").read_bytes()
+    assert b"/Type3" not in content
+    assert b"/CIDFontType2" in content
+    assert b"/MediaBox [ 0 0 234 " in content
+    assert_printable(figure, 3.25)
+
+
+def test_a_figure_can_be_a_page_of_the_users_own_pdf(program):
+    toy()
+    with PdfPages("x.pdf") as pages:
+        pages.savefig(harness.plot("bench.yaml"))
+    assert "Truth" in subprocess.run([program("pdftotext"), "x.pdf", "-"], capture_output=True, text=True).stdout
+
+
+def test_a_notebook_can_show_a_figure_without_pyplot():
+    toy()
+    script = (
+        "import sys, harness; print(harness.plot('bench.yaml')._repr_png_()[1:4], 'matplotlib.pyplot' in sys.modules)"
+    )
+    assert python("-c", script).stdout == "b'PNG' False\n"
+
+
+def test_characters_that_the_font_lacks_get_one_warning(cli):
+    toy(title="Ours ✓ λ 切")
+    (warning,) = cli("plot", "bench.yaml", "--format", "pdf").err.splitlines()
+    assert "boxes: 切. Use --format svg" in warning
+    assert cli("plot", "bench.yaml").err == ""
+
+
+def test_a_column_wide_figure_fills_a_column_unscaled(cli, pdflatex):
+    toy()
+    cli("plot", "bench.yaml", "--video", "v1", "--width", "column", "--format", "pdf")
+    log = pdflatex(
+        r"\documentclass[twocolumn]{article}\usepackage{graphicx}\textwidth=6.875in\columnsep=0.375in\begin{document}"
+        r"\sbox0{\includegraphics{out/timelines/toy/v1.pdf}}\typeout{widths \the\wd0, \the\columnwidth}"
+        r"\noindent\usebox0\end{document}",
+        "graphicx.sty",
+    )
+    figure, column = map(float, re.search(r"widths (\S+)pt, (\S+)pt", log).groups())
+    assert figure == pytest.approx(column, abs=0.01)
+    assert "Overfull" not in log

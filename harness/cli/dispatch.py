@@ -7,6 +7,7 @@ from dataclasses import fields
 from harness.commands import analyse, catalogue, checkout, fetch, plot, report, run
 from harness.commands.invocation import Invocation
 from harness.config.benchmark import Request
+from harness.outputs.figures.options import FigureOptions, inches_of
 
 
 def request_of(options: Namespace) -> Request:
@@ -25,7 +26,12 @@ def perform(call: Invocation, options: Namespace) -> str:
         "compare": lambda: analyse.compare(call, options.baseline),
         "audit": lambda: analyse.audit(call),
         "diagnose": lambda: analyse.diagnose(call),
-        "plot": lambda: plot.plot(call, options.videos, options.format),
+        "plot": lambda: plot.plot(call, options.videos, options.format, _figure_options(options)),
         "report": lambda: report.report(call, options.baseline),
     }
     return commands[options.command]()
+
+
+def _figure_options(options: Namespace) -> FigureOptions:
+    inches = inches_of(options.width)
+    return FigureOptions(inches=inches, title=options.title, scores=options.scores, legend=options.legend)

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 
 from harness.atomic import write_all
 from harness.commands.invocation import Invocation
+from harness.outputs.figures.options import FigureOptions
 from harness.outputs.figures.tracks import chosen_videos, colours_of
 
 
-def plot(call: Invocation, videos: Sequence[str], format: str) -> str:
-    from harness.outputs.figures.timeline import file_name, saved, timeline  # matplotlib is slow to import
+def plot(call: Invocation, videos: Sequence[str], format: str, options: FigureOptions) -> str:
+    from harness.outputs.figures.saving import file_name, saved  # matplotlib is slow to import
+    from harness.outputs.figures.timeline import timeline
 
     benchmark = call.load()
     datasets = call.evaluate(benchmark, keep_overlays=True).datasets
     colours = {dataset.name: colours_of(dataset) for dataset in datasets}
     files = {}
     for dataset, video in chosen_videos(datasets, videos, call.log):
-        figure = timeline(dataset, video, colours[dataset.name], benchmark.settings.decimals)
+        figure = timeline(dataset, video, colours[dataset.name], benchmark.settings.decimals, options)
         files[file_name(dataset.name, video, format)] = saved(figure, format, call.log)
     write_all(benchmark.output, files)
     return "\n".join(str(benchmark.output / name) for name in files)

@@ -72,6 +72,11 @@ def typical_videos(dataset: DatasetResult) -> list[str]:
     return list(dict.fromkeys([order[0], order[len(order) // 2], order[-1]]))
 
 
+def names_for(model: ModelResult, videos: Sequence[str]) -> set[str]:
+    """The names by which these can be asked for: a view goes by its own, and by its video's."""
+    return {*videos, *(video.rpartition("/")[0] for video in videos if model.has_views)}
+
+
 def chosen_videos(
     datasets: Sequence[DatasetResult], wanted: Sequence[str], log: Log
 ) -> list[tuple[DatasetResult, str]]:
@@ -79,7 +84,7 @@ def chosen_videos(
     if not wanted:
         return [(dataset, video) for dataset in datasets for video in typical_videos(dataset)]
     videos = [
-        {video for model in dataset.models for each in model.seeds[0].splits for video in each.videos}
+        {video for model in dataset.models for each in model.videos for video in names_for(model, each)}
         for dataset in datasets
     ]
     chosen = []
