@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.patches import Patch
 
-from harness.outputs.figures.lettering import CLASS_SIZE, style, wrapped
+from harness.outputs.figures.lettering import CLASS_SIZE, wrapped
 
 _SWATCH, _AFTER_SWATCH, _BETWEEN_COLUMNS, _BETWEEN_LINES = 5.5, 2.0, 5.0, 1.5
 
@@ -35,7 +35,7 @@ def add_legend(figure: Figure, colours: Mapping[str, str], room: float) -> tuple
         labelspacing=_BETWEEN_LINES / CLASS_SIZE,
     )
     for entry, name in zip(legend.get_texts(), names, strict=True):
-        entry.set(text=name.text, **style(CLASS_SIZE))
+        entry.set(text=name.text, **name.style)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # characters that the font lacks are told of on saving
         return legend, legend.get_window_extent().height * 72 / figure.dpi

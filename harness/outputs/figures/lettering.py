@@ -12,7 +12,7 @@ from harness.problems import printable
 # Both come with matplotlib. The first is cut like Times, which papers are set in; the second has more scripts.
 FACE, SPARE_FACE = "STIXGeneral", "DejaVu Sans"
 NAME_SIZE, SMALL_SIZE, CLASS_SIZE = 8.0, 7.0, 6.5
-_LEADING, _BELOW_MIDDLE = 1.25, 0.25  # in ems
+_LEADING, _BELOW_MIDDLE = 1.2, 0.25  # in ems
 _BOX = 1.2  # the width, in ems, of what stands for a character that no face has
 _SLACK = 1.02  # for kerning, and for the Times of whoever views an SVG
 
@@ -35,6 +35,11 @@ class Block:
     @property
     def height(self) -> float:
         return len(self.lines) * self.size * _LEADING
+
+    @property
+    def style(self) -> dict[str, Any]:
+        """A spacing would only shift a single line, by the height of its letters."""
+        return style(self.size) | ({"linespacing": _LEADING} if len(self.lines) > 1 else {})
 
     def baseline(self, middle: float) -> float:
         """Of the last line. Centring by the ink would set `open` higher than `take`."""

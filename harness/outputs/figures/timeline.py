@@ -59,13 +59,13 @@ def timeline(dataset: DatasetResult, video: str, colours: Colours, decimals: int
         across_figure = blended_transform_factory(figure.transFigure, axes.transData)
         for block, x, middle, align in layout.texts:
             place = x / width, block.baseline(middle)
-            axes.text(*place, block.text, transform=across_figure, ha=align, **style(block.size))
+            axes.text(*place, block.text, transform=across_figure, ha=align, **block.style)
         if options.title:
-            axes.set_title(title.text, loc="left", y=1, pad=_GAP, va="bottom", **style(title.size))
+            axes.set_title(title.text, loc="left", y=1, pad=_GAP, va="bottom", **title.style)
         if options.legend:
             legend.set_bbox_to_anchor((left, 1 - (legend_top + _GAP) / height))
         if has_note:
-            figure.text(left, 1 - note_top / height, note.text, va="top", **style(note.size))
+            figure.text(left, 1 - note_top / height, note.text, va="top", **note.style)
     return figure
 
 
@@ -85,7 +85,7 @@ def _draw_bars(axes: Axes, bars: Sequence[Bar], layout: Layout, colours: Colours
         for (start, length), room, name, fill in zip(spans, rooms.tolist(), bar.names, fills, strict=True):
             if room > _GAP and room > _GAP + (label := Block((printable(name),), CLASS_SIZE)).width:
                 place = start + length / 2, label.baseline(top + BAR / 2)
-                axes.text(*place, label.text, ha="center", color=ink(fill), **style(label.size))
+                axes.text(*place, label.text, ha="center", color=ink(fill), **label.style)
     axes.set(xlim=(0, longest * scale), ylim=(layout.height, 0), yticks=[])
 
 
