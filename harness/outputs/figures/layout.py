@@ -9,7 +9,7 @@ from harness.outputs.figures.lettering import NAME_SIZE, SMALL_SIZE, Block, wrap
 
 BAR = 10.5  # its height
 MARGIN = 1.0  # keeps ink that overhangs its letter on the page
-_GAP, _BETWEEN_BARS = 5.5, 3.0
+_GAP, _BETWEEN_BARS, _ABOVE_BAR = 5.5, 3.0, 0.5
 # Shares of the width.
 _NAMES_AT_MOST, _BARS_AT_LEAST, _NAMES_ABOVE_AT_LEAST = 0.24, 0.55, 0.3
 
@@ -66,8 +66,8 @@ def _above(layout: Layout, names: Sequence[str], cells: Sequence[Cells], columns
             layout.texts += _line_of(own, columns, layout.right - sum(columns), last_line)
         else:
             _add_grid(layout, own, columns)
-        layout.tops.append(layout.height)
-        layout.height += BAR + _BETWEEN_BARS
+        layout.tops.append(layout.height + _ABOVE_BAR)
+        layout.height += _ABOVE_BAR + BAR + _BETWEEN_BARS
     layout.height -= _BETWEEN_BARS / 2
     return layout
 
