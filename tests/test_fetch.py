@@ -150,7 +150,8 @@ def test_a_download_that_breaks_for_good_at_any_request_leaves_nothing(cli, refu
         server.requests, server.faults = 0, dict.fromkeys(range(request, 99), fault)
         server.pauses.clear()
         assert f"{server.command[-1]}: the download failed" in refused(*server.command)
-        assert (snapshot("data"), server.pauses) == ({}, [1, 2, 4, 8, 16, 32])
+        has_never_answered = (request, fault) == (1, "no answer")
+        assert (snapshot("data"), server.pauses) == ({}, [1, 2] if has_never_answered else [1, 2, 4, 8, 16, 32])
 
 
 @pytest.mark.parametrize(("fault", "message"), [("changed", "the archive changed"), ("elsewhere", "ignores Range")])

@@ -14,6 +14,7 @@ from harness.problems import InputError
 OnWait = Callable[[str, float], None]  # told the fault, and the seconds until the next try
 
 _PAUSES = (1, 2, 4, 8, 16, 32)  # seconds, after tries in a row that bring nothing
+_PAUSES_BEFORE_ANY_ANSWER = (1, 2)  # the address is probably wrong, or this machine offline
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 _CHUNK = 2**16
 _ELSE = "Try again later, or download the archive and give it with --from."
@@ -32,26 +33,29 @@ class Ranges:
 
     def __init__(self, url: str, session: requests.Session, on_wait: OnWait) -> None:
         self._url, self._session, self._on_wait = url, session, on_wait
+        self._pauses: tuple[int, ...] = _PAUSES_BEFORE_ANY_ANSWER
         self.size = 0
         self.get(0, 1)  # every answer states the size
 
     def get(self, start: int, end: int) -> bytes:
         """The bytes from `start` up to `end`. An answer that breaks off is taken up where it broke."""
         content = bytearray()
-        pauses = iter(_PAUSES)
+        failures = 0
         while start + len(content) < end:
             try:
                 for chunk in self._chunks(start + len(content), end):
                     content += chunk
-                    pauses = iter(_PAUSES)
+                    failures = 0
             except _PassingFault as fault:
-                self._wait(fault, next(pauses, None))
+                self._wait(fault, failures)
+                failures += 1
         return bytes(content)
 
     def _chunks(self, start: int, end: int) -> Iterator[bytes]:
         headers = {"Range": f"bytes={start}-{end - 1}", "Accept-Encoding": "identity"}
         try:
             with self._session.get(self._url, headers=headers, stream=True, timeout=60) as response:
+                self._pauses = _PAUSES
                 self._check(response, start)
                 position = start
                 for chunk in response.iter_content(_CHUNK):
@@ -87,13 +91,13 @@ class Ranges:
             raise InputError(f"{self._url}: the archive changed during the download. {_ELSE}")
         self.size = int(extent["size"])
 
-    def _wait(self, fault: _PassingFault, usual_pause: float | None) -> None:
-        if usual_pause is None:
+    def _wait(self, fault: _PassingFault, failures: int) -> None:
+        if failures >= len(self._pauses):
             raise self._failure(fault) from None
         if fault.pause > limits.RETRY_SECONDS:
             text = f"the server asks for a pause of over {limits.RETRY_SECONDS // 60} minutes."
             raise InputError(f"{self._url}: {text} {_ELSE}") from None
-        pause = fault.pause or usual_pause
+        pause = fault.pause or self._pauses[failures]
         self._on_wait(str(fault), pause)
         time.sleep(pause)
 
