@@ -29,6 +29,11 @@ results: .venv/has-package
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+# For CI alone: `make test` stays light, and skips the tests that need PyTorch.
+.venv/has-torch: .venv/has-package
+	$(BIN)/pip install --quiet torch==2.13.0
+	touch $@
+
 .venv/has-%: .venv/has-package
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	touch $@

@@ -47,6 +47,8 @@ def test_half_rate_output_is_taken_as_run_takes_it():
         ([["a", "b"]], [[0, 1]], {"background": []}, "names and ids are mixed"),
         ([["a", "b"]], [["0", "1"]], {"background": []}, "names and ids are mixed"),
         ([[0, 1]], [[0, 1]], {"background": ["background"]}, "the labels are ids"),
+        ([["a", "b"]], [["a", "b"]], {"ignore": [1]}, "ignore: holds 1, but the labels are names"),
+        ([[0, 1]], [[0, 1]], {"background": [], "merge": {"both": ["0", "1"]}}, "the labels are ids"),
         ([["a", "b"]], [["a"]], {}, r"predictions\[0\]: 1 frames, but the truth has 2"),
         ([["a"], ["b"]], [["a"]], {}, "2 truths and 1 prediction"),
         ([], [], {}, "0 truths"),
@@ -71,6 +73,9 @@ def test_refusals(truths, predictions, options, message):
         (["Background", "a"], {}, "scored as an action"),
         (["Cut", "cut"], {}, "letter case"),
         ([0, -100], {"background": []}, "pads a batch"),
+        ([0, -100], {"background": [], "padding": [-100]}, r"padding: .*still scored.*ignore=\[-100\]"),
+        ([0, -100], {"background": [-100]}, r"background: .*still scored.*ignore=\[-100\]"),
+        (["a", "pading"], {"ignore": ["padding"]}, "ignore: no frame is 'padding'"),
         (["a"], {"protocol": "asrf"}, "dataset="),
     ],
 )
@@ -87,3 +92,33 @@ def test_labels_are_resolved_as_in_files():
     one_video("aa", "Add\nadd\n", dataset={"mapping": None, "background": []})
     with pytest.warns(harness.InputWarning, match="equals the truth"):
         assert scores_of()[-1] == harness.score([["add", "add"]], [["Add", "add"]])["acc"] == 100
+
+
+@pytest.mark.parametrize("video", [np.array([[0], [0], [1]]), np.eye(3)[[0, 0, 1, 2]], np.eye(3)[[0, 0, 1, 2]].T])
+def test_one_video_without_its_outer_list_gets_a_warning(video):
+    with pytest.warns(harness.InputWarning, match="If they are one"):
+        harness.score(video, video, background=[])
+
+
+@pytest.mark.filterwarnings("error::harness.InputWarning")
+@pytest.mark.parametrize(
+    ("truth", "prediction", "background"),
+    [
+        (["a\n", "a", "bg\n"], ["a", "a", "b"], ["bg"]),
+        (["0", "0", "1"], ["0.0", "0", "2"], ["1.0"]),
+        (np.array([b"a", b"a", b"bg"]), ["a", "a", "b"], "bg\n"),
+        ([0, 0, -1], [0, 0, 1], [-1]),
+    ],
+)
+def test_one_label_in_several_spellings(truth, prediction, background):
+    scores = harness.score([truth], [prediction], background)
+    assert scores == pytest.approx({"f1_10": 200 / 3, "f1_25": 200 / 3, "f1_50": 200 / 3, "edit": 50, "acc": 200 / 3})
+
+
+@pytest.mark.filterwarnings("error::harness.InputWarning")
+def test_ignore_comes_before_merge_and_further_metrics_come_last():
+    merge = {"cut": ["slice", "dice"]}
+    scores = harness.score(
+        [["slice", "dice", "add"]], [["dice", "add", "add"]], ignore=["dice"], merge=merge, metrics=["f1_75"]
+    )
+    assert list(scores.items()) == [(name, 100) for name in [*SCORES, "f1_75"]]

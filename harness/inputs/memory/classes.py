@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from harness import limits
 from harness.config.dataset import Dataset
 from harness.inputs.dataset.roles import roles_of
 from harness.inputs.formats.rows import parse_whole_number
 from harness.inputs.labels import Labels
 from harness.inputs.memory.settings import DEFAULT_BACKGROUND, Settings
-from harness.inputs.memory.values import BATCH_PADDING, Label, open_labels
+from harness.inputs.memory.values import BATCH_PADDING, TOO_MANY_LABELS, Label, open_labels
 from harness.problems import BadFile, InputError, Log, listed, nearest
 from harness.scoring.protocol import ClassRoles
 
@@ -44,11 +43,7 @@ def number_classes(seen: SeenLabels, settings: Settings, log: Log) -> Classes:
         for label in in_order(set(settings.merge).union(*settings.named.values())):
             labels.index(str(label))
     except BadFile as fault:
-        if fault.kind == "size":
-            raise InputError(
-                f"the labels pass the limit of {limits.CLASSES:,} classes. Are they frame numbers?"
-            ) from None
-        raise InputError(f"predictions: {fault.text}") from None
+        raise InputError(TOO_MANY_LABELS if fault.kind == "size" else f"predictions: {fault.text}") from None
     dataset = Dataset(
         settings.dataset,
         background=_texts(settings.background),

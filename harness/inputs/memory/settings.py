@@ -31,7 +31,8 @@ class Settings:
     @cached_property
     def cut(self) -> frozenset[Label]:
         """The true labels whose frames are cut. Ignoring a coarse class ignores its members."""
-        return self.ignore.union(*(self.merge.get(label, ()) for label in self.ignore))
+        labels = self.ignore.union(*(self.merge.get(label, ()) for label in self.ignore))
+        return labels.union(map(str, labels))  # among names, -100 may have become text
 
     @cached_property
     def named(self) -> dict[str, frozenset[Label]]:

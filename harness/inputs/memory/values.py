@@ -9,17 +9,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from harness import limits
 from harness.inputs.labels import Labels
 from harness.problems import BadFile, InputError, quoted
 
 Label = str | int  # a name or an id
 VideoName = str | int
 BATCH_PADDING = -100  # what PyTorch's losses ignore
+TOO_MANY_LABELS = (
+    f"the labels pass the limit of {limits.CLASSES:,} classes of {limits.LABEL_CHARACTERS} characters. "
+    "Are they frame numbers, or whole lines?"
+)
 _UNORDERED_OR_TEXT = (str, bytes, Mapping, AbstractSet)
 
 
 def as_array(value: Any) -> NDArray[Any]:
     """A masked array stays one."""
+    array = _converted(value)
+    # JAX's bfloat16 reaches numpy as a type of its own.
+    return array.astype(np.float32) if array.dtype.kind == "V" and "float" in array.dtype.name else array
+
+
+def _converted(value: Any) -> NDArray[Any]:
     if isinstance(value, np.ndarray):
         return value if np.ma.isMaskedArray(value) else np.asarray(value)
     try:
@@ -52,7 +63,8 @@ def _of_tensor(tensor: Any) -> NDArray[Any]:
 def videos_in(argument: str, batch: Any) -> list[Any]:
     """A batch's items, along its first axis."""
     try:
-        batch = as_array(batch) if _is_tensor(batch) else batch
+        if _is_tensor(batch):
+            batch = batch.unbind() if getattr(batch, "is_nested", False) else as_array(batch)
     except BadFile as fault:
         raise InputError(f"{argument} {fault.text}") from None
     if isinstance(batch, _UNORDERED_OR_TEXT) or not isinstance(batch, Iterable) or getattr(batch, "ndim", 1) == 0:
@@ -63,9 +75,12 @@ def videos_in(argument: str, batch: Any) -> list[Any]:
 def plain_label(value: Any, spellings: Labels) -> Label:
     """An id as an int, and a name as a file's would be read: "a\\n" is "a", and "0.0" is "0"."""
     if isinstance(value, str | bytes):
-        if name := _text(value).strip():
+        if not (name := _text(value).strip()):
+            raise BadFile("label", "holds an empty name. Give every frame a label.")
+        try:
             return spellings.classes[spellings.index(name)]
-        raise BadFile("label", "holds an empty name. Give every frame a label.")
+        except BadFile:
+            raise BadFile("size", TOO_MANY_LABELS) from None
     if _is_whole(value):
         return int(value)
     remedy = "For scores, set `class_axis`, or pass their argmax." if isinstance(value, Real) else "Correct it."
