@@ -68,7 +68,7 @@ def _check_names(names: Sequence[str]) -> None:
             continue
         if name in bundled.names("dataset"):
             text = f"{quoted(name)} is not in the archive, from which `fetch` can get only {in_prose(FETCHABLE)}."
-            log.error("", f"{text} The manual's page on datasets says where its labels come from.")
+            log.error("", f"{text} Get its labels from its makers.")
         else:
             log.error("", f"{quoted(name)} is not a dataset that `fetch` can get. {suggestion(name, FETCHABLE)}")
     log.raise_problems()
