@@ -1,9 +1,10 @@
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import GUESS, POOR, SCORES, table, toy, write, write_benchmark, write_dataset, write_model
+from tests.helpers import GUESS, POOR, SCORES, lines, table, toy, write, write_benchmark, write_dataset, write_model
 
 HEADER = "method,dataset,f1_10,f1_25,f1_50,edit,acc,source\n"
 
@@ -87,7 +88,7 @@ def test_latex_emphasis_goes_by_the_printed_figure(cli):
     rows = {
         line[0]: line.split(" & ")[1]
         for line in Path("out/leaderboard.tex").read_text().splitlines()
-        if "(cited)" in line
+        if line[1:].startswith(r"\raisebox")
     }
     assert rows == {"A": r"\textbf{99.00}", "B": r"\textbf{99.00}", "C": r"\underline{98.00}", "D": "97.00"}
 
@@ -100,9 +101,9 @@ def test_latex_compiles_and_names_come_out_as_text(cli, program, pdflatex):
     models = {name: write_model("ours") for name in names} | {"seeds": "seed{seed}/toy/split_{split}"}
     write_benchmark(models | {"part": {"path": write_model("ours"), "splits": [2]}}, metrics=["jaccard"])
     cli("run", "bench.yaml", "--baseline", "seeds")
-    preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,booktabs,graphicx}"
+    preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,booktabs,graphicx,amssymb}"
     document = preamble + r"\begin{document}\input{out/leaderboard}\end{document}"
-    assert "Overfull" not in pdflatex(document, "lmodern.sty", "booktabs.sty", "graphicx.sty")
+    assert "Overfull" not in pdflatex(document, "lmodern.sty", "booktabs.sty", "graphicx.sty", "amssymb.sty")
     text = subprocess.run([program("pdftotext"), "-layout", "paper.pdf", "-"], capture_output=True, text=True).stdout
     assert [part for part in [*names, "±", "Not ranked", "truth="] if part not in text] == []
 
@@ -143,3 +144,39 @@ def test_latex_has_a_dash_for_each_score_of_a_dataset_that_a_model_lacks(cli):
     cli("run", "bench.yaml")
     row = next(line for line in Path("out/leaderboard.tex").read_text().splitlines() if line.startswith("second"))
     assert [cell == "--" for cell in row.split(" & ")[1:]] == [True] * 5 + [False] * 5
+
+
+def test_the_sentences_and_marks_point_the_right_way(cli):
+    truth = "......aaaa"
+    write_dataset({1: {f"v{number}": truth for number in range(9)}})
+    guesses = {"idle": "........aa", "eager": "..aaaaaaaa"}
+    models = {name: write_model(name, {1: {f"v{at}": own for at in range(9)}}) for name, own in guesses.items()}
+    write("idle/toy/split_1/v0", lines(truth))
+    write_benchmark(models)
+    assert "82.22*△" in cli("run", "bench.yaml", "--baseline", "eager").out
+    low, high = re.search(r"Acc .* (\S+) to (\S+) ", cli("compare", "bench.yaml").out).groups()
+    assert float(low) < -22.22 < float(high)
+    assert re.search(
+        r"on Acc: idle is ahead of eager under mstcn, .*, and behind under fact\.", cli("audit", "bench.yaml").out
+    )
+    assert "eager loses most to boundary errors" in cli("diagnose", "bench.yaml").out
+
+
+def test_a_row_that_lacks_splits_reverses_no_order_and_a_baselines_mark_reaches_the_tests(cli):
+    truth = {split: {f"v{split}": "......aaaa"} for split in (1, 2)}
+    write_dataset(truth)
+    write_model("e1", {split: {f"v{split}": "........aa"} for split in truth})
+    eager = write_model("eager", {split: {f"v{split}": "..aaaaaaaa"} for split in truth})
+    idle = {"path": "e{epoch}/toy/split_{split}", "select": "best-shared"}
+    write_benchmark({"idle": idle, "part": {"path": eager, "splits": [1]}})
+    assert "The order changes" not in cli("audit", "bench.yaml").out
+    write_benchmark({"idle": idle, "eager": eager})
+    cli("compare", "bench.yaml")
+    assert table("comparison.csv")["chosen_on_test"].all()
+
+
+def test_a_note_adds_up_the_frames_of_all_videos(cli):
+    write_dataset()
+    short = {split: {video: drawn[:-2] for video, drawn in own.items()} for split, own in GUESS.items()}
+    write_benchmark({"ours": {"path": write_model("ours", short), "align": "fit"}})
+    assert "repeated for 8 frames in 4 videos" in cli("run", "bench.yaml").out

@@ -51,7 +51,7 @@ class Audit:
     def reversals(self) -> list[Reversal]:
         """The pairs of models whose order on a score depends on the protocol."""
         found = []
-        for ours, theirs in combinations([each for each in self.models if each.model.complete], 2):
+        for ours, theirs in combinations([each for each in self.models if self.dataset.is_ranked(each.model)], 2):
             for name in self.dataset.scorer.protocol.scores:
                 leads = {protocol: own[name] - theirs.scores[protocol][name] for protocol, own in ours.scores.items()}
                 ahead = [protocol for protocol, lead in leads.items() if lead > TIE]

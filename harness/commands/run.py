@@ -1,6 +1,7 @@
 """The commands that score: run, demo and check."""
 
 import json
+import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -12,24 +13,30 @@ from harness.commands.invocation import Invocation
 from harness.demo_data import BENCHMARK_FILE, demo_files
 from harness.files import read_text
 from harness.outputs.inventory import inventory
-from harness.outputs.tables.leaderboard import leaderboards, reproduction_tables, side_by_side
-from harness.outputs.writers import data_files, latex, markdown, text
+from harness.outputs.paper_files import paper_files
+from harness.outputs.tables.leaderboard import leaderboard_tables
+from harness.outputs.tables.paper import Style
+from harness.outputs.tables.reproduction import reproduction_tables
+from harness.outputs.writers import data_files, markdown, text
 from harness.problems import BadFile
 from harness.runner.evaluate import evaluate
 
-_SOMETIMES_WRITTEN = ("epochs.csv", "comparison.csv")
+_SOMETIMES_WRITTEN = re.compile(r"epochs\.csv|comparison\.csv|tables/\w[\w .-]*\.(tex|md|csv)")
 
 
 def run(call: Invocation, baseline: str | None = None) -> str:
     benchmark = call.load()
     results, comparisons = (call.evaluate(benchmark), []) if baseline is None else compared(call, benchmark, baseline)
     note, decimals = benchmark.settings.note, benchmark.settings.decimals
-    boards = leaderboards(results.datasets, decimals, comparisons)
-    tables = [*(board.table for board in boards), *reproduction_tables(results.datasets, decimals)]
+    style = Style(decimals, benchmark.paper.bibkeys, comparisons)
+    tables = [
+        *leaderboard_tables(results.datasets, decimals, comparisons),
+        *reproduction_tables(results.datasets, decimals),
+    ]
     files = {
         "leaderboard.csv": data_files.csv(results.leaderboard),
         "leaderboard.md": markdown.render(tables, note),
-        "leaderboard.tex": latex.render(side_by_side(boards, note)),
+        **paper_files(results.datasets, benchmark.paper.tables, note, style, call.log),
         "splits.csv": data_files.csv(results.splits),
         "videos.csv": data_files.csv(results.videos),
     }
@@ -37,8 +44,10 @@ def run(call: Invocation, baseline: str | None = None) -> str:
         files["epochs.csv"] = data_files.csv(results.epochs)
     if comparisons:
         files["comparison.csv"] = data_files.csv(comparison_dataframe(comparisons))
-    files["run.json"] = data_files.run_record(results, list(files), baseline)
-    call.write(benchmark.output, files, [name for name in _left_by_last_run(benchmark.output) if name not in files])
+    files["run.json"] = data_files.run_record(results, list(files), baseline, call.log.warnings.lines())
+    call.write(
+        benchmark.output, files, lambda: [name for name in _left_by_last_run(benchmark.output) if name not in files]
+    )
     return text.render(tables, note)
 
 
@@ -46,7 +55,7 @@ def _left_by_last_run(folder: Path) -> list[str]:
     """Files that would be taken for this run's if they stayed."""
     try:
         written = json.loads(read_text(folder / "run.json"))["files"]
-        return [name for name in _SOMETIMES_WRITTEN if name in written]
+        return [name for name in written if _SOMETIMES_WRITTEN.fullmatch(name)]
     except (BadFile, ValueError, KeyError, TypeError):
         return []
 

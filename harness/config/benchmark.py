@@ -13,6 +13,7 @@ from harness.config.dataset import Dataset, read_dataset
 from harness.config.model import Entry, read_entries
 from harness.config.protocol import DEFAULT, check_metrics, load_protocol
 from harness.config.source import path_section
+from harness.config.tables import Decimals, Paper, check_latex, read_paper
 from harness.config.validation import Nested, Text, Texts, checked, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
 from harness.problems import InputError, Log, listed, quoted, suggestion
@@ -47,7 +48,7 @@ class Settings:
     cite: Texts = ()
     cite_from: Text | None = None
     metrics: Texts = ()
-    decimals: Annotated[int, Meta(ge=0, le=6, description="a whole number from 0 to 6")] = 2
+    decimals: Decimals = 2
     jobs: Annotated[int, Meta(ge=1, description="a whole number, 1 or more")] | None = None
     models: Nested = None
 
@@ -64,6 +65,8 @@ class Benchmark:
     data: Path = Path("data")
     dataset_files: dict[str, Path] = field(default_factory=dict)  # with those that --dataset leaves out
     places: dict[str, str] = field(default_factory=dict)  # where each key stands
+    paper: Paper = field(default_factory=Paper)
+    model_names: Sequence[str] = ()  # with those that --dataset or --split leaves out
 
     @property
     def metrics(self) -> tuple[str, ...]:
@@ -101,7 +104,11 @@ class Benchmark:
         for entry in self.entries:
             models.setdefault(entry.name, {"datasets": {}})["datasets"][entry.dataset] = asdict(entry.model)
         datasets = [asdict(dataset) | {"background": dataset.background or ()} for dataset in self.datasets]
-        return settings | {"protocol": asdict(self.protocol), "datasets": datasets, "models": models}
+        paper = {
+            "tables": {name: asdict(spec) for name, spec in self.paper.tables.items()},
+            "bibkeys": self.paper.bibkeys,
+        }
+        return settings | {"protocol": asdict(self.protocol), "datasets": datasets, "models": models} | paper
 
 
 def load_benchmark(request: Request, log: Log) -> Benchmark:
@@ -113,7 +120,8 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     for key, value in flags.items():
         if value is not None:
             section.put(key, value, f"--{key}")
-    settings = Settings(**checked(section, Settings, log=log))
+    values = checked(section, Settings, log=log, tables=Nested, bibkeys=Nested)
+    settings = Settings(**{key: value for key, value in values.items() if key not in ("tables", "bibkeys")})
     if settings.warning:
         log.warn("", settings.warning)
     check_metrics(settings.metrics, section.place("metrics"), log)
@@ -130,7 +138,10 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     chosen = _narrowed(request.datasets, files, log) if request.datasets and is_whole else list(datasets)
 
     entries = []
-    for name, (keys, start) in _models(section, request, root, log).items():
+    models = _models(section, request, root, log)
+    for name, (keys, start) in models.items():
+        if isinstance(keys.get("latex"), str):
+            check_latex(keys["latex"], keys.place("latex"), log)
         # A dataset that could not be read would only make the models' faults misleading.
         own_log = log if is_whole or "datasets" not in keys else Log()
         entries += read_entries(name, keys, datasets, start, own_log)
@@ -139,6 +150,9 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     if request.splits and is_whole:
         entries = _on_splits(entries, request.splits, [datasets[name] for name in chosen], log)
 
+    paper = read_paper(section, datasets if is_whole else None, log)
+    wanted = [name for spec in paper.tables.values() for name in spec.metrics]
+    settings = replace(settings, metrics=tuple(dict.fromkeys([*settings.metrics, *wanted])))
     protocol = load_protocol(settings.protocol, Path() if request.protocol else folder, section.place("protocol"), log)
     for name in protocol.score_every:
         if name not in datasets and name not in bundled.names("dataset"):
@@ -155,6 +169,8 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         data=_path(settings.data) if request.data else root / _path(settings.data),
         dataset_files=files,
         places=section.places,
+        paper=paper,
+        model_names=list(models),
     )
 
 

@@ -8,6 +8,7 @@ from harness.config.benchmark import Benchmark
 from harness.config.dataset import Dataset, bundled_dataset
 from harness.config.protocol import bundled_protocol, bundled_protocols
 from harness.inputs.published import Citations, read_citations
+from harness.inputs.table_names import check_table_names
 from harness.problems import Log, listed, quoted, suggestion
 from harness.results.citation import Citation
 
@@ -23,8 +24,9 @@ def bundled_citations(family: str) -> Citations:
 def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citations]:
     """The rows that the benchmark cites, and those that its models reproduce, by model and dataset."""
     settings, datasets = benchmark.settings, {dataset.name: dataset for dataset in benchmark.datasets}
+    paper = benchmark.paper
     reproducing = [entry for entry in benchmark.entries if entry.model.reproduces]
-    if not (settings.cite or settings.cite_from or reproducing):
+    if not (settings.cite or settings.cite_from or reproducing or paper.tables or paper.bibkeys):
         return [], {}
     own: Citations = {}
     if settings.cite_from:
@@ -48,8 +50,17 @@ def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citat
             return _in_context(known[method, dataset], datasets[dataset], benchmark, is_own)
         return None
 
-    wanted = dict.fromkeys([*((method, name) for method in settings.cite for name in datasets), *own])
-    cited = [find(method, name, benchmark.places.get("cite", "")) for method, name in wanted if name in datasets]
+    wanted = {(method, name): benchmark.places["cite"] for method in settings.cite for name in datasets}
+    wanted |= dict.fromkeys(own, "")
+    for table, spec in paper.tables.items():
+        for method in (name for name in spec.row_names if name in methods and name not in benchmark.model_names):
+            for name in spec.datasets or datasets:
+                if (method, name) in known:  # elsewhere the table shows dashes
+                    wanted.setdefault((method, name), paper.places[table, "rows"])
+    check_table_names(benchmark, known, [method for method, _ in wanted], log)
+    if paper.tables or paper.bibkeys:
+        log.raise_problems()  # a misspelt name should not cost a run
+    cited = [find(method, name, place) for (method, name), place in wanted.items() if name in datasets]
     targets = {
         (entry.name, entry.dataset): find(entry.model.reproduces or "", entry.dataset, f'model "{entry.name}"')
         for entry in reproducing

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 NO_VALUE = "\N{EN DASH}"
-ON_TEST = "\N{DAGGER}"
+ON_TEST, OTHER_PROTOCOL, ALTERED = "\N{DAGGER}", "\N{DOUBLE DAGGER}", "\N{SECTION SIGN}"
+TICK, PLUS_MINUS = "\N{CHECK MARK}", "\N{PLUS-MINUS SIGN}"
 BETTER, WORSE = "\N{WHITE UP-POINTING TRIANGLE}", "\N{WHITE DOWN-POINTING TRIANGLE}"  # arrows look like daggers
 
 
@@ -15,15 +16,19 @@ class Cell:
     text: str
     value: float | None = None  # set for numbers, which stand at the right
     deviation: str = ""
-    emphasis: Literal["", "best", "second"] = ""
+    emphasis: Literal["", "best", "second", "apart"] = ""  # a score that is apart is not ranked with the others
     marks: tuple[str, ...] = ()
     bar: float | None = None  # its size as a share of the table's largest, for writers that draw
+    gain: str = ""
+    latex: str = ""  # the user's own, in place of the text
+    bibkey: str = ""
 
 
 @dataclass(frozen=True)
 class Line:
     cells: Sequence[Cell]
     is_total: bool = False  # of the lines above it, so it stays put when they are sorted
+    is_shaded: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,9 @@ class Group:
 class Column(NamedTuple):
     title: str
     group: str = ""  # a heading that it shares with its neighbours
+    shared_title: str = ""  # in print, one title for it and its like, in place of their own
+    align: Literal["left", "centre"] = "centre"  # in print
+    share: float = 0.0  # of the printed width, for text that wraps
 
 
 class Note(NamedTuple):
@@ -54,7 +62,11 @@ class Table:
     signature: str = ""
     subtitle: str = ""
     caption: str = ""
+    latex_caption: str = ""  # the user's own, in place of the caption
     label: str = ""
+    width: Literal["column", "page", "bare"] = "page"
+    asides: Literal["small", "smaller", "same"] = "smaller"  # in print, the size of marks, deviations and gains
+    gap: float = 4.0  # in print, the least points between columns
     below: Sequence["Table"] = ()  # further columns, for which there is no room beside these
 
     @property
@@ -73,31 +85,26 @@ class Table:
 
 @dataclass
 class Footnotes:
-    """Gives each text one letter, in however many tables it stands."""
+    """One table's notes. Lines that share a text share its letter, and letters go in the order of first use."""
 
-    _marks: dict[str, str] = field(default_factory=dict)
-    _used: dict[str, str] = field(default_factory=dict)
+    _marks: dict[str, str] = field(default_factory=dict)  # by text
 
     def mark(self, text: str, symbol: str = "") -> str:
-        if not symbol:
-            rounds, letter = divmod(len(self._marks), 26)
-            symbol = self._marks.setdefault(text, chr(ord("a") + letter) + (str(rounds + 1) if rounds else ""))
-        self._used[symbol] = text
-        return symbol
+        rounds, letter = divmod(sum(mark.isalnum() for mark in self._marks.values()), 26)
+        return self._marks.setdefault(text, symbol or chr(ord("a") + letter) + (str(rounds + 1) if rounds else ""))
 
     def take(self) -> list[Note]:
-        """The notes used since the last call."""
-        used, self._used = self._used, {}
-        return in_order(Note(mark, text) for mark, text in used.items())
+        return sorted((Note(mark, text) for text, mark in self._marks.items()), key=lambda note: _position(note.mark))
 
 
-def in_order(notes: Iterable[Note]) -> list[Note]:
-    """Letters first (a to z, then a2), then symbols, then notes without a mark."""
+def in_order(marks: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(marks), key=_position))
 
-    def position(note: Note) -> tuple[bool, bool, str, str]:
-        return not note.mark.isalnum(), not note.mark, note.mark[1:], note.mark
 
-    return sorted(dict.fromkeys(notes), key=position)
+def _position(mark: str) -> tuple[int, int, str]:
+    """Our symbols first, then letters: a to z, then a2."""
+    symbols = (ON_TEST, OTHER_PROTOCOL, ALTERED)
+    return (symbols.index(mark), 0, "") if mark in symbols else (len(symbols), int(mark[1:] or 1), mark)
 
 
 def fixed(value: float, decimals: int, *, signed: bool = False) -> str:
@@ -119,14 +126,19 @@ def columns(*titles: str) -> list[Column]:
     return [Column(title) for title in titles]
 
 
-def emphasised(lines: Sequence[Line]) -> list[Line]:
-    """With each column's best and second. They go by the printed text: figures that look equal are treated alike."""
+def emphasised(lines: Sequence[Line], fewest: int = 1) -> list[Line]:
+    """With the best and the second of each column that has at least `fewest` scores.
+
+    They go by the printed text: figures that look equal are treated alike.
+    """
 
     def ranked(cells: Sequence[Cell]) -> list[Cell]:
-        printed = {cell.text for cell in cells if cell.value is not None and not math.isnan(cell.value)}
-        order = sorted(printed, key=float, reverse=True)
+        rivals = [cell for cell in cells if cell.value is not None and not math.isnan(cell.value) and not cell.emphasis]
+        order = sorted({cell.text for cell in rivals}, key=float, reverse=True) if len(rivals) >= fewest else []
         return [
-            replace(cell, emphasis="best" if cell.text in order[:1] else "second") if cell.text in order[:2] else cell
+            replace(cell, emphasis="best" if cell.text == order[0] else "second")
+            if cell.text in order[:2] and cell.value is not None and not cell.emphasis
+            else cell
             for cell in cells
         ]
 

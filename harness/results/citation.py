@@ -17,7 +17,6 @@ class Citation:
     note: str = ""
     tags: dict[str, str] = field(default_factory=dict)  # venue, year, features, and any further column of its file
     spreads: dict[str, float] = field(default_factory=dict)  # the reported ± of each score
-    is_listed: bool = True  # on the leaderboard; otherwise only a paper table names it
     same_protocol: bool | None = None  # as the table in which it stands
     same_dataset: bool = True  # False under a dataset file that changes the usual classes, splits or rate
 

@@ -1,6 +1,7 @@
 """A dataset's results, down through its models and their seeds to splits. Every score follows from the counts here."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -86,6 +87,10 @@ class ModelResult:
         return [split for seed in self.seeds for split in seed.splits]
 
     @property
+    def views(self) -> int:
+        return sum(map(len, self.videos)) if self.has_views else 0
+
+    @property
     def split_names(self) -> tuple[str, ...]:
         return tuple(split.name for split in self.seeds[0].splits)
 
@@ -147,10 +152,23 @@ class DatasetResult:
         """NaN for what a cited row does not report."""
         return {name: entrant.scores.get(name, math.nan) for name in self.scorer.metrics}
 
+    @property
+    def digest(self) -> str:
+        return self.signature.rpartition("truth=")[2]
+
+    def is_ranked(self, entrant: Entrant) -> bool:
+        """Whether it has every split, and the views that most such models have."""
+        return isinstance(entrant, Citation) or (entrant.complete and entrant.videos == self._usual_videos)
+
+    @cached_property
+    def _usual_videos(self) -> tuple[tuple[str, ...], ...]:
+        uses = Counter(model.videos for model in self.models if model.complete)
+        return max(uses, key=lambda videos: (uses[videos], sum(map(len, videos))))
+
     def standings(self) -> list[tuple[int | None, Entrant]]:
-        """Best first. Rows that lack a split or a score come last, and have no rank."""
-        entrants: list[Entrant] = [*(model for model in self.models if model.complete), *self.cited]
+        """Best first. Rows that lack a score, or have other videos, come last, and have no rank."""
+        entrants: list[Entrant] = [*filter(self.is_ranked, self.models), *self.cited]
         merits = [round(self.scorer.merit(self.scores_of(entrant)), 9) for entrant in entrants]
         ranks = [None if math.isnan(own) else 1 + sum(other > own for other in merits) for own in merits]
         ranked = sorted(zip(ranks, entrants, strict=True), key=lambda pair: pair[0] or math.inf)
-        return [*ranked, *((None, model) for model in self.models if not model.complete)]
+        return [*ranked, *((None, model) for model in self.models if not self.is_ranked(model))]

@@ -38,7 +38,9 @@ def with_variants(benchmark: Benchmark, log: Log) -> Benchmark:
                 text = f"{VARIANT} finds {quoted(value)}, but there is already a model of that name, with another path."
                 log.error(entry.model.path, f"{text} Rename one.")
     log.raise_problems()
-    return replace(benchmark, entries=entries)
+    replaced = {entry.name for entry in patterns}
+    names = [*(name for name in benchmark.model_names if name not in replaced), *(each.name for each in entries)]
+    return replace(benchmark, entries=entries, model_names=list(dict.fromkeys(names)))
 
 
 def _variant(entry: Entry, value: str) -> Entry:

@@ -56,6 +56,6 @@ def _reversal_sentences(audit: Audit) -> list[str]:
         f"{each.rival.title} under {in_prose(each.ahead_under)}, and behind under {in_prose(each.behind_under)}."
         for each in audit.reversals()
     ]
-    if not sentences and sum(each.model.complete for each in audit.models) > 1:
+    if not sentences and sum(audit.dataset.is_ranked(each.model) for each in audit.models) > 1:
         return ["No pair of models changes order on any score."]
     return sentences

@@ -1,8 +1,10 @@
-"""The footnotes: what was done to a model, and what a cited figure rests on."""
+"""What is said of a row: what was done to it, and what a cited figure rests on."""
+
+from collections.abc import Sequence
 
 from harness.adjustments import described
-from harness.outputs.table import ON_TEST, Cell, Footnotes, Note, fixed
-from harness.problems import in_prose, listed
+from harness.outputs.table import ON_TEST, OTHER_PROTOCOL, PLUS_MINUS, Cell, Footnotes, Note, fixed, in_order
+from harness.problems import counted, in_prose, listed
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, ModelResult
 
@@ -13,7 +15,10 @@ RULES = {
     "best-shared": "the best epoch on the test videos, one for all splits",
     "best-per-split": "each split's best epoch on its test videos",
 }
-_SMALL_NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:].rstrip('.')}." if text else ""
 
 
 def model_adjustments(model: ModelResult) -> str:
@@ -21,68 +26,94 @@ def model_adjustments(model: ModelResult) -> str:
     return f"{text}, counting every seed" if text and len(model.seeds) > 1 else text
 
 
-def truth_note(dataset: DatasetResult) -> list[Note]:
+def truth_adjustments(dataset: DatasetResult) -> str:
     text = described(dataset.adjustments)
-    return [Note("", f"In the truth of {dataset.title}, {text}.")] if text else []
+    return f"In the truth of {dataset.title}, {text}." if text else ""
 
 
-def name_cell(dataset: DatasetResult, model: ModelResult, footnotes: Footnotes, more: tuple[str, ...] = ()) -> Cell:
-    """A model's title, with the marks that it carries in every table."""
-    marks = [footnotes.mark(ON_TEST_NOTE, ON_TEST)] if model.chosen_on_test else []
+def coverage(dataset: DatasetResult, model: ModelResult) -> str:
+    """Where a model's videos are not simply the dataset's."""
+    parts = []
     if not model.complete:
         share = f"{len(model.split_names)} of {len(dataset.splits)}"
-        text = f"{dataset.title}: only split {in_prose(model.split_names)} ({share})"
-        marks.append(footnotes.mark(f"{text}, so not comparable with complete rows."))
-    return Cell(model.title, marks=(*marks, *map(footnotes.mark, more)))
+        parts.append(
+            f"Scored on only split {in_prose(model.split_names)} ({share}), so not comparable with complete rows."
+        )
+    if model.has_views:
+        parts.append(f"Scored on {counted(model.views, 'view')}, each counted as a video.")
+    if model.complete and not dataset.is_ranked(model):
+        parts.append("The ranked rows have other views.")
+    return " ".join(parts)
 
 
-def model_notes(dataset: DatasetResult, model: ModelResult, decimals: int) -> tuple[str, ...]:
-    notes = []
-    if text := model_adjustments(model):
-        notes.append(f"{dataset.title}: {text}.")
-    if model.has_seeds:
-        seeds = listed((seed.name for seed in model.seeds), 20)
-        over = f"Mean \N{PLUS-MINUS SIGN} sample standard deviation over {len(model.seeds)} seeds"
-        notes.append(f"{over} ({seeds})." if len(model.seeds) > 1 else f"Only one seed was found ({seeds}).")
-    if model.has_epochs:
-        notes.append(f"{dataset.title}: {_selection(model, decimals)}")
-    return tuple(notes)
+def seeds(model: ModelResult) -> str:
+    names = listed((seed.name for seed in model.seeds), 20)
+    if len(model.seeds) == 1:
+        return f"Only one seed was found ({names})." if model.has_seeds else ""
+    return f"Mean {PLUS_MINUS} sample standard deviation over {len(model.seeds)} seeds ({names})."
 
 
-def _selection(model: ModelResult, decimals: int) -> str:
+def selection(model: ModelResult, decimals: int) -> str:
+    if not model.has_epochs:
+        return ""
     by_seed = []
     for seed in model.seeds:
         epochs = [str(split.epoch) for split in seed.splits]
         by_seed.append("/".join(epochs if len(set(epochs)) > 1 else epochs[:1]))
     chosen = by_seed[0] if len(set(by_seed)) == 1 else f"{', '.join(by_seed)} by seed"
     if model.gain is None:
-        return f"epoch {chosen}" + (", the last." if model.select == "last" else ", as set by select.")
+        return f"Epoch {chosen}" + (", the last." if model.select == "last" else ", as set by select.")
     scorer, headline = model.scorer, model.scorer.protocol.scores
     gains = ", ".join(f"{scorer.title(name)} {fixed(model.gain[name], decimals, signed=True)}" for name in headline)
-    merit = fixed(scorer.merit(model.gain), decimals, signed=True)
-    gain = f"{merit} in the mean of the {_SMALL_NUMBERS.get(len(headline), len(headline))} scores ({gains})"
-    return f"{RULES[model.select]} (select: {model.select}; epoch {chosen}). Gain over the last epoch: {gain}."
+    gain = f"{fixed(scorer.merit(model.gain), decimals, signed=True)} in the mean of the scores ({gains})"
+    return sentence(f"{RULES[model.select]} (select: {model.select}; epoch {chosen}). Gain over the last epoch: {gain}")
+
+
+def name_cell(dataset: DatasetResult, model: ModelResult, footnotes: Footnotes, *, more: Sequence[str] = ()) -> Cell:
+    """A model's title, with the marks that it carries in every table, and at most three in all."""
+    marks = [footnotes.mark(ON_TEST_NOTE, ON_TEST)] if model.chosen_on_test else []
+    texts = [text for text in (coverage(dataset, model), *more) if text]
+    room = 3 - len(marks)
+    if len(texts) > room:
+        texts[room - 1 :] = [" ".join(texts[room - 1 :])]
+    return Cell(model.title, marks=in_order([*marks, *map(footnotes.mark, texts)]))
+
+
+def source(citation: Citation) -> str:
+    hand = {True: ", first-hand", False: ", second-hand", None: ""}[citation.first_hand]
+    return f"Cited from {citation.source}{hand}"
+
+
+def is_other_protocol(citation: Citation) -> bool:
+    return not (citation.same_protocol and citation.same_dataset)
 
 
 def cited_cell(dataset: DatasetResult, citation: Citation, footnotes: Footnotes) -> Cell:
-    marks = tuple(footnotes.mark(text) for text in citation_notes(dataset, citation))
+    marks = [footnotes.mark(f"{source(citation)}; not scored here.")]
     if citation.chosen_on_test:
-        marks = (footnotes.mark(ON_TEST_NOTE, ON_TEST), *marks)
-    return Cell(f"{citation.method} (cited)", marks=marks)
+        marks.append(footnotes.mark(ON_TEST_NOTE, ON_TEST))
+    if is_other_protocol(citation):
+        marks.append(footnotes.mark(protocol_differences(dataset, dataset.cited), OTHER_PROTOCOL))
+    return Cell(f"{citation.method} (cited)", marks=in_order(marks))
 
 
-def citation_notes(dataset: DatasetResult, citation: Citation) -> list[str]:
-    hand = {True: ", first-hand", False: ", second-hand", None: ""}[citation.first_hand]
-    notes = [f"Cited from {citation.source}{hand}; not scored here."]
-    if citation.note:
-        notes.append(f"{citation.method}: {citation.note.rstrip('.')}.")
-    if citation.same_protocol is None:
-        notes.append("The protocol behind the published figures is not known.")
-    elif not citation.same_protocol:
-        ours = dataset.scorer.protocol.name
-        notes.append(f"The protocols differ: its released code uses {citation.code_protocol}, and this table {ours}.")
-    if citation.chosen_on_test:
-        notes.append(f"Its authors or released code report {RULES[citation.code_selection]}.")
-    if not citation.same_dataset:
-        notes.append(f"Published on the usual {dataset.title}; this dataset file has other classes, splits or frames.")
-    return notes
+def protocol_differences(dataset: DatasetResult, citations: Sequence[Citation]) -> str:
+    parts = []
+    if others := dict.fromkeys(each.code_protocol for each in citations if each.same_protocol is False):
+        theirs, ours = in_prose(list(others)).replace(" and ", " or "), dataset.scorer.protocol.name
+        parts.append(f"The protocols differ: its released code uses {theirs}, and this table {ours}.")
+    if unknown := [each.method for each in citations if each.same_protocol is None]:
+        parts.append(f"The protocol behind the published figures of {in_prose(unknown)} is not known.")
+    if not all(each.same_dataset for each in citations):
+        parts.append(f"Published on the usual {dataset.title}; this dataset file has other classes, splits or frames.")
+    return " ".join(parts)
+
+
+def citation_remarks(citations: Sequence[Citation]) -> list[Note]:
+    """The cited rows' own notes, as one."""
+    methods: dict[str, list[str]] = {}
+    for citation in citations:
+        if citation.note:
+            methods.setdefault(citation.note.rstrip("."), []).append(citation.method)
+    text = " ".join(f"{in_prose(names)}: {note}." for note, names in methods.items())
+    return [Note("", text)] if text else []

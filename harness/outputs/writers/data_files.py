@@ -35,14 +35,14 @@ def _spelled(value: object) -> str:
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS) else str(value)
 
 
-def run_record(results: Results, files: Sequence[str], baseline: str | None) -> str:
+def run_record(results: Results, files: Sequence[str], baseline: str | None, warnings: Sequence[str]) -> str:
     record = {
         "format": FORMAT,
         "version": __version__,
         "configuration": results.configuration,
         "baseline": baseline,
         "signatures": results.signatures,
-        "warnings": list(results.warnings),
+        "warnings": list(warnings),
         "files": sorted(files),
     }
     return json.dumps(record, indent=2, ensure_ascii=False) + "\n"

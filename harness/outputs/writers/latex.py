@@ -1,100 +1,145 @@
 """A table as a booktabs float."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from harness.outputs.table import BETTER, NO_VALUE, ON_TEST, WORSE, Cell, Table
+from harness.outputs.table import Cell, Column, Line, Note, Table
+from harness.outputs.writers.latex_text import breakable, escape
 
-_SYMBOLS = {ON_TEST: r"\dagger", BETTER: r"\bigtriangleup", WORSE: r"\bigtriangledown"}
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
-_ESCAPES = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "`": r"\textasciigrave{}",
-    '"': r"\texttt{\char34}",
-    # After a row's end, these two would be read as its options.
-    "[": "{[}",
-    "*": "{*}",
-    NO_VALUE: "--",
-    "\N{PLUS-MINUS SIGN}": r"$\pm$",
-    **{
-        unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}"): f"$\\{name}$"
-        for name in _GREEK.split()
-    },
-    **{
-        unicodedata.lookup(f"GREEK CAPITAL LETTER {name.replace('Lambda', 'Lamda')}"): f"$\\{name}$"
-        for name in ("Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega")
-    },
-}
+_ASIDES = {"smaller": r"\scriptsize", "small": r"\footnotesize", "same": ""}
+_EMPHASIS = {"best": r"\textbf", "second": r"\underline", "apart": r"\textit"}
 
 
 def render(table: Table) -> str:
-    notes = [_marks([mark] if mark.isalnum() else list(mark)) + escape(text) for mark, text in table.notes]
+    size = _ASIDES[table.asides]
+    if table.width == "bare":
+        notes = [f"{mark} {text}".strip() for mark, text in table.notes]
+        comments = [f"% {text}" for text in (*notes, table.signature)]
+        return "\n".join([_needs(table), *comments, *_tabular(table, size)]) + "%\n"
+    environment = "table" if table.width == "column" else "table*"
+    wraps = any(column.share for column in table.columns)
+    if wraps:
+        body = [r"\smallskip\footnotesize\setlength{\tabcolsep}{3pt}", *(_tabular(table, size) if table.lines else [])]
+        body[-1] += r"\par\smallskip"
+        notes = [rf"{breakable(note.text)}\par" for note in table.notes]
+    else:
+        body = [
+            r"\smallskip\small",
+            *(line for panel in (table, *table.below) for line in _to_width(panel, size, table.gap)),
+        ]
+        notes = [*map(_note, table.notes), escape(table.signature)]
     lines = [
-        r"% Needs \usepackage{booktabs}. With \usepackage{graphicx}, a table that is too wide shrinks to fit.",
-        r"\begin{table*}[t]",
+        _needs(table),
+        rf"\begin{{{environment}}}[{'tp' if wraps else 't'}]",
         r"\centering",
-        rf"\caption{{{escape(table.caption)}}}",
+        rf"\caption{{{table.latex_caption.strip() or escape(table.caption)}}}",
         rf"\label{{{table.label}}}",
-        r"\smallskip\small\setlength{\tabcolsep}{3.5pt}",
-        *map(_tabular, [table, *table.below]),
+        *body,
         r"\begin{minipage}{\linewidth}\scriptsize\raggedright",
-        *(rf"{line}\par" for line in notes),
+        *notes,
         r"\end{minipage}",
-        r"\end{table*}",
+        rf"\end{{{environment}}}",
     ]
     return "\n".join(lines) + "\n"
 
 
-def escape(text: str) -> str:
-    unligated = re.sub(r"(?<=([-',]))(?=\1)", "\0", unicodedata.normalize("NFC", text))
-    return "".join(_ESCAPES.get(character, character) for character in unligated).replace("\0", "{}")
+def _needs(table: Table) -> str:
+    is_shaded = any(line.is_shaded for panel in (table, *table.below) for line in panel.lines)
+    return r"% Needs \usepackage{booktabs,graphicx,amssymb}" + (r" and \usepackage[table]{xcolor}" if is_shaded else "")
 
 
-def _tabular(table: Table) -> str:
+def _to_width(table: Table, size: str, gap: float) -> list[str]:
+    """Only TeX knows the paper's font: it measures the table, then spreads its columns or shrinks it."""
+    first, *middle, last = _tabular(table, size)
+    return [
+        rf"\def\scoretable{{{first}",
+        *middle,
+        f"{last}}}%",
+        rf"\setlength{{\tabcolsep}}{{{gap / 2}pt}}\sbox0{{\scoretable}}%",
+        r"\ifdim\wd0<\linewidth",
+        rf"  \addtolength{{\tabcolsep}}{{\dimexpr(\linewidth-\wd0-0.1pt)/{2 * len(table.columns)}\relax}}%",
+        r"  \ifdim\tabcolsep>14pt \setlength{\tabcolsep}{14pt}\fi\sbox0{\scoretable}%",
+        r"\else\ifdefined\resizebox\sbox0{\resizebox{0.9999\linewidth}{!}{\usebox0}}\fi\fi",
+        r"\leavevmode\usebox0\par\smallskip",
+    ]
+
+
+def _tabular(table: Table, size: str) -> list[str]:
     width = len(table.columns)
-    headings, rules, first = [], [], 1
-    for title, members in groupby(table.columns, lambda column: column.group):
-        size = len(list(members))
-        if title:
-            headings.append(rf"\multicolumn{{{size}}}{{c}}{{{escape(title)}}}")
-            rules.append(rf"\cmidrule(lr){{{first}-{first + size - 1}}}")
-        else:
-            headings += [""] * size
-        first += size
-    lines = [rf"\sbox0{{\begin{{tabular}}{{l{'c' * (width - 1)}}}", r"\toprule", _row(headings), " ".join(rules)]
-    lines.append(_row([escape(column.title) for column in table.columns]))
+    lines = [rf"\begin{{tabular}}{{{''.join(map(_alignment, table.columns))}}}", r"\toprule", *_head(table.columns)]
     for group in (group for group in table.groups if group.lines):
         lines.append(r"\midrule")
         if group.title:
             lines.append(_row([rf"\multicolumn{{{width}}}{{l}}{{\emph{{{escape(group.title)}}}}}"]))
-        lines += [_row([_cell(cell) for cell in line.cells]) for line in group.lines]
-    lines += [
-        r"\bottomrule",
-        r"\end{tabular}}%",
-        r"\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi",
-        r"\leavevmode\usebox0\par\smallskip",
-    ]
-    return "\n".join(lines)
+        for line in group.lines:
+            if line.is_total:
+                lines.append(rf"\cmidrule(l){{2-{width}}}")
+            lines.append(_line(line, table.columns, size))
+    return [*lines, r"\bottomrule", r"\end{tabular}"]
+
+
+def _alignment(column: Column) -> str:
+    if column.share:
+        return rf"p{{\dimexpr{column.share * 0.999:.4f}\linewidth-2\tabcolsep}}"
+    return "l" if column.align == "left" else "c"
+
+
+def _head(columns: Sequence[Column]) -> list[str]:
+    lines = []
+    if any(column.group for column in columns):
+        spans = _spans(columns, lambda column: (column.group, ""))
+        lines.append(_row([_spanning(own[0].group, len(own)) for _, own in spans]))
+        rules = [rf"\cmidrule(lr){{{first}-{first + len(own) - 1}}}" for first, own in spans if own[0].group]
+        lines.append(" ".join(rules))
+    spans = _spans(columns, lambda column: (column.group, column.shared_title) if column.shared_title else None)
+    return [*lines, _row([_spanning(own[0].shared_title or own[0].title, len(own)) for _, own in spans])]
+
+
+def _spans(columns: Sequence[Column], key: Callable[[Column], object]) -> list[tuple[int, list[Column]]]:
+    """Neighbours with one key, other than None, and the number of the first of them."""
+    spans = []
+    for _, members in groupby(enumerate(columns, 1), lambda pair: key(pair[1]) or pair[0]):
+        numbers, own = zip(*members, strict=True)
+        spans.append((numbers[0], list(own)))
+    return spans
+
+
+def _spanning(title: str, columns: int) -> str:
+    if not title:
+        return " & ".join([""] * columns)
+    return rf"\multicolumn{{{columns}}}{{c}}{{{escape(title)}}}" if columns > 1 else escape(title)
+
+
+def _line(line: Line, columns: Sequence[Column], size: str) -> str:
+    if any(column.share for column in columns):
+        cells = [rf"\raggedright {_cell(cell, size, breakable)}" for cell in line.cells]
+        return " & ".join(cells) + r" \tabularnewline\addlinespace[2pt]"
+    shade = r"\rowcolor{black!10}" if line.is_shaded else ""
+    return shade + _row([_cell(cell, size, escape) for cell in line.cells])
 
 
 def _row(cells: Sequence[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _cell(cell: Cell) -> str:
-    command = {"best": r"\textbf", "second": r"\underline"}.get(cell.emphasis)
-    text = f"{command}{{{cell.text}}}" if command else escape(cell.text)
-    return text + (rf"{{\scriptsize\,$\pm$\,{cell.deviation}}}" if cell.deviation else "") + _marks(cell.marks)
+def _cell(cell: Cell, size: str, as_text: Callable[[str], str]) -> str:
+    text = f"{{{cell.latex}}}" if cell.latex[:1] in ("[", "*") else cell.latex or as_text(cell.text)
+    if cell.emphasis:
+        text = f"{_EMPHASIS[cell.emphasis]}{{{text}}}"
+    if cell.bibkey:
+        text += rf"~\cite{{{cell.bibkey}}}"
+    if cell.deviation:
+        text += rf"{{{size}$\pm${cell.deviation}}}"
+    text += _marks("".join(cell.marks), size)
+    if cell.gain:
+        text += rf"\,{{{size}({cell.gain.replace('-', '$-$')})}}"
+    return text
 
 
-def _marks(marks: Sequence[str]) -> str:
-    shown = ",".join(f"${_SYMBOLS[mark]}$" if mark in _SYMBOLS else mark for mark in marks)
-    return rf"\textsuperscript{{{shown}}}" if shown else ""
+def _note(note: Note) -> str:
+    return _marks(note.mark, "") + escape(note.text)
+
+
+def _marks(marks: str, size: str) -> str:
+    """Raised by hand: a superscript of small type would be under 6 points."""
+    return rf"\raisebox{{0.4ex}}[0pt][0pt]{{{size}{escape(marks)}}}" if marks else ""

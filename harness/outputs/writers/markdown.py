@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Sequence
 
-from harness.outputs.table import Cell, Line, Table
+from harness.outputs.table import PLUS_MINUS, Cell, Table
 
 # An underscore between letters or digits is already plain text. The colon and dot would make links.
-_SPECIAL = re.compile(r"[\\`*\[\]|~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )")
+_SPECIAL = re.compile(r"[\\`*\[\]|~$#]|@(?!\d+\b)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )")
 
 
 def render(tables: Sequence[Table], note: str = "") -> str:
@@ -19,34 +19,40 @@ def escape(text: str) -> str:
 
 
 def _table(table: Table) -> str:
-    blocks = [f"## {escape(table.heading)}"]
-    for group in (group for group in table.groups if group.lines):
-        if group.title:
-            blocks.append(f"{escape(group.title)}.")
-        blocks.append(_grid(table, group.lines))
+    blocks = [f"## {escape(table.heading)}", escape(table.caption), _grid(table)]
     blocks += map(escape, table.findings)
     if table.notes:
         blocks.append("\n".join("- " + f"{_marks([mark])} {escape(text)}".strip() for mark, text in table.notes))
-    if "`" in table.signature or "<" in table.signature:
-        return "\n\n".join([*blocks, escape(table.signature)])
-    return "\n\n".join([*blocks, f"`{table.signature}`"])
+    if table.signature:
+        is_safe = "`" not in table.signature and "<" not in table.signature
+        blocks.append(f"`{table.signature}`" if is_safe else escape(table.signature))
+    return "\n\n".join(filter(None, blocks))
 
 
-def _grid(table: Table, lines: Sequence[Line]) -> str:
+def _grid(table: Table) -> str:
     rows = [
-        [column.title for column in table.columns],
+        [escape(f"{column.group} {column.title}".strip()) for column in table.columns],
         ["---:" if is_number else "---" for is_number in table.numeric],
-        *([_cell(cell) for cell in line.cells] for line in lines),
     ]
+    for group in (group for group in table.groups if group.lines):
+        if group.title:
+            rows.append([f"*{escape(group.title)}*", *("" for _ in table.columns[1:])])
+        for line in group.lines:
+            name, *others = map(_cell, line.cells)
+            rows.append([f"<mark>{name}</mark>" if line.is_shaded and name else name, *others])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def _cell(cell: Cell) -> str:
     text = escape(cell.text) if cell.value is None else cell.text
-    if cell.emphasis == "best":
-        text = f"**{text}**"
-    deviation = f" \N{PLUS-MINUS SIGN} {cell.deviation}" if cell.deviation else ""
-    return f"{text}{deviation} {_marks(cell.marks)}".strip()
+    text = {"best": f"**{text}**", "apart": f"*{text}*"}.get(cell.emphasis, text)
+    parts = [
+        text,
+        cell.deviation and f"{PLUS_MINUS} {cell.deviation}",
+        _marks(cell.marks),
+        cell.gain and f"({cell.gain})",
+    ]
+    return " ".join(filter(None, parts))
 
 
 def _marks(marks: Sequence[str]) -> str:

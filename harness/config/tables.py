@@ -1,0 +1,101 @@
+"""A benchmark's `tables` and `bibkeys`."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from msgspec import Meta
+
+from harness.config.protocol import check_metrics
+from harness.config.validation import Nested, Text, Texts, checked, converted, is_name, subsection
+from harness.config.yaml_file import Section
+from harness.problems import Log, quoted, suggestion
+from harness.table_spec import TableSpec
+
+Decimals = Annotated[int, Meta(ge=0, le=6, description="a whole number from 0 to 6")]
+Paragraph = Annotated[str, Meta(pattern=r"^[^\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]+\Z", description="text")]
+_LISTS = ("datasets", "metrics", "tags", "highlight")
+_TAKEN = ("leaderboard", "provenance")
+
+
+@dataclass(frozen=True)
+class Paper:
+    tables: dict[str, TableSpec] = field(default_factory=dict)
+    bibkeys: dict[str, str] = field(default_factory=dict)
+    places: dict[tuple[str, str], str] = field(default_factory=dict)  # by table and key, or "" and a bibkey's row
+
+
+def read_paper(benchmark: Section, datasets: Collection[str] | None, log: Log) -> Paper:
+    """`datasets` is None where some could not be read."""
+    paper = Paper()
+    bibkeys = subsection(benchmark, "bibkeys", "{MS-TCN: farha2019ms}", log)
+    for name in bibkeys:
+        paper.places["", name] = bibkeys.place(name)
+        if key := converted(bibkeys, name, Text, log):
+            paper.bibkeys[name] = key
+            check_latex(key, bibkeys.place(name), log)
+    tables = subsection(benchmark, "tables", "{main: {rows: [ours]}}", log)
+    for name in tables:
+        section = subsection(tables, name, "{rows: [ours]}", log)
+        spec = _read_table(name, section, log)
+        _check_name(name, spec.label, paper.tables, tables.place(name), log)
+        for dataset in spec.datasets if datasets is not None else ():
+            if dataset not in (known := datasets or ()):
+                text = f"the benchmark has no dataset {quoted(dataset)}. {suggestion(dataset, known)}"
+                log.error(section.place("datasets"), text)
+        paper.tables[name] = spec
+        paper.places.update({(name, key): place for key, place in section.places.items()})
+    return paper
+
+
+def _read_table(name: str, section: Section, log: Log) -> TableSpec:
+    texts = {"caption": Paragraph, "latex_caption": Paragraph, "label": Text, "difference_from": Text}
+    values = checked(
+        section, TableSpec, log=log, rows=Nested, decimals=Decimals, **texts, **dict.fromkeys(_LISTS, Texts)
+    )
+    values |= {"rows": _rows(section, log), "caption": " ".join(values.get("caption", "").split())}
+    spec = TableSpec(**{"label": f"tab:{name}", **values})
+    check_metrics(spec.metrics, section.place("metrics"), log)
+    for key, text in (("latex_caption", spec.latex_caption), ("label", spec.label)):
+        check_latex(text, section.place(key), log)
+    lists = {"rows": spec.row_names, "datasets": spec.datasets, "metrics": spec.metrics, "tags": spec.tags}
+    for key, names in lists.items():
+        if twice := [each for index, each in enumerate(names) if each in names[:index]]:
+            log.error(section.place(key), f"`{key}` names {quoted(twice[0])} twice. Keep one.")
+    return spec
+
+
+def _rows(table: Section, log: Log) -> dict[str, tuple[str, ...]]:
+    given = table.get("rows")
+    if given is None:
+        return {}
+    if isinstance(given, Section):
+        titles = [title for title in given if not title or is_name(title, given.place(title), log)]
+        groups = {title: converted(given, title, Texts, log) for title in titles}
+    else:
+        groups = {"": converted(table, "rows", Texts, log)}
+    if not groups or () in groups.values():
+        log.error(table.place("rows"), "`rows`, or one of its groups, is empty. Name its rows, or remove it.")
+    return {title: names for title, names in groups.items() if names}
+
+
+def _check_name(name: str, label: str, earlier: dict[str, TableSpec], place: str, log: Log) -> None:
+    taken: Sequence[str] = [*_TAKEN, *earlier]
+    labels = [*(f"tab:{each}" for each in _TAKEN), *(spec.label for spec in earlier.values())]
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ._-]{0,99}", name):
+        remedy = "Use only English letters, digits, spaces, `.`, `_` and `-`, and begin with a letter or digit."
+        log.error(place, f"the table's name {quoted(name)} would be its files' name. {remedy}")
+    elif name.casefold() in [each.casefold() for each in taken]:
+        log.error(place, f"another table is already written as {quoted(name)}. Rename this one.")
+    elif label in labels or label.startswith("tab:provenance-"):
+        log.error(place, f"another table already has the label {quoted(label)}. Give this one its own `label`.")
+
+
+def check_latex(latex: str, place: str, log: Log) -> None:
+    """These faults would swallow the rest of the table, and TeX would name another line."""
+    commands_out = re.sub(r"\\.", "", latex)
+    if commands_out.count("{") != commands_out.count("}") or "%" in commands_out:
+        log.error(
+            place, f"{quoted(latex)} goes into LaTeX as written. Pair its braces, and write a percent sign as \\%."
+        )

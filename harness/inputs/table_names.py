@@ -1,0 +1,32 @@
+"""The names in a benchmark's tables, held against its models and the published rows."""
+
+from collections.abc import Collection, Iterable
+
+from harness.config.benchmark import Benchmark
+from harness.inputs.published import Citations
+from harness.problems import Log, quoted, suggestion
+
+
+def check_table_names(benchmark: Benchmark, known: Citations, cited: Collection[str], log: Log) -> None:
+    """`cited` holds the methods that a table without `rows` shows."""
+    paper, models = benchmark.paper, benchmark.model_names
+    everyone = list(dict.fromkeys([*models, *(method for method, _ in known)]))
+    tags = [tag for entry in benchmark.entries for tag in entry.model.tags]
+    tags = list(dict.fromkeys([*tags, *(tag for citation in known.values() for tag in citation.tags)]))
+    left_out = set(models) - {entry.name for entry in benchmark.entries}
+
+    def check(table: str, key: str, names: Iterable[str], choices: Collection[str], lack: str) -> None:
+        for name in names:
+            if name not in choices:
+                remedy = suggestion(name, choices, most=3) if choices else "Give the models `tags`."
+                log.error(paper.places[table, key], f"{quoted(name)} {lack}. {remedy}")
+
+    for name in paper.bibkeys:
+        check("", name, [name], everyone, "has a bibkey, but is neither a model nor a published method")
+    for table, spec in paper.tables.items():
+        check(table, "rows", spec.row_names, everyone, "is neither a model nor a published method")
+        shown = spec.row_names or [*models, *cited]
+        check(table, "highlight", spec.highlight, shown, "is not a row of this table")
+        check(table, "difference_from", filter(None, [spec.difference_from]), shown, "is not a row of this table")
+        if not left_out & set(shown):  # the tags of a model that the flags leave out were not kept
+            check(table, "tags", spec.tags, tags, "is not a tag of any model or published row")

@@ -1,0 +1,25 @@
+"""What a benchmark asks of one table for a paper."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class TableSpec:
+    caption: str = ""
+    latex_caption: str = ""
+    label: str = ""
+    rows: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by their group's title; none means all, by rank
+    datasets: tuple[str, ...] = ()
+    metrics: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    average: bool = False
+    highlight: tuple[str, ...] = ()
+    difference_from: str | None = None
+    by: Literal["dataset", "split"] = "dataset"
+    width: Literal["column", "page", "bare"] | None = None
+    decimals: int | None = None
+
+    @property
+    def row_names(self) -> list[str]:
+        return [name for names in self.rows.values() for name in names]
