@@ -6,11 +6,11 @@ protocol: mstcn-2019
 models:
   diffact:
     title: DiffAct (this run)
+    path: result/{dataset}-Trained-S{split}/prediction
     reproduces: DiffAct
     datasets:
       gtea:
         path: result/GTEA-Trained-S{split}/prediction
-      50salads:
-        path: result/50salads-Trained-S{split}/prediction
+      50salads: {}
       breakfast:
         path: result/Breakfast-Trained-S{split}/prediction

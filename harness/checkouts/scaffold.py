@@ -6,19 +6,24 @@ import re
 from collections import Counter
 from pathlib import Path
 
+import yaml
+
 from harness.atomic import write_all
-from harness.checkouts.survey import Found, Survey, survey
+from harness.checkouts.known import ProtocolChoice
+from harness.checkouts.saved import Found
+from harness.checkouts.survey import Survey
 from harness.config import bundled
-from harness.config.dataset import Dataset
+from harness.config.dataset import Dataset, bundled_dataset
+from harness.config.model import Model
 from harness.problems import InputError, Log, counted, listed
 
 _SAYS_NOTHING = {"", "result", "results", "prediction", "predictions", "output", "outputs", "runs"}
+_READING = ("labels", "stride")  # the keys by which checkouts' benchmarks say how to read them
 Keys = dict[str, str]  # each key's YAML, with any comment
 
 
-def scaffold(top: Path, file: Path, log: Log) -> str:
+def scaffold(top: Path, found: Survey, protocol: ProtocolChoice, file: Path, log: Log) -> str:
     """Returns what to tell the user."""
-    found = survey(top, log)
     usable = {}
     for model, by_dataset in found.models.items():
         for name, each in by_dataset.items():
@@ -29,25 +34,39 @@ def scaffold(top: Path, file: Path, log: Log) -> str:
     if not usable:
         raise InputError(
             f"{top}: no whole split of predictions was found for {listed(found.datasets) or 'any dataset'}. "
-            "They should lie in <dataset>/split_<k>/ or <Dataset>-Trained-S<k>/. "
-            "For other layouts, use run --model NAME=PATH.",
+            f"{_where_to_save(found)} For other layouts, use run --model NAME=PATH.",
             warnings=log.warnings.lines(),
         )
     models = dict(zip(_names(list(usable)), usable.values(), strict=True))
     datasets = [dataset for name, dataset in found.datasets.items() if any(name in each for each in models.values())]
-    references = {
-        each.name: each.name if each.name in bundled.names("dataset") else f"{each.name}.yaml" for each in datasets
-    }
+    references = {each.name: each.name if _is_bundled(each) else f"{each.name}.yaml" for each in datasets}
     files = {references[each.name]: _dataset_file(each) for each in datasets if references[each.name] != each.name}
     if file.name in files:
         raise InputError(f"{file} is needed for the dataset of that name. Give another --output.")
-    files[file.name] = _benchmark_file(found, references, models)
+    files[file.name] = _benchmark_file(found, references, models, _protocol_line(protocol, file))
     if taken := [file.with_name(name) for name in files if os.path.lexists(file.with_name(name))]:
         raise InputError(
             f"{listed(taken)} is already there, and is never overwritten. Move it, or give another --output."
         )
     write_all(file.parent, files)
     return f"Wrote {file}: {counted(len(models), 'model')} ({listed(models)}) on {listed(references)}."
+
+
+def _where_to_save(found: Survey) -> str:
+    if found.checkout is None:
+        return "They should lie in <dataset>/split_<k>/ or <Dataset>-Trained-S<k>/."
+    return found.checkout.advice_on_predictions(next(iter(found.datasets), ""))
+
+
+def _is_bundled(dataset: Dataset) -> bool:
+    return dataset.name in bundled.names("dataset") and dataset == bundled_dataset(dataset.name)
+
+
+def _protocol_line(protocol: ProtocolChoice, file: Path) -> str:
+    reference = protocol.reference
+    if reference not in bundled.names("protocol"):  # in a benchmark, a file's path starts at the benchmark's folder
+        reference = Path(os.path.relpath(os.path.expanduser(reference), file.parent)).as_posix()
+    return f"protocol: {_scalar(reference)}  # {protocol.reason}; `tas-harness list` shows the others"
 
 
 def _names(models: list[tuple[str, ...]]) -> list[str]:
@@ -77,12 +96,15 @@ def _list(items: list[str]) -> str:
     return f"[{', '.join(_scalar(item, in_list=True) for item in items)}]"
 
 
-def _benchmark_file(found: Survey, references: dict[str, str], models: dict[str, dict[str, Found]]) -> str:
+def _benchmark_file(
+    found: Survey, references: dict[str, str], models: dict[str, dict[str, Found]], protocol: str
+) -> str:
     lines = [
         "# Paths start at the folder in which `tas-harness init` was run. From elsewhere, name it with --root.",
         f"data: {_scalar(found.data.as_posix())}",
         f"datasets: {_list(list(references.values()))}",
-        "protocol: mstcn  # `tas-harness list` shows the others",
+        protocol,
+        *([f"warning: {_scalar(' '.join(found.warnings))}  # remove it once that is done"] if found.warnings else []),
         "# cite: [MS-TCN, ASFormer]  # published rows to show beside yours",
         "models:  # rename them as you like",
     ]
@@ -103,6 +125,7 @@ def _benchmark_file(found: Survey, references: dict[str, str], models: dict[str,
 
 def _model_keys(found: Found, dataset: Dataset) -> Keys:
     keys = {"path": _scalar(found.path)}
+    keys |= {key: str(value) for key in _READING if (value := getattr(found.model, key)) != getattr(Model, key)}
     splits = [split for split in dataset.splits if split in found.whole - found.broken]
     if len(splits) < len(dataset.splits):
         keys["splits"] = f"{_list(splits)}  # of {len(dataset.splits)}, so this row is not ranked"
@@ -112,8 +135,13 @@ def _model_keys(found: Found, dataset: Dataset) -> Keys:
 
 
 def _dataset_file(dataset: Dataset) -> str:
+    if dataset.name in bundled.names("dataset"):
+        own = {"mapping": dataset.mapping} | ({"root": dataset.root} if dataset.root else {})
+        keys = yaml.safe_load(bundled.path("dataset", dataset.name).read_bytes()) | own
+        return yaml.safe_dump(keys, sort_keys=False, allow_unicode=True)
     lines = [
         f"name: {_scalar(dataset.name)}",
+        *([f"root: {_scalar(dataset.root)}"] if dataset.root else []),
         "# fps: 30  # for time axes in seconds",
         f"ground_truth: {dataset.ground_truth.path}",
         f"mapping: {dataset.mapping}" if dataset.mapping else "# mapping: mapping.txt  # for predictions that hold ids",

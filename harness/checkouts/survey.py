@@ -3,14 +3,18 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from harness.checkouts.usual_layout import usual_dataset
+from harness.checkouts.known import Checkout, recognise
+from harness.checkouts.saved import Found, saved_by
+from harness.checkouts.usual_layout import DATA, holds_labels, usual_dataset
+from harness.config import bundled
 from harness.config.dataset import Dataset
-from harness.inputs.dataset.splits import read_split
+from harness.config.model import Model
+from harness.config.source import fill
+from harness.inputs.dataset.truth import Truth, read_truth
 from harness.inputs.formats import DECODERS
-from harness.inputs.stores.paths import Locator
 from harness.problems import InputError, Log, listed
 
 _NOT_ENTERED = {"features", "groundTruth", "splits", "site-packages", "node_modules", "__pycache__"}
@@ -18,66 +22,109 @@ _SPLIT = re.compile(r"(split[-_]?)(\w+)")
 _DIFFACT = re.compile(r"(.+)-Trained-S(\d+)")
 _SWEEP = re.compile(r"(?<![A-Za-z])((seed|epoch)[-_]?)\d+")
 
-
-@dataclass
-class Found:
-    """One model's predictions on one dataset."""
-
-    path: str
-    whole: set[str] = field(default_factory=set)  # splits that have every video
-    broken: set[str] = field(default_factory=set)  # splits that lack some
+Folder = tuple[Path, set[str]]  # with the names of its files
+Models = dict[tuple[str, ...], dict[str, Found]]  # by the folders that tell a model apart, then by dataset
 
 
 @dataclass(frozen=True)
 class Survey:
+    checkout: Checkout | None  # what the folder itself is
+    warnings: list[str]  # of the checkouts that it is or holds
     data: Path
     datasets: dict[str, Dataset]
-    models: dict[tuple[str, ...], dict[str, Found]]  # by the folders that tell a model apart, then by dataset
+    models: Models
 
 
-def survey(top: Path, log: Log) -> Survey:
+def survey(top: Path, given_data: Path | None, log: Log) -> Survey:
     if not top.is_dir():
         raise InputError(f"{top}: there is no such folder. Give the one that holds the labels and the predictions.")
     folders = list(_walk(top))
-    labelled = [folder for folder, inside, _ in folders if {"groundTruth", "splits"} <= set(inside)]
-    if not labelled:
-        raise InputError(
-            f"{top}: no labels were found. They should lie in data/<dataset>/, as groundTruth/, splits/ and "
-            "mapping.txt: get them with `tas-harness fetch gtea`. Other layouts need a dataset file of their own."
-        )
-    data = min(labelled, key=lambda folder: (len(folder.parts), folder.parent.name != "data")).parent
-    datasets, videos = {}, {}
-    for name in [folder.name for folder in labelled if folder.parent == data]:
-        own = Log()
-        dataset = usual_dataset(name, data, own)
-        truth = Locator(data / name, dataset.ground_truth.path, {})
-        lists = {split: read_split(split, given, data / name, truth, own) for split, given in dataset.splits.items()}
-        log.warnings.absorb(own.warnings)
-        if own.failed:
-            log.warn(f"dataset {name} was left out", own.problems.lines()[0])
-        else:
-            datasets[name], videos[name] = dataset, lists
-    if others := sorted({str(folder.parent) for folder in labelled} - {str(data)}):
-        log.warn(str(data), f"these labels were taken, not those in {listed(others)}.")
+    checkouts = {folder: known for folder, _ in folders if (known := recognise(folder, log))}
+    own = checkouts.get(top)
+    labelled = _labelled(top, folders, own, given_data, log)
+    truths = {truth.dataset.name: truth for folder in labelled if (truth := _truth_in(folder, own, log))}
 
-    models: dict[tuple[str, ...], dict[str, Found]] = {}
-    for folder, _, files in folders:
-        layout = _layout(folder.relative_to(top).parts, datasets)
+    data = labelled[0].parent
+    models, taken = _in_usual_layouts(top, folders, truths)
+    for checkout in checkouts.values():
+        for name, truth in truths.items():
+            for found in saved_by(checkout, truth, Path(truth.dataset.root or data / name)):
+                if found.folder(name, min(found.whole | found.broken)) not in taken:
+                    key = (*checkout.folder.relative_to(top).parts, found.variant or checkout.method.name)
+                    while name in models.setdefault(key, {}):  # two of its paths give one name
+                        key += ("",)
+                    models[key][name] = found
+    warnings = list(dict.fromkeys(each.warning for each in checkouts.values() if each.warning))
+    return Survey(own, warnings, data, {name: truth.dataset for name, truth in truths.items()}, models)
+
+
+def _labelled(top: Path, folders: Sequence[Folder], own: Checkout | None, given: Path | None, log: Log) -> list[Path]:
+    """The datasets' folders, which lie side by side."""
+    if given is not None:
+        if found := [given] if holds_labels(given) else sorted(filter(holds_labels, given.glob("*"))):
+            return found
+        raise InputError(
+            f"--data: {given} holds no dataset's folder, with groundTruth/ and splits/. Give one that does."
+        )
+    within = [folder for folder, _ in folders if holds_labels(folder)]
+    chosen = sorted(filter(holds_labels, own.data.glob("*"))) if own else []
+    if within and not chosen:
+        data = min(within, key=lambda folder: (len(folder.parts), folder.parent.name != DATA)).parent
+        chosen = [folder for folder in within if folder.parent == data]
+    if not chosen:
+        raise InputError(
+            f"{top}: no labels were found. They should lie in {own.data if own else DATA}/<dataset>/, as groundTruth/, "
+            "splits/ and mapping.txt: name your copy with --data, or get one with `tas-harness fetch gtea`. "
+            + ((own and own.method.on_labels) or "Other layouts need a dataset file of their own.")
+        )
+    if others := sorted({str(folder.parent) for folder in within} - {str(chosen[0].parent)}):
+        log.warn(str(chosen[0].parent), f"these labels were taken, not those in {listed(others)}.")
+    return chosen
+
+
+def _truth_in(folder: Path, checkout: Checkout | None, log: Log) -> Truth | None:
+    own = Log()
+    name = _dataset_name(folder, checkout)
+    dataset = usual_dataset(name, folder, own)
+    log.warnings.absorb(own.warnings)
+    truth = None if own.failed else read_truth(dataset, folder, own)
+    if own.failed:
+        log.warn(f"dataset {name} was left out", own.problems.lines()[0])
+        return None
+    return truth
+
+
+def _dataset_name(folder: Path, checkout: Checkout | None) -> str:
+    """Its folder's. But where predictions lie beside the labels, that may be any name, and their path tells."""
+    if checkout and checkout.method.saves_beside_labels:
+        for name in bundled.names("dataset"):
+            if any(folder.glob(fill(checkout.model_on(name).path, {"dataset": name, "split": "*", "video": "*"}))):
+                return name
+    return folder.name or folder.absolute().name
+
+
+def _in_usual_layouts(top: Path, folders: Sequence[Folder], truths: dict[str, Truth]) -> tuple[Models, set[Path]]:
+    """The models, and the folders that they take."""
+    models: Models = {}
+    taken = set()
+    for folder, files in folders:
+        layout = _layout(folder.relative_to(top).parts, list(truths))
         if layout is None:
             continue
         model, path, name, split = layout
-        wanted = videos[name].get(split, [])
+        wanted = truths[name].splits[split].videos if split in truths[name].splits else ()
         having = sum(any(video + ending in files for ending in DECODERS) for video in wanted)
         if having:  # checkpoints lie in the same layout, but under no video's name
-            found = models.setdefault(model, {}).setdefault(name, Found((top / path).as_posix()))
+            found = models.setdefault(model, {}).setdefault(name, Found(top, Model(path)))
             (found.whole if having == len(wanted) else found.broken).add(split)
-    return Survey(data, datasets, models)
+            taken.add(folder)
+    return models, taken
 
 
-def _walk(top: Path) -> Iterator[tuple[Path, list[str], set[str]]]:
-    """Folders with their subfolders and files. Links are followed, but not back into a folder above them."""
+def _walk(top: Path) -> Iterator[Folder]:
+    """Links are followed, but not back into a folder above them."""
     for folder, inside, files in os.walk(top, followlinks=True):
-        yield (path := Path(folder)), list(inside), set(files)
+        yield (path := Path(folder)), set(files)
         above = {os.path.realpath(each) for each in (path, *path.absolute().parents)}
         inside[:] = sorted(
             name
@@ -88,7 +135,7 @@ def _walk(top: Path) -> Iterator[tuple[Path, list[str], set[str]]]:
         )
 
 
-def _layout(parts: Sequence[str], datasets: dict[str, Dataset]) -> tuple[tuple[str, ...], str, str, str] | None:
+def _layout(parts: Sequence[str], datasets: Sequence[str]) -> tuple[tuple[str, ...], str, str, str] | None:
     """For a folder in a usual layout: what tells its model apart, its path with placeholders, its dataset and split."""
     by_case = {name.casefold(): name for name in datasets}
     for index, part in enumerate(parts):

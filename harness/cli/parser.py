@@ -34,19 +34,19 @@ def build_parser() -> argparse.ArgumentParser:
     init = command("init", "write a benchmark file for what a folder holds", "Overwrites nothing.")
     init.add_argument("folder", metavar="DIR", nargs="?", default=".", help="where to look (default: here)")
     init.add_argument("--output", metavar="FILE", help="the file to write (default: benchmark.yaml, here)")
+    _add_checkout(init)
 
     fetch = command("fetch", "get labels, mappings and splits, without the 30 GB of features")
     fetch.add_argument("names", metavar="DATASET", nargs="+", help="gtea, 50salads or breakfast")
     fetch.add_argument("--from", dest="source", metavar="URL_OR_ZIP", default=DATA_ZIP, help="default: %(default)s")
     fetch.add_argument("--data", metavar="DIR", help="where to put them (default: data)")
 
-    usual = command("eval", "stand in for MS-TCN's eval.py", "Prints its five lines.")
-    usual.add_argument("--dataset", metavar="NAME", default="gtea", help="a folder of ./data (default: gtea)")
+    usual = command("eval", "stand in for a checkout's own evaluator", "Prints the five lines of MS-TCN's eval.py.")
+    usual.add_argument("--dataset", metavar="NAME", default="gtea", help="the dataset's folder's name (default: gtea)")
     usual.add_argument("--split", metavar="K", default="1", help="a split; `all` or 0 for their mean (default: 1)")
-    results = "holds <dataset>/split_<k> (default: results)"
-    usual.add_argument("--result_dir", "--result-dir", metavar="DIR", default="results", help=results)
-    usual.add_argument("--data", metavar="DIR", help="holds the dataset's folder (default: data)")
-    usual.add_argument("--protocol", metavar="NAME", help=_PROTOCOL)
+    results = "holds <dataset>/split_<k>, or is a folder on the checkout's own path (default: its own, or results)"
+    usual.add_argument("--result_dir", "--result-dir", metavar="DIR", help=results)
+    _add_checkout(usual)
 
     baseline = "the model to compare with (default: the first)"
     compare = command("compare", "test each model against a baseline", "Writes comparison.csv.")
@@ -95,6 +95,13 @@ def _add_benchmark(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     add("--output", metavar="DIR", help="where results go (default: results/<benchmark's name>, or results/latest)")
     _add_protocol_and_jobs(parser)
     return parser
+
+
+def _add_checkout(parser: argparse.ArgumentParser) -> None:
+    data = "holds the dataset's folder, or is that folder (default: the checkout's own, or data)"
+    parser.add_argument("--data", metavar="DIR", help=data)
+    protocol = "a bundled protocol's name, or a protocol file (default: the checkout's own, or mstcn)"
+    parser.add_argument("--protocol", metavar="NAME", help=protocol)
 
 
 def _add_protocol_and_jobs(parser: argparse.ArgumentParser) -> None:
