@@ -226,6 +226,8 @@ def test_c2f_tcn_saves_beside_labels_that_have_a_csv_mapping(cli, refused, folde
     assert printed(cli("eval", "--dataset=50salads", "--data", folder)) == expected("50salads", "bcn")
     cli("init", "--data", folder)
     assert board(cli, "benchmark.yaml") == {("c2f-tcn", "50salads"): expected("50salads", "bcn")}
+    shutil.rmtree(absent := f"{folder}/results/supervised_C2FTCN/split1")
+    assert absent in refused("eval", "--dataset=50salads", "--data", folder)
 
 
 def test_ltcontexts_runs_are_matched_to_their_splits(cli, refused):

@@ -29,7 +29,7 @@ def stand_in(
     folder = None if results is None else Path(results).expanduser()
     truth = read_truth(dataset, labels, Log())
     found = _saved(checkout, truth, labels, folder) if truth else []
-    own = _only(found, dataset) if found else _expected(checkout, name, folder)
+    own = _only(found, dataset) if found else _expected(checkout, name, labels, folder)
     model = replace(own.model, title=own.path, splits=dataset.split_names)
     entry = Entry(own.variant or results or (checkout.method.name if checkout else RESULTS), name, model, own.start)
     return Benchmark([dataset], [entry], chosen, data=labels.parent)
@@ -69,11 +69,11 @@ def _tails(model: Model) -> list[Model]:
     return [replace(model, path="/".join(parts[first:]) or ".") for first in range(len(parts) + 1)]
 
 
-def _expected(checkout: Checkout | None, name: str, given: Path | None) -> Found:
+def _expected(checkout: Checkout | None, name: str, labels: Path, given: Path | None) -> Found:
     """Where predictions should have been. A given folder stands for those that begin the path, up to a placeholder."""
     model = layouts_of(checkout, name)[0] if checkout else Model(f"{RESULTS}/{SPLIT_FOLDER}")
     if given is None:
-        return Found(Path(), model)
+        return Found(labels if checkout and checkout.method.saves_beside_labels else Path(), model)
     return Found(given, next(tail for tail in _tails(model) if PLACEHOLDER.search(tail.path.partition("/")[0])))
 
 
