@@ -11,7 +11,7 @@ from harness.scoring.segments import Batch, Segments, runs_of
 
 CLASSES = "abc._"
 ROLES = ClassRoles("toy", len(CLASSES), background=(3,), padding=(4,))
-PROTOCOLS = {protocol.name: protocol for protocol in bundled_protocols()}
+PROTOCOLS = {protocol.name: protocol for protocol in bundled_protocols("supervised")}
 
 # Short runs of few classes make ties, and overlaps that lie exactly on a threshold, common.
 timelines = st.lists(st.tuples(st.sampled_from("aab" + CLASSES), st.sampled_from([1, 1, 2, 3, 4, 10])), min_size=1).map(

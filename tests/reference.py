@@ -19,6 +19,10 @@ def segments(frames, dropped=(), short=False):
     return [run for run in runs if run[0] not in dropped]
 
 
+def frames_of(side, label):
+    return {at for at, own in enumerate(side) if own == label}
+
+
 def distance(first, second):
     above = list(range(len(second) + 1))
     for row, ours in enumerate(first, 1):
@@ -68,6 +72,13 @@ def score(name, videos, protocol, background=".", padding="_"):
             )
             for label in {true for true, _ in frames}
         )
+    if name in ("class_iou", "class_iod"):
+        overlap = iou if name == "class_iou" else iod
+        return 100 * average(
+            average(overlap(frames_of(truth, label), frames_of(guess[: len(truth)], label)) for label in set(truth))
+            for truth, guess in videos
+            if truth
+        )
     if name in ("segment_iou", "segment_iod"):
         overlap = iou if name == "segment_iou" else iod
         return 100 * average(
@@ -84,6 +95,8 @@ def score(name, videos, protocol, background=".", padding="_"):
     if name.startswith("acc"):
         if name == "acc_foreground" or protocol.accuracy == "foreground":
             frames = [pair for pair in frames if pair[0] not in background]
+        if name == "acc_action":
+            frames = [pair for pair in frames if pair[0] not in background + padding]
         return 100 * average(true == guessed for true, guessed in frames) if frames else 100
     kind, threshold = name.split("_")
     found = sum(hits(true, guessed, int(threshold)) for true, guessed in cut)

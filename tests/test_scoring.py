@@ -12,7 +12,7 @@ from tests.drawn import PROTOCOLS, ROLES
 from tests.helpers import SCORES
 
 FURTHER = ["f1_1", "f1_75", "f1_100", "precision_50", "recall_33", "acc_foreground"]
-FURTHER += ["acc_class", "jaccard", "segment_iou", "segment_iod"]
+FURTHER += ["acc_class", "jaccard", "segment_iou", "segment_iod", "acc_action", "class_iou", "class_iod"]
 
 
 def scores(pairs, protocol, metrics=SCORES, roles=ROLES):

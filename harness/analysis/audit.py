@@ -1,17 +1,16 @@
 """The same predictions under several protocols."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
 
-from harness.results.dataframes import DataFrame, dataframe
+from harness.results.dataframes import DataFrame, dataframe, spread_columns
 from harness.results.tree import DatasetResult, ModelResult
-from harness.scoring.protocol import Protocol
+from harness.scoring.protocol import FAMILIES, Protocol
 from harness.scoring.scorer import Scores, mean
 from harness.scoring.selection import TIE
 
-CHOICES = [field.name for field in fields(Protocol) if field.compare]
 Rescore = Callable[[Protocol], Scores]
 
 
@@ -31,6 +30,7 @@ class Range:
 class ModelAudit:
     model: ModelResult
     scores: dict[str, Scores]  # by protocol
+    spreads: dict[str, Scores]
     ranges: list[Range]
 
 
@@ -46,13 +46,15 @@ class Reversal:
 @dataclass(frozen=True)
 class Audit:
     dataset: DatasetResult
+    metrics: tuple[str, ...]
     models: list[ModelAudit]
+    left_out: list[str]  # the protocols of its family for which the dataset lacks a key
 
     def reversals(self) -> list[Reversal]:
         """The pairs of models whose order on a score depends on the protocol."""
         found = []
         for ours, theirs in combinations([each for each in self.models if self.dataset.is_ranked(each.model)], 2):
-            for name in self.dataset.scorer.protocol.scores:
+            for name in self.metrics:
                 leads = {protocol: own[name] - theirs.scores[protocol][name] for protocol, own in ours.scores.items()}
                 ahead = [protocol for protocol, lead in leads.items() if lead > TIE]
                 behind = [protocol for protocol, lead in leads.items() if lead < -TIE]
@@ -62,7 +64,20 @@ class Audit:
 
 
 def audit(datasets: Sequence[DatasetResult], protocols: Sequence[Protocol]) -> list[Audit]:
-    return [Audit(each, [_audit(model, protocols) for model in each.models]) for each in datasets if each.models]
+    """Each dataset under those of the protocols that are of its own protocol's family."""
+    audits = []
+    for dataset in (dataset for dataset in datasets if dataset.models):
+        scorer = dataset.scorer
+        family = [protocol for protocol in protocols if protocol.family == scorer.protocol.family]
+        usable = [protocol for protocol in family if protocol.relaxed == "none" or scorer.roles.can_be_relaxed()]
+        # Where the family's protocols lead with different scores, that is one of their differences.
+        disputed = [
+            name for each in family for name in each.scores if any(name not in other.scores for other in family)
+        ]
+        metrics = tuple(dict.fromkeys([*scorer.protocol.scores, *disputed]))
+        models = [_audit(model, usable, metrics) for model in dataset.models]
+        audits.append(Audit(dataset, metrics, models, [each.name for each in family if each not in usable]))
+    return audits
 
 
 def audit_dataframe(audits: Sequence[Audit]) -> DataFrame:
@@ -70,6 +85,7 @@ def audit_dataframe(audits: Sequence[Audit]) -> DataFrame:
         {"dataset": own.dataset.name, "model": each.model.name, "protocol": protocol, **scores}
         | {"splits": len(each.model.split_names), "complete": each.model.complete}
         | {"chosen_on_test": each.model.chosen_on_test}
+        | spread_columns(each.spreads[protocol])
         for own in audits
         for each in own.models
         for protocol, scores in each.scores.items()
@@ -77,16 +93,20 @@ def audit_dataframe(audits: Sequence[Audit]) -> DataFrame:
     return dataframe(records, ["dataset", "model", "protocol"])
 
 
-def _audit(model: ModelResult, protocols: Sequence[Protocol]) -> ModelAudit:
-    headline = model.scorer.protocol.scores
-
+def _audit(model: ModelResult, protocols: Sequence[Protocol], metrics: tuple[str, ...]) -> ModelAudit:
     @cache
-    def rescore(protocol: Protocol) -> Scores:
-        scorer = replace(model.scorer, protocol=replace(protocol, scores=headline), further=())
-        return mean([scorer.dataset_scores(scorer.count(each.overlay) for each in seed.splits) for seed in model.seeds])
+    def rescored(protocol: Protocol) -> tuple[Scores, Scores]:
+        scorer = replace(model.scorer, protocol=replace(protocol, scores=metrics), further=())
+        seeds = [[scorer.count(split.overlay) for split in seed.splits] for seed in model.seeds]
+        spreads = mean([scorer.split_spreads(counts) for splits in seeds for counts in splits])
+        return mean([scorer.dataset_scores(splits) for splits in seeds]), spreads
 
-    scores = {protocol.name: rescore(protocol) for protocol in protocols}
-    return ModelAudit(model, scores, [_range(name, protocols, rescore) for name in headline])
+    return ModelAudit(
+        model,
+        scores={protocol.name: rescored(protocol)[0] for protocol in protocols},
+        spreads={protocol.name: rescored(protocol)[1] for protocol in protocols},
+        ranges=[_range(name, protocols, lambda protocol: rescored(protocol)[0]) for name in metrics],
+    )
 
 
 def _range(name: str, protocols: Sequence[Protocol], rescore: Rescore) -> Range:
@@ -94,7 +114,7 @@ def _range(name: str, protocols: Sequence[Protocol], rescore: Rescore) -> Range:
     lowest = min(protocols, key=lambda protocol: round(rescore(protocol)[name], 9))
     highest = max(protocols, key=lambda protocol: round(rescore(protocol)[name], 9))
     effects, before = {}, lowest
-    for choice in CHOICES:
+    for choice in FAMILIES[lowest.family].keys:
         after = replace(before, **{choice: getattr(highest, choice)})
         effects[choice] = rescore(after)[name] - rescore(before)[name]
         before = after

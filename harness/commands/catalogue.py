@@ -8,6 +8,7 @@ from harness.config.protocol import bundled_protocols
 from harness.config.yaml_file import read_yaml
 from harness.inputs.citations import bundled_citations
 from harness.problems import Log, counted
+from harness.scoring.protocol import FAMILIES
 
 
 def list_bundled(kind: str | None) -> str:
@@ -35,7 +36,7 @@ def _datasets() -> dict[str, str]:
 
 def _methods() -> dict[str, str]:
     datasets: dict[str, list[str]] = {}
-    for method, dataset in bundled_citations("supervised"):
+    for method, dataset in (key for family in FAMILIES for key in bundled_citations(family)):
         datasets.setdefault(method, []).append(dataset)
     return {method: ", ".join(sorted(names)) for method, names in datasets.items()}
 
@@ -43,6 +44,8 @@ def _methods() -> dict[str, str]:
 _CATALOGUES: dict[str, Callable[[], dict[str, str]]] = {
     "benchmarks": _benchmarks,
     "datasets": _datasets,
-    "protocols": lambda: {protocol.name: protocol.description for protocol in bundled_protocols()},
+    "protocols": lambda: {
+        each.name: f"{family}: {each.description}" for family in FAMILIES for each in bundled_protocols(family)
+    },
     "methods": _methods,
 }

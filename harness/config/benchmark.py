@@ -124,7 +124,8 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     settings = Settings(**{key: value for key, value in values.items() if key not in ("tables", "bibkeys")})
     if settings.warning:
         log.warn("", settings.warning)
-    check_metrics(settings.metrics, section.place("metrics"), log)
+
+    protocol = load_protocol(settings.protocol, Path() if request.protocol else folder, section.place("protocol"), log)
 
     # A file that names no datasets leaves them to the flags, which otherwise narrow its list.
     if section.get("datasets"):
@@ -150,10 +151,10 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     if request.splits and is_whole:
         entries = _on_splits(entries, request.splits, [datasets[name] for name in chosen], log)
 
-    paper = read_paper(section, datasets if is_whole else None, log)
+    check_metrics(settings.metrics, section.place("metrics"), log, protocol)
+    paper = read_paper(section, datasets if is_whole else None, protocol, log)
     wanted = [name for spec in paper.tables.values() for name in spec.metrics]
     settings = replace(settings, metrics=tuple(dict.fromkeys([*settings.metrics, *wanted])))
-    protocol = load_protocol(settings.protocol, Path() if request.protocol else folder, section.place("protocol"), log)
     for name in protocol.score_every:
         if name not in datasets and name not in bundled.names("dataset"):
             log.warn(f"protocol {protocol.name}", f"`score_every` names {name}, which is not one of the datasets.")

@@ -11,6 +11,7 @@ from harness.config.protocol import check_metrics
 from harness.config.validation import Nested, Text, Texts, checked, converted, is_name, subsection
 from harness.config.yaml_file import Section
 from harness.problems import Log, quoted, suggestion
+from harness.scoring.protocol import Protocol
 from harness.table_spec import TableSpec
 
 Decimals = Annotated[int, Meta(ge=0, le=6, description="a whole number from 0 to 6")]
@@ -26,7 +27,7 @@ class Paper:
     places: dict[tuple[str, str], str] = field(default_factory=dict)  # by table and key, or "" and a bibkey's row
 
 
-def read_paper(benchmark: Section, datasets: Collection[str] | None, log: Log) -> Paper:
+def read_paper(benchmark: Section, datasets: Collection[str] | None, protocol: Protocol, log: Log) -> Paper:
     """`datasets` is None where some could not be read."""
     paper = Paper()
     bibkeys = subsection(benchmark, "bibkeys", "{MS-TCN: farha2019ms}", log)
@@ -39,6 +40,7 @@ def read_paper(benchmark: Section, datasets: Collection[str] | None, log: Log) -
     for name in tables:
         section = subsection(tables, name, "{rows: [ours]}", log)
         spec = _read_table(name, section, log)
+        check_metrics(spec.metrics, section.place("metrics"), log, protocol)
         _check_name(name, spec.label, paper.tables, tables.place(name), log)
         for dataset in spec.datasets if datasets is not None else ():
             if dataset not in (known := datasets or ()):
@@ -56,7 +58,6 @@ def _read_table(name: str, section: Section, log: Log) -> TableSpec:
     )
     values |= {"rows": _rows(section, log), "caption": " ".join(values.get("caption", "").split())}
     spec = TableSpec(**{"label": f"tab:{name}", **values})
-    check_metrics(spec.metrics, section.place("metrics"), log)
     for key, text in (("latex_caption", spec.latex_caption), ("label", spec.label)):
         check_latex(text, section.place(key), log)
     lists = {"rows": spec.row_names, "datasets": spec.datasets, "metrics": spec.metrics, "tags": spec.tags}

@@ -15,7 +15,7 @@ from harness.results.citation import Citation
 
 def bundled_citations(family: str) -> Citations:
     log, file = Log(), bundled.FOLDER / "published" / f"{family}.csv"
-    protocol = next(protocol for protocol in bundled_protocols() if protocol.family == family)
+    protocol = bundled_protocols(family)[0]
     citations = read_citations(file, protocol, {}, log) if file.exists() else {}
     log.raise_problems()
     return citations

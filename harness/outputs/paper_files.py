@@ -18,7 +18,8 @@ def paper_files(
     datasets: Sequence[DatasetResult], specs: Mapping[str, TableSpec], note: str, style: Style, log: Log
 ) -> dict[str, str]:
     leaderboard = paper_table("leaderboard", whole_leaderboard(datasets, note), style)
-    files = {"leaderboard.tex": latex.render(fitted(leaderboard, "page", log))}
+    # Every run writes this one, so that its type is small is no cause for a warning.
+    files = {"leaderboard.tex": latex.render(fitted(leaderboard, "page", Log()))}
     for name, spec in specs.items():
         selection = select(spec, datasets)
         if not selection.rows:

@@ -50,6 +50,7 @@ class Results:
             _keys(dataset, model, seed, split.name, split.epoch)
             | model.scorer.split_scores(split.counts)
             | {"videos": len(split.videos)}
+            | spread_columns(model.scorer.split_spreads(split.counts))
             for dataset, model in self.models()
             for seed in model.seeds
             for split in seed.splits
@@ -130,8 +131,13 @@ def _typed(columns: Mapping[str, Any], *, whole: Collection[str], names: Collect
     return pd.DataFrame({key: typed(key, pd.Series(values, dtype=values.dtype)) for key, values in columns.items()})
 
 
+def spread_columns(spreads: Mapping[str, float]) -> Record:
+    return {f"{name}_spread": spread for name, spread in spreads.items()}
+
+
 def _standing(dataset: DatasetResult, rank: int | None, entrant: Entrant) -> Record:
     record: Record = {"dataset": dataset.name, **dataset.scores_of(entrant), "rank": rank}
+    record |= spread_columns(entrant.spreads)
     if isinstance(entrant, Citation):
         return record | {
             "model": entrant.method,

@@ -75,6 +75,11 @@ class ModelResult:
     def scores(self) -> Scores:
         return mean(self.seed_scores)
 
+    @cached_property
+    def spreads(self) -> Scores:
+        """Each score's own ±, where its family has one: the mean of those of the splits and seeds."""
+        return mean([self.scorer.split_spreads(split.counts) for split in self.splits])
+
     @property
     def deviations(self) -> Scores:
         """Over seeds; empty with only one."""

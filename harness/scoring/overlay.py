@@ -20,6 +20,7 @@ class Overlay:
     length: Ints
     truth: Ints
     predicted: Ints
+    activity: Ints | None = None  # of each video, where clusters are matched within one
 
     @classmethod
     def of(cls, truth: Batch, predicted: Batch) -> "Overlay":
@@ -47,7 +48,8 @@ class Overlay:
         return np.equal(self.truth, self.predicted)
 
     def where(self, keep: Flags | Ints | slice) -> "Overlay":
-        return Overlay(self.videos, self.video[keep], self.length[keep], self.truth[keep], self.predicted[keep])
+        columns = self.video[keep], self.length[keep], self.truth[keep], self.predicted[keep]
+        return Overlay(self.videos, *columns, self.activity)
 
     def without_surplus(self) -> "Overlay":
         return self.where(self.truth != SURPLUS)

@@ -1,23 +1,72 @@
 """The choices on which evaluators differ, and what the scorer needs to know of a dataset."""
 
+import math
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
+
+Family = Literal["supervised", "unsupervised", "weak", "phases"]
+RELAXED_SECONDS = 10
+
+
+class FamilyRules(NamedTuple):
+    keys: tuple[str, ...]  # its protocols' choices
+    scores: tuple[str, ...]  # the headline, unless a protocol names another
+
+
+_SUPERVISED = FamilyRules(
+    ("drop", "last_segment", "accuracy", "average", "edit_merges_neighbours", "score_every"),
+    ("f1_10", "f1_25", "f1_50", "edit", "acc"),
+)
+FAMILIES: dict[Family, FamilyRules] = {
+    "supervised": _SUPERVISED,
+    "weak": _SUPERVISED,
+    "unsupervised": FamilyRules(("match", "cluster_scores", "score_every"), ("mof", "miou", "cluster_f1")),
+    "phases": FamilyRules(
+        ("relaxed", "order", "absent", "undefined", "spread", "score_every"),
+        ("acc", "phase_precision", "phase_recall", "phase_jaccard"),
+    ),
+}
 
 
 @dataclass(frozen=True)
 class Protocol:
-    """Two protocols are equal when they make the same choices, whatever they are called."""
+    """Two protocols are equal when they make the same choices, whatever they are called and lead with."""
 
     name: str = field(compare=False)
     description: str = field(default="", compare=False)
-    family: Literal["supervised", "unsupervised", "weak", "phases"] = "supervised"
+    family: Family = "supervised"
+    scores: tuple[str, ...] = field(default=_SUPERVISED.scores, compare=False)  # the headline metrics
+    score_every: dict[str, int] = field(default_factory=dict, hash=False)
+
     drop: tuple[Literal["background", "padding"], ...] = ("background",)
     last_segment: Literal["full", "short"] = "full"
     accuracy: Literal["all-frames", "foreground"] = "all-frames"
     average: Literal["pooled", "per-video"] = "pooled"
     edit_merges_neighbours: bool = False
-    score_every: dict[str, int] = field(default_factory=dict, hash=False)
-    scores: tuple[str, ...] = ("f1_10", "f1_25", "f1_50", "edit", "acc")  # the headline metrics
+
+    match: Literal["activity", "video", "dataset"] = "activity"
+    cluster_scores: Literal["cte", "asot", "tw-finch"] = "cte"
+
+    relaxed: Literal["none", "script", "intended"] = "none"
+    order: Literal["videos-then-phases", "phases-then-videos", "pooled"] = "videos-then-phases"
+    absent: Literal["skip", "score"] = "skip"
+    undefined: Literal["skip", "zero"] = "skip"
+    spread: Literal["sample", "population"] = "sample"
+
+    @property
+    def has_clusters(self) -> bool:
+        return self.family == "unsupervised"
+
+    @property
+    def averages_videos(self) -> bool:
+        return self.average == "per-video" or self.match == "video"
+
+
+class Boundaries(NamedTuple):
+    """For each class, the predictions that are forgiven at the start of its segments, and at their end."""
+
+    late: tuple[tuple[int, ...], ...]
+    early: tuple[tuple[int, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -31,6 +80,9 @@ class ClassRoles:
     ignore: tuple[int, ...] = ()
     merged: tuple[int, ...] = ()  # what each class becomes; empty when none is merged
     score_every: int = 1
+    ids: tuple[int, ...] = ()  # each class's id, where that is not its number: they order clusters' ties
+    fps: float | None = None
+    boundaries: Boundaries | None = None  # None where the classes have no order
 
     @property
     def becomes(self) -> tuple[int, ...]:
@@ -43,3 +95,10 @@ class ClassRoles:
 
     def step(self, protocol: Protocol) -> int:
         return protocol.score_every.get(self.dataset, self.score_every)
+
+    def window(self, protocol: Protocol) -> int:
+        """The scored frames at each end of a segment in which a relaxed protocol forgives."""
+        return math.floor((self.fps or 0) / self.step(protocol) * RELAXED_SECONDS + 0.5 + 1e-9)
+
+    def can_be_relaxed(self) -> bool:
+        return self.fps is not None and self.boundaries is not None

@@ -10,7 +10,7 @@ import numpy as np
 
 from harness.scoring.matching import Matching
 from harness.scoring.metrics import metric
-from harness.scoring.metrics.base import Counts, Tally, VideoCounts
+from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts
 from harness.scoring.metrics.by_class import ByClass
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles, Protocol
@@ -34,18 +34,38 @@ class Scorer:
     def metrics(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self.protocol.scores, *self.further]))
 
+    def metric(self, name: str) -> Metric:
+        return metric(name, self.protocol)
+
     def title(self, name: str) -> str:
-        return metric(name).title
+        return self.metric(name).title
 
     def tallies(self) -> list[Tally]:
-        tallies = list(dict.fromkeys(tally for name in self.metrics for tally in metric(name).reads))
+        tallies = list(dict.fromkeys(tally for name in self.metrics for tally in self.metric(name).reads))
         for names in ([tally.name for tally in tallies], [column for tally in tallies for column in tally.columns]):
             if len(set(names)) < len(names):
                 raise ValueError(f"two tallies share a name or a column, among {names}. Rename one.")
         return tallies
 
     def scored_frames(self, overlay: Overlay) -> Overlay:
-        """Cut ignored frames, merge classes, then thin."""
+        """Cut ignored frames, merge classes, thin, and then give clusters their classes."""
+        prepared = self._prepared(overlay)
+        if not self.protocol.has_clusters:
+            return prepared
+        from harness.scoring.assignment import assigned  # scipy is slow to import
+
+        return assigned(prepared.without_surplus(), prepared.without_surplus(), self.protocol, self.roles)
+
+    def shown_frames(self, overlay: Overlay) -> Overlay:
+        """Every frame, with the classes that it is scored as."""
+        merged = overlay.relabelled(np.array(self.roles.becomes))
+        if not self.protocol.has_clusters:
+            return merged
+        from harness.scoring.assignment import assigned
+
+        return assigned(merged, self._prepared(overlay).without_surplus(), self.protocol, self.roles)
+
+    def _prepared(self, overlay: Overlay) -> Overlay:
         roles = self.roles
         if roles.ignore:
             overlay = overlay.where(~np.isin(overlay.truth, roles.ignore))
@@ -61,7 +81,10 @@ class Scorer:
         matching = Matching(scored_frames, self.protocol, self.roles)
         counts = {tally.name: tally.count(matching) for tally in self.tallies()}
         for name in filter(self._averages_videos, self.metrics):
-            counts[_mean_of(name)] = {"score": _by_video(name, counts), "videos": np.ones(scored_frames.videos)}
+            counts[_mean_of(name)] = {
+                "score": _by_video(self.metric(name), counts),
+                "videos": np.ones(scored_frames.videos),
+            }
         return counts
 
     def finish(self, total: Totals) -> ScoreArrays:
@@ -69,15 +92,24 @@ class Scorer:
         return {
             name: total[_mean_of(name)]["score"] / total[_mean_of(name)]["videos"]
             if self._averages_videos(name)
-            else _finish(name, total)
+            else _finish(self.metric(name), total)
             for name in self.metrics
         }
 
     def video_scores(self, counts: Tallies) -> ScoreArrays:
-        return {name: _by_video(name, counts) for name in self.metrics}
+        return {name: _by_video(self.metric(name), counts) for name in self.metrics}
 
     def split_scores(self, counts: Tallies) -> Scores:
         return {name: float(score) for name, score in self.finish(summed(counts)).items()}
+
+    def split_spreads(self, counts: Tallies) -> Scores:
+        """Of the metrics that have one."""
+        spreads = {}
+        for name in self.metrics:
+            if (own := self.metric(name)).spread is not None:
+                total = summed({tally.name: counts[tally.name] for tally in own.reads})
+                spreads[name] = float(own.spread(*total.values()))
+        return spreads
 
     def dataset_scores(self, splits: Iterable[Tallies]) -> Scores:
         """The unweighted mean over splits."""
@@ -88,7 +120,7 @@ class Scorer:
         return _average([scores[name] for name in self.protocol.scores])
 
     def _averages_videos(self, name: str) -> bool:
-        return self.protocol.average == "per-video" and metric(name).follows_average
+        return self.protocol.averages_videos and self.metric(name).follows_average
 
 
 def summed(counts: Tallies) -> Totals:
@@ -110,17 +142,16 @@ def _average(values: Sequence[Value]) -> Value:
     return reduce(add, values) / len(values)  # `sum` rounds differently from Python 3.12 on
 
 
-def _finish(name: str, total: Totals) -> Floats:
-    own = metric(name)
+def _finish(own: Metric, total: Totals) -> Floats:
     return own.finish(*(total[tally.name] for tally in own.reads))
 
 
-def _by_video(name: str, counts: Tallies) -> Floats:
-    own = {tally.name: counts[tally.name] for tally in metric(name).reads}
+def _by_video(scored: Metric, counts: Tallies) -> Floats:
+    own = {tally.name: counts[tally.name] for tally in scored.reads}
     videos = max(len(values) for each in own.values() for values in each.values())
     parts = [slice(first, first + _VIDEOS_AT_ONCE) for first in range(0, videos, _VIDEOS_AT_ONCE)]
     rows = ({tally: {key: each[key][part] for key in each} for tally, each in own.items()} for part in parts)
-    return np.concatenate([_finish(name, each) for each in rows])
+    return np.concatenate([_finish(scored, each) for each in rows])
 
 
 def _mean_of(name: str) -> str:

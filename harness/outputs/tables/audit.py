@@ -17,11 +17,15 @@ def audit_tables(audit: Audit, decimals: int) -> list[Table]:
     remarks = footnotes.take()
     if any(model.gain is not None for model in dataset.models):
         remarks.append(Note("", f"Epochs were chosen once, under protocol {scorer.protocol.name}."))
+    if audit.left_out:
+        remarks.append(
+            Note("", f"Left out, for want of the dataset's fps or of its phases' order: {in_prose(audit.left_out)}.")
+        )
     cause = "Causes are the keys that turn the lowest protocol into the highest, changed one after another."
     return [
         Table(
             title=f"{dataset.title}: scores under each protocol",
-            columns=columns("Model", "Protocol", *map(scorer.title, scorer.protocol.scores)),
+            columns=columns("Model", "Protocol", *map(scorer.title, audit.metrics)),
             groups=[Group(scores)],
             notes=remarks,
             signature=dataset.data_signature,

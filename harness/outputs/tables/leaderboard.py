@@ -1,5 +1,6 @@
 """Each dataset's leaderboard, and its scores by split."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -69,7 +70,7 @@ def _leaderboard(dataset: DatasetResult, comparison: Comparison | None, decimals
         method = "paired randomisation, Holm-corrected p < 0.05"
         text = f"Better or worse than {comparison.baseline.title} ({method}). {notes.OVER_VIDEOS}"
         remarks.append(Note(BETTER + WORSE, text))
-    remarks += notes.citation_remarks(dataset.cited)
+    remarks += notes.score_notes([dataset]) + notes.citation_remarks(dataset.cited)
     if text := notes.truth_adjustments(dataset):
         remarks.append(Note("", text))
     return Table(
@@ -100,10 +101,10 @@ def _line(
     decimals: int,
 ) -> Line:
     cells = {name: score_cell(score, decimals) for name, score in dataset.scores_of(entrant).items()}
+    for name, deviation in notes.plus_minus(entrant).items():
+        cells[name] = replace(cells[name], deviation="" if math.isnan(deviation) else fixed(deviation, decimals))
     if isinstance(entrant, Citation):
         return Line([notes.cited_cell(dataset, entrant, footnotes), *cells.values()])
-    for name, deviation in entrant.deviations.items():
-        cells[name] = replace(cells[name], deviation=fixed(deviation, decimals))
     for name, test in tests.get(entrant.name, {}).items():
         cells[name] = replace(cells[name], marks=verdict_marks(test))
     adjusted = notes.model_adjustments(entrant)

@@ -6,7 +6,8 @@ from harness.adjustments import described
 from harness.outputs.table import ON_TEST, OTHER_PROTOCOL, PLUS_MINUS, Cell, Footnotes, Note, fixed, in_order
 from harness.problems import counted, in_prose, listed
 from harness.results.citation import Citation
-from harness.results.tree import DatasetResult, ModelResult
+from harness.results.tree import DatasetResult, Entrant, ModelResult
+from harness.scoring.scorer import Scores
 
 OVER_VIDEOS = "This measures variation over test videos, not over training runs."
 ON_TEST_NOTE = "The epoch was chosen on the test videos, which flatters the scores."
@@ -50,7 +51,25 @@ def seeds(model: ModelResult) -> str:
     names = listed((seed.name for seed in model.seeds), 20)
     if len(model.seeds) == 1:
         return f"Only one seed was found ({names})." if model.has_seeds else ""
+    if model.spreads:
+        return f"Mean over {len(model.seeds)} seeds ({names}); leaderboard.csv has their standard deviation."
     return f"Mean {PLUS_MINUS} sample standard deviation over {len(model.seeds)} seeds ({names})."
+
+
+def plus_minus(entrant: Entrant) -> Scores:
+    """What follows each score: its own spread where its family has one, else its deviation over seeds."""
+    return entrant.spreads if isinstance(entrant, Citation) else entrant.spreads or entrant.deviations
+
+
+def score_notes(datasets: Sequence[DatasetResult]) -> list[Note]:
+    """What a reader must know of a family's scores."""
+    protocol, texts = datasets[0].scorer.protocol, []
+    if protocol.family == "phases":
+        over = "videos" if protocol.order == "phases-then-videos" else "videos for Acc, and otherwise over phases"
+        texts.append(f"{PLUS_MINUS} is the standard deviation over {over}.")
+    if any(model.scores.get("cluster_f1", 0) > 100 for dataset in datasets for model in dataset.models):
+        texts.append("This F1 can pass 100: its originals count classes in place of predicted segments.")
+    return [Note("", text) for text in texts]
 
 
 def selection(model: ModelResult, decimals: int) -> str:

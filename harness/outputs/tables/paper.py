@@ -163,7 +163,7 @@ def _scores(row: PaperRow, dataset: DatasetResult, split: str | None, selection:
     is_apart = not dataset.is_ranked(entrant) and not is_whole_split
     cells = []
     for name, score in figures.scores.items():
-        gain, deviation = figures.gains.get(name, math.nan), figures.deviations.get(name, math.nan)
+        gain, deviation = figures.gains.get(name, math.nan), (figures.spreads or figures.deviations).get(name, math.nan)
         cells.append(
             replace(
                 score_cell(score, decimals),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from harness.analysis.significance import Comparison
 from harness.outputs.table import ALTERED, BETTER, ON_TEST, OTHER_PROTOCOL, PLUS_MINUS, WORSE, Line, Note, in_order
-from harness.outputs.tables.notes import is_other_protocol
+from harness.outputs.tables.notes import is_other_protocol, score_notes
 from harness.outputs.tables.paper_rows import PaperRow, Selection
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult
@@ -39,8 +39,11 @@ def notes_of(selection: Selection, lines: Sequence[Line], comparisons: Sequence[
         notes.append(Note(BETTER + WORSE, f"Better or worse than {baseline} (paired test, Holm p < 0.05)."))
     if seeds := sorted({len(model.seeds) for row in selection.rows for model in row.models} - {1}):
         counts = str(seeds[0]) if len(seeds) == 1 else f"{seeds[0]} to {seeds[-1]}"
-        notes.append(Note("", f"{PLUS_MINUS} is the standard deviation over {counts} seeds."))
-    return notes
+        has_spreads = any(model.spreads for row in selection.rows for model in row.models)
+        notes.append(
+            Note("", f"{'Means' if has_spreads else f'{PLUS_MINUS} is the standard deviation'} over {counts} seeds.")
+        )
+    return notes + score_notes(selection.datasets)
 
 
 def short_signature(datasets: Sequence[DatasetResult]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean, stdev
 
 from harness.results.citation import Citation
-from harness.results.dataframes import DataFrame, dataframe
+from harness.results.dataframes import DataFrame, dataframe, spread_columns
 from harness.results.tree import DatasetResult, Entrant, ModelResult
 from harness.scoring.scorer import Scores, mean, minus
 from harness.table_spec import TableSpec
@@ -32,6 +32,7 @@ class Figures:
 
     scores: Scores
     deviations: Scores = field(default_factory=dict)
+    spreads: Scores = field(default_factory=dict)
     gains: Scores = field(default_factory=dict)
 
 
@@ -70,16 +71,23 @@ class Selection:
 
     def _figures(self, entrant: Entrant, dataset: DatasetResult, split: str | None) -> Figures | None:
         if isinstance(entrant, Citation):
-            return Figures(self._shown(dataset.scores_of(entrant))) if split is None else None
-        by_seed = entrant.seed_scores
-        if split is not None:
-            by_seed = [entrant.scorer.split_scores(each.counts) for each in entrant.splits if each.name == split]
+            return (
+                Figures(self._shown(dataset.scores_of(entrant)), spreads=self._own(entrant.spreads))
+                if split is None
+                else None
+            )
+        splits, scorer = [each for each in entrant.splits if split in (None, each.name)], entrant.scorer
+        if not splits:
+            return None
+        by_seed = entrant.seed_scores if split is None else [scorer.split_scores(each.counts) for each in splits]
         by_seed = [self._shown(scores) for scores in by_seed]
-        if len(by_seed) < 2:
-            return Figures(by_seed[0]) if by_seed else None
         scores = mean(by_seed)
-        defined = [name for name, score in scores.items() if not math.isnan(score)]
-        return Figures(scores, {name: stdev(each[name] for each in by_seed) for name in defined})
+        defined = [name for name, score in scores.items() if len(by_seed) > 1 and not math.isnan(score)]
+        deviations = {name: stdev(each[name] for each in by_seed) for name in defined}
+        return Figures(scores, deviations, self._own(mean([scorer.split_spreads(each.counts) for each in splits])))
+
+    def _own(self, spreads: Scores) -> Scores:
+        return {name: spread for name, spread in spreads.items() if name in self.metrics}
 
     def _shown(self, scores: Scores) -> Scores:
         shown = {name: scores[name] for name in self.metrics}
@@ -148,6 +156,7 @@ def paper_dataframe(selection: Selection) -> DataFrame:
 def _record(entrant: Entrant, figures: Figures, tags: Sequence[str]) -> dict[str, object]:
     record: dict[str, object] = dict(figures.scores)
     record |= {f"{name}_sd": value for name, value in figures.deviations.items()}
+    record |= spread_columns(figures.spreads)
     record |= {f"{name}_difference": value for name, value in figures.gains.items()}
     if isinstance(entrant, Citation):
         is_known = bool(entrant.code_selection)

@@ -36,7 +36,13 @@ class Metric:
     reads: tuple[Tally, ...]
     finish: Callable[..., Floats]
     follows_average: bool = True  # whether `average: per-video` applies to it
+    spread: Callable[..., Floats] | None = None  # its own ±, from the same counts
 
 
 def percent(part: NDArray[Any], whole: NDArray[Any], if_none: float | NDArray[Any] = 100.0) -> Floats:
     return np.where(whole > 0, 100.0 * part / np.where(whole > 0, whole, 1), if_none)
+
+
+def mean_over_videos(title: str, tally: Tally, share: str) -> Metric:
+    """Of a share that each video has, or lacks where its count `videos` is 0."""
+    return Metric(title, (tally,), lambda total: percent(total[share], total["videos"], np.nan), follows_average=False)

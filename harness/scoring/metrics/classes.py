@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.scoring.matching import Matching
-from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts, percent
+from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts, mean_over_videos, percent
 from harness.scoring.metrics.by_class import ByClass, Cells
 from harness.scoring.overlay import Overlay
 from harness.scoring.segments import Floats
 
 
-def frames_by_class(overlay: Overlay, classes: int) -> dict[str, ByClass]:
+def _frames_by_class(overlay: Overlay, classes: int) -> dict[str, ByClass]:
     """Each class's true, predicted and correct frames. Predicted labels past `classes` are only wrong."""
     known = overlay.where(overlay.predicted < classes)
     video, label = np.append(overlay.video, known.video), np.append(overlay.truth, known.predicted)
@@ -26,10 +26,22 @@ def frames_by_class(overlay: Overlay, classes: int) -> dict[str, ByClass]:
 
 
 def _count(matching: Matching) -> VideoCounts:
-    return frames_by_class(matching.overlay.without_surplus(), matching.roles.classes)
+    return _frames_by_class(matching.overlay.without_surplus(), matching.roles.classes)
 
 
-CLASSES = Tally("classes", _count)
+def _count_video_means(matching: Matching) -> VideoCounts:
+    frames = _frames_by_class(matching.overlay.without_surplus(), matching.roles.classes)
+    cells = frames["true"].cells
+    true, predicted, correct = (frames[name].values for name in ("true", "predicted", "correct"))
+    classes = np.bincount(cells.video, true > 0, cells.videos)
+
+    def mean(whole: Floats) -> Floats:
+        return np.bincount(cells.video, correct / np.maximum(whole, 1), cells.videos) / np.maximum(classes, 1)
+
+    return {"iou": mean(true + predicted - correct), "iod": mean(predicted), "videos": np.minimum(classes, 1)}
+
+
+CLASSES, VIDEO_MEANS = Tally("classes", _count), Tally("classes of each video", _count_video_means)
 
 
 def _class_mean(title: str, whole: Callable[[Counts], NDArray[Any]]) -> Metric:
@@ -43,4 +55,6 @@ def _class_mean(title: str, whole: Callable[[Counts], NDArray[Any]]) -> Metric:
 METRICS = {
     "acc_class": _class_mean("Acc (class)", lambda total: total["true"]),
     "jaccard": _class_mean("Jaccard", lambda total: total["true"] + total["predicted"] - total["correct"]),
+    "class_iou": mean_over_videos("Class IoU", VIDEO_MEANS, "iou"),
+    "class_iod": mean_over_videos("Class IoD", VIDEO_MEANS, "iod"),
 }

@@ -26,7 +26,12 @@ def _by_protocol(matching: Matching) -> tuple[int, ...]:
     return matching.roles.background if matching.protocol.accuracy == "foreground" else ()
 
 
+def _not_actions(matching: Matching) -> tuple[int, ...]:
+    return (*matching.roles.background, *matching.roles.padding)
+
+
 METRICS = {
     "acc": _accuracy("Acc", "", _by_protocol),
     "acc_foreground": _accuracy("Acc (foreground)", "foreground_", lambda matching: matching.roles.background),
+    "acc_action": _accuracy("Acc (action)", "action_", _not_actions),
 }

@@ -6,7 +6,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from harness.scoring.matching import Matching
-from harness.scoring.metrics.base import Counts, Metric, Tally, percent
+from harness.scoring.metrics.base import Counts, Metric, Tally, mean_over_videos, percent
 from harness.scoring.segments import Floats
 
 # Hits are divided by: this share of the true segments, plus this share of the predicted ones.
@@ -62,14 +62,8 @@ def detection(kind: str, threshold: int) -> Metric:
     return Metric(f"{title}@{threshold}", (SEGMENTS, _hits(threshold)), finish)
 
 
-def _overlap(title: str, name: str) -> Metric:
-    return Metric(
-        title, (OVERLAPS,), lambda total: percent(total[name], total["videos"], np.nan), follows_average=False
-    )
-
-
 METRICS = {
     "edit": Metric("Edit", (EDIT,), lambda total: total["score"] / total["videos"], follows_average=False),
-    "segment_iou": _overlap("Segment IoU", "iou"),
-    "segment_iod": _overlap("Segment IoD", "iod"),
+    "segment_iou": mean_over_videos("Segment IoU", OVERLAPS, "iou"),
+    "segment_iod": mean_over_videos("Segment IoD", OVERLAPS, "iod"),
 }

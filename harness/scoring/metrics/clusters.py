@@ -1,0 +1,128 @@
+"""The unsupervised metrics, on clusters that have been given their classes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import comb
+
+import numpy as np
+
+from harness.scoring.assignment import groups_of
+from harness.scoring.matching import Matching
+from harness.scoring.metrics import frames
+from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts, percent
+from harness.scoring.metrics.by_class import ByClass, Cells
+from harness.scoring.overlay import changes
+from harness.scoring.protocol import Protocol
+from harness.scoring.segments import Floats, Ints
+
+_DRAWS = 15  # the frames that the originals sample from each true segment
+
+
+def _distinct(group: Ints, labels: Ints, groups: int) -> Ints:
+    """How many different labels each group has."""
+    width = int(labels.max(initial=0)) + 1
+    return np.bincount(np.unique(group * width + labels) // width, minlength=groups)
+
+
+def _count_classes(matching: Matching) -> VideoCounts:
+    """Frames for each pair of group and class. A group's sizes ride on its true frames, so that they can be added."""
+    overlay, protocol, classes = matching.overlay, matching.protocol, matching.roles.classes
+    group_of_video = groups_of(overlay, protocol)
+    group, groups = group_of_video[overlay.video], int(group_of_video.max()) + 1
+    # Where each video is a group, only its own row is ever finished, so all can share the columns.
+    shift = np.zeros_like(group) if protocol.match == "video" else group * classes
+    pairs, true_column = np.unique(shift + overlay.truth, return_inverse=True)
+    known = overlay.predicted < classes
+    column = np.searchsorted(pairs, (shift + overlay.predicted)[known])
+    cells = Cells.of(
+        overlay.videos,
+        max(len(pairs), 1),
+        np.append(overlay.video, overlay.video[known]),
+        np.append(true_column, column),
+    )
+
+    def of_truth(values: Ints | Floats) -> ByClass:
+        return ByClass(cells, cells.add_up(overlay.video, true_column, values))
+
+    either = _distinct(np.tile(group, 2), np.append(overlay.truth, overlay.predicted), groups)
+    return {
+        "true": of_truth(overlay.length),
+        "predicted": ByClass(cells, cells.add_up(overlay.video[known], column, overlay.length[known])),
+        "correct": of_truth(overlay.length * overlay.correct),
+        "per_class": of_truth(overlay.length / _distinct(group, overlay.truth, groups)[group]),
+        "per_cluster": of_truth(overlay.length / _distinct(group, overlay.predicted, groups)[group]),
+        "per_label": of_truth(overlay.length / either[group]),
+    }
+
+
+def _count_found(matching: Matching) -> VideoCounts:
+    """The expected number of true segments found, with each group's videos joined end to end."""
+    protocol = matching.protocol
+    group_of_video = groups_of(matching.overlay, protocol)
+    overlay = matching.overlay.where(np.argsort(group_of_video[matching.overlay.video], kind="stable"))
+    group = group_of_video[overlay.video]
+    is_first = changes(group, overlay.truth)
+    first, segment = is_first.nonzero()[0], np.cumsum(is_first) - 1
+    length, right = (np.bincount(segment, each) for each in (overlay.length, overlay.length * overlay.correct))
+    is_followed = ~np.roll(changes(group[first]), -1)
+    if protocol.cluster_scores == "cte":
+        found, counted = is_followed * right / length, is_followed
+    else:
+        next_is_right = is_followed & (np.roll(overlay.predicted[first], -1) == overlay.truth[first])
+        found, counted = (
+            _most_draws_succeed((right + next_is_right) / (length + is_followed)),
+            np.ones_like(is_followed),
+        )
+
+    groups = int(group_of_video.max()) + 1
+    column = np.zeros_like(group_of_video) if protocol.match == "video" else group_of_video
+    cells = Cells.of(overlay.videos, int(column.max()) + 1, np.arange(overlay.videos), column)
+    video, classes = overlay.video[first], _distinct(group, overlay.truth, groups)[group_of_video]
+    return {
+        "found": ByClass(cells, cells.add_up(video, column[video], found)),
+        "whole": ByClass(cells, classes + cells.add_up(video, column[video], counted.astype(np.int64))),
+    }
+
+
+def _most_draws_succeed(chance: Floats) -> Floats:
+    successes = range(_DRAWS // 2 + 1, _DRAWS + 1)
+    terms = [comb(_DRAWS, count) * chance**count * (1 - chance) ** (_DRAWS - count) for count in successes]
+    return np.asarray(np.sum(terms, axis=0))
+
+
+CLASSES, FOUND = Tally("classes in groups", _count_classes), Tally("found in groups", _count_found)
+
+
+def _over_classes(title: str, share: Callable[[Counts], Floats], above: str, below: str) -> Metric:
+    """The sum of each class's share, weighted by the count `above`, over the sum of the weights `below`."""
+
+    def finish(total: Counts) -> Floats:
+        weights = {name: percent(total[name], total["true"], if_none=0.0) for name in (above, below)}
+        return percent((weights[above] * share(total) / 100).sum(axis=-1), weights[below].sum(axis=-1), np.nan)
+
+    return Metric(title, (CLASSES,), finish)
+
+
+def _iou(total: Counts) -> Floats:
+    return percent(total["correct"], total["true"] + total["predicted"] - total["correct"], if_none=0.0)
+
+
+def _dice(total: Counts) -> Floats:
+    return percent(2 * total["correct"], total["true"] + total["predicted"], if_none=0.0)
+
+
+def _mean_of_groups(total: Counts) -> Floats:
+    scores = percent(2 * total["found"], total["whole"], if_none=0.0)
+    return percent(scores.sum(axis=-1) / 100, (total["whole"] > 0).sum(axis=-1), if_none=np.nan)
+
+
+def metrics_of(protocol: Protocol) -> dict[str, Metric]:
+    miou = {
+        "cte": _over_classes("mIoU", _iou, "true", "true"),
+        "asot": _over_classes("mIoU", _iou, "per_class", "per_class"),
+        "tw-finch": _over_classes("mIoU", _iou, "per_cluster", "per_class"),
+    }
+    f1 = Metric("F1", (FOUND,), _mean_of_groups)
+    if protocol.cluster_scores == "tw-finch":
+        f1 = _over_classes("F1", _dice, "per_label", "per_class")
+    return {"mof": replace(frames.METRICS["acc"], title="MoF"), "miou": miou[protocol.cluster_scores], "cluster_f1": f1}
