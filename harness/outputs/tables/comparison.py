@@ -1,9 +1,10 @@
 """The paired tests as a table, with their verdicts in plain words."""
 
+import math
 from dataclasses import replace
 
-from harness.analysis.significance import Comparison, PairedTest
-from harness.outputs.table import BETTER, WORSE, Cell, Footnotes, Group, Line, Note, Table, columns, fixed, score_cell
+from harness.analysis.significance import DRAWS, Comparison, PairedTest
+from harness.outputs.table import BETTER, NO_VALUE, WORSE, Cell, Footnotes, Group, Line, Note, Table, columns, fixed, score_cell
 from harness.outputs.tables.leaderboard import verdict_marks
 from harness.outputs.tables.notes import OVER_VIDEOS, name_cell
 from harness.problems import in_prose
@@ -19,7 +20,7 @@ def comparison_table(comparison: Comparison, decimals: int) -> Table:
                 name_cell(dataset, base, footnotes),
                 Cell(dataset.scorer.title(name)),
                 replace(score_cell(test.difference, decimals, signed=True), marks=verdict_marks(test)),
-                Cell(" to ".join(fixed(end, decimals, signed=True) for end in (test.low, test.high)), test.low),
+                _interval_cell(test, decimals),
                 score_cell(test.p, 4),
                 score_cell(test.p_holm, 4),
             ]
@@ -27,7 +28,9 @@ def comparison_table(comparison: Comparison, decimals: int) -> Table:
         for model, tests in comparison.rivals
         for name, test in tests.items()
     ]
-    method = "Intervals: paired bootstrap within splits. p: paired randomisation. 10,000 draws each."
+    method = f"Intervals: paired jackknife with Student's t. p: paired randomisation, {DRAWS:,} draws."
+    if any(math.isnan(test.low) for _, tests in comparison.rivals for test in tests.values()):
+        method += f" {NO_VALUE} is no interval: the videos are too few to show how the difference varies."
     marked = Note(BETTER + WORSE, "p < 0.05 after Holm's correction over the models.")
     return Table(
         title=f"{dataset.title}: differences from {base.title}",
@@ -37,6 +40,12 @@ def comparison_table(comparison: Comparison, decimals: int) -> Table:
         notes=[*footnotes.take(), marked, Note("", f"{method} {OVER_VIDEOS}")],
         signature=dataset.signature,
     )
+
+
+def _interval_cell(test: PairedTest, decimals: int) -> Cell:
+    if math.isnan(test.low):
+        return score_cell(test.low, decimals)
+    return Cell(" to ".join(fixed(end, decimals, signed=True) for end in (test.low, test.high)), test.low)
 
 
 def _verdict(model: ModelResult, baseline: str, tests: dict[str, PairedTest]) -> str:

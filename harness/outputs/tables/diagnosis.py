@@ -26,7 +26,7 @@ def diagnosis_table(diagnosis: Diagnosis, decimals: int) -> Table:
             lines.append(Line([name, Cell(cost.kind), count_cell(cost.stretches), count_cell(cost.frames), *cells]))
         sizes = [count_cell(sum(cost.stretches for cost in costs)), count_cell(sum(cost.frames for cost in costs))]
         cells = [score_cell(sum(cost.lost[score] for cost in costs), decimals) for score in headline]
-        lines.append(Line([name, Cell("total"), *sizes, *cells]))
+        lines.append(Line([name, Cell("total"), *sizes, *cells], is_total=True))
     present = {cost.kind for cost in every_cost}
     glossary = " ".join(f"{kind}: {text}." for kind, text in (KINDS | OTHER_LOSSES).items() if kind in present)
     method = "Costs are Shapley values and add up to 100 minus the score. A small negative one is possible."

@@ -1,6 +1,7 @@
 """Counts for each video and class. A video holds few of a dataset's classes, so only those are kept."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +46,13 @@ class ByClass:
 
     def total(self) -> Floats:
         return np.bincount(self.cells.column, self.values, self.cells.columns).astype(np.float64)
+
+    def matrix(self) -> Any:
+        """The array for which it stands, as one of scipy's sparse matrices."""
+        from scipy import sparse  # slow to import
+
+        cells = self.cells
+        return sparse.csr_matrix((self.values, (cells.video, cells.column)), (cells.videos, cells.columns))
 
     def __getitem__(self, videos: slice) -> Floats:
         """These videos' rows, each pushed to the left: a metric must treat all columns alike, and pass over zeros."""
