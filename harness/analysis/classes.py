@@ -51,6 +51,15 @@ class ClassCounts:
         present = [name for name in names if self._true[name] or self._predicted[name]]
         return {name: self._scores(name, is_dropped=name in dropped) for name in present}
 
+    def most_confused(self) -> list[tuple[str, str]]:
+        """The true and the predicted class that share most wrong frames; then, if either is no action, two that are."""
+        roles = self._scorer.roles
+        idle = {self._classes[label] for label in (*roles.background, *roles.padding)}
+        wrong = [(truth, other) for truth, taken_for in self.confusion.items() for other in taken_for if other != truth]
+        actions = [pair for pair in wrong if idle.isdisjoint(pair)]
+        most = (max(pairs, key=lambda pair: self.confusion[pair[0]][pair[1]]) for pairs in (wrong, actions) if pairs)
+        return list(dict.fromkeys(most))
+
     def _add(self, split: SplitResult) -> None:
         scorer, names = self._scorer, split.classes
         matching = Matching(scorer.scored_frames(split.overlay), scorer.protocol, scorer.roles)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.analysis.split_counts import ModelCounts, SplitCounts
+from harness.analysis.split_counts import SplitCounts
 from harness.scoring.scorer import ScoreArrays, Scorer, Scores, mean, minus
 from harness.scoring.segments import Floats
 
@@ -17,7 +17,7 @@ class Jackknife(NamedTuple):
     without_each: ScoreArrays  # with each video left out in turn
 
 
-def jackknives(scorer: Scorer, model: ModelCounts) -> list[Jackknife]:
+def jackknives(scorer: Scorer, model: list[list[SplitCounts]]) -> list[Jackknife]:
     return [
         Jackknife(
             mean([scorer.finish(seed.named(seed.total)) for seed in seeds]),
@@ -41,7 +41,7 @@ def margins(model: Sequence[Jackknife], baseline: Sequence[Jackknife], level: fl
 def _without_each(scorer: Scorer, counts: SplitCounts) -> ScoreArrays:
     if counts.videos == 1:  # nothing would be left to score
         return scorer.finish(counts.named(counts.total))
-    parts = [scorer.finish(counts.named(counts.total - counts.rows(part))) for part in counts.batches(counts.videos)]
+    parts = [scorer.finish(counts.named(counts.without(part))) for part in counts.batches(counts.videos)]
     return {name: np.concatenate([part[name] for part in parts]) for name in scorer.metrics}
 
 

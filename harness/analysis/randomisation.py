@@ -2,32 +2,54 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from harness.analysis.split_counts import ModelCounts, SplitCounts
+from harness.analysis.split_counts import Block, SplitCounts, Sums, added, subtracted, summed
 from harness.scoring.scorer import ScoreArrays, Scorer, Scores, mean, minus
 from harness.scoring.segments import Floats
 from harness.scoring.selection import TIE
 
 SEED = 0
 _COINS_AT_ONCE = 1_000_000
+Offer = tuple[Sums, Sums]  # a seed's total, and what it gives up in each draw
+
+
+class Side(NamedTuple):
+    """One seed in one split. Its videos' counts are kept as differences from the baseline's first seed."""
+
+    total: Sums
+    beyond: list[Block]
+
+
+def sides(model: list[list[SplitCounts]], baseline: list[list[SplitCounts]]) -> list[list[Side]]:
+    """By split, and then by seed."""
+    pairs = zip(model, baseline, strict=True)
+    return [[Side(seed.total, seed.beyond(theirs[0])) for seed in ours] for ours, theirs in pairs]
 
 
 def p_values(
-    scorer: Scorer, rivals: Sequence[ModelCounts], baseline: ModelCounts, differences: Sequence[Scores], draws: int
+    scorer: Scorer,
+    rivals: Sequence[list[list[Side]]],
+    baseline: list[list[SplitCounts]],
+    differences: Sequence[Scores],
+    draws: int,
 ) -> ScoreArrays:
     """For each metric, the two-sided p of each rival's difference from the baseline."""
     observed = {name: np.abs([own[name] for own in differences]) for name in scorer.metrics}
     milder = {name: np.zeros(len(rivals)) for name in scorer.metrics}
-    for coins in _coins([seeds[0] for seeds in baseline], draws):
-        given = [[seed.sums(own) for seed in seeds] for own, seeds in zip(coins, baseline, strict=True)]
+    layouts, base_sides = [seeds[0] for seeds in baseline], sides(baseline, baseline)
+    for coins in _coins(layouts, draws):
+        theirs = list(map(_offers, base_sides, coins))
         for index, rival in enumerate(rivals):
-            gaps = [_gap(scorer, *split) for split in zip(coins, rival, baseline, given, strict=True)]
+            ours = map(_offers, rival, coins)
+            gaps = [_gap(scorer, *split) for split in zip(layouts, ours, theirs, strict=True)]
             for name, gap in mean(gaps).items():
                 # A draw whose score is undefined counts as extreme, which can only raise p.
                 milder[name][index] += np.sum(np.abs(gap) < observed[name][index] - TIE)
-    return {name: np.where(np.isnan(observed[name]), np.nan, (1 + draws - milder[name]) / (1 + draws)) for name in milder}
+    p = {name: (1 + draws - own) / (1 + draws) for name, own in milder.items()}
+    return {name: np.where(np.isnan(observed[name]), np.nan, own) for name, own in p.items()}
 
 
 def _coins(splits: Sequence[SplitCounts], draws: int) -> Iterator[list[Floats]]:
@@ -46,14 +68,15 @@ def _coins(splits: Sequence[SplitCounts], draws: int) -> Iterator[list[Floats]]:
             yield [own[part].astype(np.float64) for own in coins]
 
 
-def _gap(
-    scorer: Scorer, coins: Floats, rival: list[SplitCounts], baseline: list[SplitCounts], given: list[Floats]
-) -> ScoreArrays:
-    """One split's difference after each swap, as a mean over all pairs of seeds. `given` is the baseline's swapped sums."""
+def _offers(seeds: list[Side], coins: Floats) -> list[Offer]:
+    return [(seed.total, summed(seed.beyond, coins)) for seed in seeds]
+
+
+def _gap(scorer: Scorer, layout: SplitCounts, rival: list[Offer], baseline: list[Offer]) -> ScoreArrays:
+    """One split's difference after each swap, as a mean over all pairs of seeds."""
     gaps = []
-    taken = [seed.sums(coins) for seed in rival]
-    for (ours, lost), (theirs, gained) in product(zip(rival, taken, strict=True), zip(baseline, given, strict=True)):
-        change = gained - lost
-        after = scorer.finish(ours.named(ours.total + change)), scorer.finish(theirs.named(theirs.total - change))
-        gaps.append(minus(*after))
+    for (ours, given), (theirs, taken) in product(rival, baseline):
+        change = subtracted(taken, given)
+        after = added(ours, change), subtracted(theirs, change)
+        gaps.append(minus(*(scorer.finish(layout.named(sums)) for sums in after)))
     return mean(gaps)

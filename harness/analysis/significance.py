@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from harness.analysis.intervals import jackknives, margins
-from harness.analysis.randomisation import p_values
+from harness.analysis.randomisation import p_values, sides
 from harness.analysis.split_counts import counts_of
 from harness.problems import Log, listed, quoted
 from harness.results.dataframes import DataFrame, dataframe
@@ -98,12 +98,15 @@ def _why_not_compared(model: ModelResult, base: ModelResult) -> str:
 
 
 def _tests(rivals: Sequence[ModelResult], base: ModelResult) -> list[dict[str, PairedTest]]:
-    scorer, base_counts, counts = base.scorer, counts_of(base), [counts_of(model) for model in rivals]
-    differences = [minus(model.scores, base.scores) for model in rivals]
+    scorer, base_counts = base.scorer, counts_of(base)
     base_jackknives = jackknives(scorer, base_counts)
-    own_margins = [margins(jackknives(scorer, own), base_jackknives, LEVEL) for own in counts]
+    own_margins, own_sides = [], []
+    for counts in map(counts_of, rivals):
+        own_margins.append(margins(jackknives(scorer, counts), base_jackknives, LEVEL))
+        own_sides.append(sides(counts, base_counts))
+    differences = [minus(model.scores, base.scores) for model in rivals]
     tests: list[dict[str, PairedTest]] = [{} for _ in rivals]
-    for name, p in p_values(scorer, counts, base_counts, differences, DRAWS).items():
+    for name, p in p_values(scorer, own_sides, base_counts, differences, DRAWS).items():
         for index, (own_p, p_holm) in enumerate(zip(p.tolist(), holm(p).tolist(), strict=True)):
             difference = differences[index][name]
             low, high = _interval(difference, own_margins[index][name], own_p)

@@ -1,4 +1,4 @@
-"""A split's counts as one matrix, so that one product sums them over many choices of videos."""
+"""A split's counts as matrices, so that one product sums them over many choices of videos."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,42 +10,48 @@ from harness.scoring.metrics.by_class import ByClass
 from harness.scoring.scorer import Tallies, Totals
 from harness.scoring.segments import Floats
 
-_SUMS_AT_ONCE = 100_000  # few enough to stay in the processor's cache
+Block = Any  # counts as (column, video): an array, or one of scipy's sparse matrices
+Sums = list[Floats]  # for each block, (row, column). One row stands for any number of equal ones.
+_SUMS_AT_ONCE = 200_000  # few enough to stay in the processor's cache
 
 
 class SplitCounts:
-    """A row for each video, and a column for each count. With counts by class, the matrix is sparse."""
+    """Plain counts share the first block. Each count by class has a sparse one of its own."""
 
     def __init__(self, tallies: Tallies) -> None:
-        self._places: list[tuple[str, str, slice, tuple[int, ...]]] = []
-        blocks: list[Any] = []
-        self.width = 0
+        self._places: list[tuple[str, str, int, slice, tuple[int, ...]]] = []
+        plain: list[Floats] = []
+        by_class: list[Block] = []
         for tally, counts in tallies.items():
             for name, values in counts.items():
+                self.videos = len(values)
                 if isinstance(values, ByClass):
-                    block, shape = values.matrix(), (values.cells.columns,)
+                    by_class.append(values.matrix().T)
+                    self._places.append((tally, name, len(by_class), slice(None), (values.cells.columns,)))
                 else:
-                    block, shape = values.reshape(len(values), -1), values.shape[1:]
-                self._places.append((tally, name, slice(self.width, self.width + block.shape[1]), shape))
-                self.width += block.shape[1]
-                blocks.append(block)
-        self._matrix = _side_by_side(blocks)
-        self.videos: int = self._matrix.shape[0]
-        self.total = self.sums(np.ones((1, self.videos)))
+                    first = len(plain)
+                    plain.extend(values.reshape(self.videos, -1).T)
+                    self._places.append((tally, name, 0, slice(first, len(plain)), values.shape[1:]))
+        self._blocks = [np.array(plain, np.float64).reshape(-1, self.videos), *by_class]
+        self.width: int = sum(block.shape[0] for block in self._blocks)
+        self.total = summed(self._blocks, np.ones((1, self.videos)))
 
-    def sums(self, weights: Floats) -> Floats:
-        """For each row of weights, the videos' weighted sum."""
-        return np.asarray(weights @ self._matrix)
+    def beyond(self, other: "SplitCounts") -> list[Block]:
+        """What each video counts here more than there. The truth's own counts cancel, and then cost nothing."""
+        return [ours - theirs for ours, theirs in zip(self._blocks, other._blocks, strict=True)]
 
-    def rows(self, videos: slice) -> Floats:
-        rows = self._matrix[videos]
-        return np.asarray(rows if isinstance(rows, np.ndarray) else rows.toarray())
+    def without(self, videos: slice) -> Sums:
+        """A row for each of these videos: the total of all others."""
+        parts = (block[:, videos] for block in self._blocks)
+        return subtracted(self.total, [(part if isinstance(part, np.ndarray) else part.toarray()).T for part in parts])
 
-    def named(self, sums: Floats) -> Totals:
-        """Rows of sums, as the scorer reads them."""
+    def named(self, sums: Sums) -> Totals:
+        """As the scorer reads them."""
+        rows = max(map(len, sums))
+        sums = [own if len(own) == rows else np.broadcast_to(own, (rows, own.shape[1])) for own in sums]
         totals: Totals = {}
-        for tally, name, place, shape in self._places:
-            totals.setdefault(tally, {})[name] = sums[:, place].reshape(len(sums), *shape)
+        for tally, name, block, columns, shape in self._places:
+            totals.setdefault(tally, {})[name] = sums[block][:, columns].reshape(rows, *shape)
         return totals
 
     def batches(self, rows: int) -> Iterator[slice]:
@@ -54,17 +60,26 @@ class SplitCounts:
         return (slice(first, first + step) for first in range(0, rows, step))
 
 
-ModelCounts = list[list[SplitCounts]]  # by split, and then by seed
-
-
-def counts_of(model: ModelResult) -> ModelCounts:
+def counts_of(model: ModelResult) -> list[list[SplitCounts]]:
+    """By split, and then by seed."""
     by_split = zip(*(seed.splits for seed in model.seeds), strict=True)
     return [[SplitCounts(split.counts) for split in seeds] for seeds in by_split]
 
 
-def _side_by_side(blocks: list[Any]) -> Any:
-    if all(isinstance(block, np.ndarray) for block in blocks):
-        return np.hstack(blocks).astype(np.float64)
-    from scipy import sparse  # slow to import
+def summed(blocks: list[Block], weights: Floats) -> Sums:
+    """For each row of weights, the videos' weighted sum."""
 
-    return sparse.hstack([sparse.csr_matrix(block) for block in blocks], "csr", np.float64)
+    def weighted(block: Block) -> Floats:
+        if isinstance(block, np.ndarray):
+            return (block @ weights.T).T
+        return np.ascontiguousarray((block @ weights.T).T) if block.nnz else np.zeros((1, block.shape[0]))
+
+    return [weighted(block) for block in blocks]
+
+
+def added(sums: Sums, others: Sums) -> Sums:
+    return [own + other for own, other in zip(sums, others, strict=True)]
+
+
+def subtracted(sums: Sums, others: Sums) -> Sums:
+    return [own - other for own, other in zip(sums, others, strict=True)]

@@ -10,7 +10,7 @@ from harness.config.protocol import bundled_protocols
 from harness.outputs.tables.audit import audit_tables
 from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
-from harness.outputs.tables.leaderboard import leaderboards, reproduction_tables, split_tables
+from harness.outputs.tables.leaderboard import leaderboard_tables, reproduction_tables, split_tables
 from harness.problems import Log
 
 
@@ -21,18 +21,17 @@ def report(call: Invocation, given_baseline: str | None) -> str:
     baseline, decimals = benchmark.baseline(given_baseline), benchmark.settings.decimals
     results = call.evaluate(benchmark, keep_overlays=True)
     datasets, left_out = results.datasets, Log()
-    comparisons = compare(datasets, baseline, left_out)
+    comparisons = compare(datasets, baseline, left_out, or_first=True)
     alone = [dataset.title for dataset in datasets if [model.name for model in dataset.models] == [baseline]]
-    boards = [board.table for board in leaderboards(datasets, decimals, comparisons)]
     contents = page.Contents(
         name=benchmark.name,
         note=benchmark.settings.note,
-        leaderboard=[*boards, *reproduction_tables(datasets, decimals)],
+        leaderboard=[*leaderboard_tables(datasets, decimals, comparisons), *reproduction_tables(datasets, decimals)],
         splits=split_tables(datasets, decimals),
         differences=[comparison_table(each, decimals) for each in comparisons],
-        not_compared=[*(f"{title}: {NOTHING_TO_COMPARE}." for title in alone), *left_out.warnings.lines()],
         audit=[table for each in audit(datasets, bundled_protocols()) for table in audit_tables(each, decimals)],
         diagnosis=[diagnosis_table(each, decimals) for each in diagnose(datasets)],
+        remarks={"differences": [*(f"{title}: {NOTHING_TO_COMPARE}." for title in alone), *left_out.warnings.lines()]},
     )
     write_all(benchmark.output, {"report.html": page.render(results, contents, decimals)})
     return str(benchmark.output / "report.html")

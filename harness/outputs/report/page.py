@@ -1,12 +1,14 @@
 """The page itself. Tables are written here; its scripts draw the rest from embedded data."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
 
 import jinja2
+import msgspec
 
-from harness.outputs.report.data import page_data
+from harness.outputs.report.data import DatasetData, Json, settings
 from harness.outputs.table import Table
 from harness.results.dataframes import Results
 from harness.version import __version__
@@ -14,17 +16,19 @@ from harness.version import __version__
 
 @dataclass(frozen=True)
 class Contents:
+    """A section without tables is left out, and its remarks stand in its place."""
+
     name: str
     note: str
     leaderboard: Sequence[Table]
     splits: Sequence[Table]
     differences: Sequence[Table]
-    not_compared: Sequence[str]
     audit: Sequence[Table]
     diagnosis: Sequence[Table]
+    remarks: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by section, named as above
 
 
-def render(results: Results, contents: Contents, decimals: int) -> str:
+def render(results: Results, contents: Contents, decimals: int) -> bytes:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "static"),
         autoescape=True,
@@ -32,11 +36,20 @@ def render(results: Results, contents: Contents, decimals: int) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    return environment.get_template("report.html").render(
+    environment.filters["script_json"] = _script_json
+    parts = environment.get_template("report.html").generate(
         contents=contents,
         warnings=results.warnings,
-        data=page_data(results.datasets, decimals),
+        settings=settings(results.datasets, decimals),
+        datasets=[DatasetData(dataset, decimals) for dataset in results.datasets if dataset.models],
         has_sweeps=any(model.has_epochs for _, model in results.models()),
         version=__version__,
     )
+    page = BytesIO()  # filled part by part, so that only one model's data is ever held beside it
+    page.writelines(part.encode() for part in parts)
+    return page.getvalue()
+
+
+def _script_json(data: Json) -> str:
+    """JSON that cannot end its script element. NaN becomes null."""
+    return msgspec.json.encode(data).decode().replace("<", "\\u003c")

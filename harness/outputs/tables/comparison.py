@@ -4,7 +4,20 @@ import math
 from dataclasses import replace
 
 from harness.analysis.significance import DRAWS, Comparison, PairedTest
-from harness.outputs.table import BETTER, NO_VALUE, WORSE, Cell, Footnotes, Group, Line, Note, Table, columns, fixed, score_cell
+from harness.outputs.table import (
+    BETTER,
+    NO_VALUE,
+    WORSE,
+    Cell,
+    Footnotes,
+    Group,
+    Line,
+    Note,
+    Table,
+    columns,
+    fixed,
+    score_cell,
+)
 from harness.outputs.tables.leaderboard import verdict_marks
 from harness.outputs.tables.notes import OVER_VIDEOS, name_cell
 from harness.problems import in_prose

@@ -5,20 +5,14 @@ function drawn(tag, attributes = {}, children = []) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-// About `count` round numbers from low to high, at least `finest` apart.
-function ticks(low, high, count, finest) {
-  const rough = Math.max((high - low) / count, finest);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
-  const values = [];
-  for (let index = Math.ceil(low / step); index * step <= high; index++) values.push(+(index * step).toPrecision(12));
-  return values;
-}
-
-function curveChart(dataset, model, column) {
-  const value = (scores) => (column < 0 ? scores.reduce((sum, score) => sum + score) / scores.length : scores[column]);
-  const epochs = model.curves.flatMap((curve) => curve.epochs);
-  const values = model.curves.flatMap((curve) => curve.scores.map(value));
+// `column` is a metric's place, or -1 for the mean of the headline ones.
+function curveChart({ model, title }, column) {
+  const series = model.curves.map((curve) => curve.epochs
+    .map((epoch, at) => ({ epoch, score: column < 0 ? curve.merits[at] : curve.scores[at][column] }))
+    .filter(({ score }) => score !== null));
+  const epochs = series.flat().map(({ epoch }) => epoch);
+  const values = series.flat().map(({ score }) => score);
+  if (!values.length) return element("figure", {}, [element("h3", {}, title), "This score is undefined here."]);
   const [first, last] = [Math.min(...epochs), Math.max(...epochs)];
   const [low, high] = [Math.min(...values) - 1, Math.max(...values) + 1];
   const x = (epoch) => 44 + (400 * (epoch - first)) / (last - first || 1);
@@ -33,27 +27,29 @@ function curveChart(dataset, model, column) {
   const captions = model.curves.map((curve, index) => {
     const pen = { fill: "none", stroke: LINE_COLOURS[index % LINE_COLOURS.length], "stroke-width": 1.8 };
     const line = { ...pen, "stroke-dasharray": LINE_DASHES[index % LINE_DASHES.length] };
-    const points = curve.epochs.map((epoch, at) => [x(epoch), y(value(curve.scores[at]))]);
-    parts.push(drawn("polyline", { ...line, points: points.join(" ") }));
-    for (const epoch of curve.chosen) {
-      const [cx, cy] = points[curve.epochs.indexOf(epoch)];
-      parts.push(drawn("circle", { ...pen, cx, cy, r: 4.5 }));
+    const points = series[index];
+    parts.push(drawn("polyline", { ...line, points: points.map(({ epoch, score }) => [x(epoch), y(score)]).join(" ") }));
+    for (const { epoch, score } of points.filter((point) => curve.chosen.includes(point.epoch))) {
+      parts.push(drawn("circle", { ...pen, cx: x(epoch), cy: y(score), r: 4.5 }));
     }
     const sample = drawn("svg", { viewBox: "0 0 30 8", style: "width: 30px" }, drawn("path", { ...line, d: "M0 4H30" }));
     const seed = curve.seed === null ? "" : `seed ${curve.seed}: `;
     return element("p", { class: "note" }, [sample, ` ${seed}uses epoch ${curve.chosen.join(", ")}`]);
   });
-  const title = `${model.title} on ${dataset.title}`;
   const chart = drawn("svg", { viewBox: "0 0 460 230", role: "img", "aria-label": `${title}, by epoch` }, parts);
   return element("figure", {}, [element("h3", {}, title), chart, element("figcaption", {}, captions)]);
 }
 
 if (byId("epochs")) {
   const select = byId("epoch-score");
-  ["Mean of the scores", ...data.scores].forEach((title, index) => select.add(new Option(title, index - 1)));
-  const sweeps = entries.filter(({ model }) => model.curves.length);
-  const draw = () => byId("curves").replaceChildren(
-    ...sweeps.map(({ dataset, model }) => curveChart(dataset, model, Number(select.value))));
-  select.addEventListener("change", draw);
-  draw();
+  const { metrics } = settings;
+  select.add(new Option(`Mean of the ${metrics.every((metric) => metric.isHeadline) ? "" : "headline "}scores`, -1));
+  metrics.forEach((metric, column) => select.add(new Option(metric.title, column)));
+  select.addEventListener("change", () => choose({ section: "epochs", curves: metrics[select.value]?.name }));
+  addView(["curves"], ({ curves }) => {
+    const column = metrics.findIndex((metric) => metric.name === curves);
+    select.value = column;
+    const sweeps = entries.filter(({ model }) => model.curves.length);
+    byId("curves").replaceChildren(...sweeps.map((entry) => curveChart(entry, column)));
+  });
 }

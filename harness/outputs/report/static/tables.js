@@ -1,26 +1,4 @@
-// Names reach the page only as text nodes and attribute values, never as markup.
-const data = JSON.parse(document.getElementById("data").textContent);
-const byId = (id) => document.getElementById(id);
 const collator = new Intl.Collator("en", { numeric: true });
-const fixed = (value) => (value === null ? "–" : value.toFixed(data.decimals));
-const whole = (value) => Math.round(value).toLocaleString("en");
-const entries = data.datasets.flatMap((dataset) => dataset.models.map((model) => ({ dataset, model })));
-
-function filled(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  for (const child of [children].flat()) node.append(child);
-  return node;
-}
-
-function element(tag, attributes = {}, children = []) {
-  return filled(document.createElement(tag), attributes, children);
-}
-
-function offerModels(select, onChange) {
-  entries.forEach(({ dataset, model }, index) => select.add(new Option(`${model.title} on ${dataset.title}`, index)));
-  select.addEventListener("change", () => onChange(entries[select.value]));
-  onChange(entries[0]);
-}
 
 function header(texts, isNumber) {
   const cells = texts.map((text, column) =>
@@ -28,31 +6,51 @@ function header(texts, isNumber) {
   return element("thead", {}, element("tr", {}, cells));
 }
 
-// Calls sort(column, order) when a heading is chosen, where order compares two values. Missing values go last.
+// Calls sort(column, direction) when a heading is chosen. Numbers first come largest first.
 function onSort(head, sort) {
-  const headings = [...head.rows[0].cells];
-  headings.forEach((heading, column) => heading.addEventListener("click", () => {
-    const isNumber = heading.classList.contains("number");
+  [...head.rows[0].cells].forEach((heading, column) => heading.addEventListener("click", () => {
     const before = heading.getAttribute("aria-sort");
-    const rising = before ? before === "descending" : !isNumber;
-    headings.forEach((other) => other.removeAttribute("aria-sort"));
-    heading.setAttribute("aria-sort", rising ? "ascending" : "descending");
-    const sign = rising ? 1 : -1;
-    sort(column, (a, b) => {
-      if (!isNumber) return sign * collator.compare(a, b);
-      const [first, second] = [parseFloat(a), parseFloat(b)];
-      return Number.isNaN(first) - Number.isNaN(second) || sign * (first - second) || 0;
-    });
+    const rising = before ? before === "descending" : !heading.classList.contains("number");
+    sort(column, rising ? "ascending" : "descending");
   }));
 }
 
-// Each body is sorted by itself, so that rows with missing splits stay apart.
+// Marks the heading, and returns a function that compares two of its values. Missing values go last.
+function orderBy(head, column, direction) {
+  const headings = [...head.rows[0].cells];
+  headings.forEach((other) => other.removeAttribute("aria-sort"));
+  if (!headings[column]) return () => 0;
+  headings[column].setAttribute("aria-sort", direction);
+  const sign = direction === "ascending" ? 1 : -1;
+  if (!headings[column].classList.contains("number")) return (a, b) => sign * collator.compare(a, b);
+  return (a, b) => {
+    const [first, second] = [parseFloat(a), parseFloat(b)];
+    return Number.isNaN(first) - Number.isNaN(second) || sign * (first - second) || 0;
+  };
+}
+
+// The rows that each total adds up, with that total.
+function blocksOf(body) {
+  const blocks = [{ rows: [], totals: [] }];
+  for (const row of body.rows) {
+    if (row.classList.contains("total")) blocks.at(-1).totals.push(row);
+    else if (blocks.at(-1).totals.length) blocks.push({ rows: [row], totals: [] });
+    else blocks.at(-1).rows.push(row);
+  }
+  return blocks;
+}
+
+// Each body is sorted by itself, so that rows with missing splits stay apart. Totals move only with their names.
 function makeSortable(table) {
-  onSort(table.tHead, (column, order) => {
+  onSort(table.tHead, (column, direction) => {
+    const order = orderBy(table.tHead, column, direction);
+    const compare = (a, b) => order(a.cells[column].dataset.value, b.cells[column].dataset.value);
     for (const body of table.querySelectorAll("tbody:not(.divider)")) {
-      const value = (row) => row.cells[column].dataset.value;
-      body.append(...[...body.rows].sort((a, b) => order(value(a), value(b))));
+      const blocks = blocksOf(body).map(({ rows, totals }) => [...rows.sort(compare), ...totals]);
+      if (column === 0) blocks.sort((a, b) => compare(a[0], b[0]));
+      body.append(...blocks.flat());
     }
+    fit(table.parentNode);
   });
 }
 
