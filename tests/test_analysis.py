@@ -1,13 +1,20 @@
+import tracemalloc
+from dataclasses import replace
 from itertools import product
 from random import Random
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from scipy import stats
 
+from benchmarks import coverage
 from harness.analysis import diagnosis, significance
 from harness.analysis.audit import audit
 from harness.analysis.classes import classes_dataframe
+from harness.analysis.split_counts import SplitCounts
+from harness.outputs.table import NO_VALUE
+from harness.outputs.tables.comparison import comparison_table
 from harness.problems import Log
 from harness.scoring.scorer import Scorer
 from tests import drawn, reference
@@ -61,20 +68,91 @@ def test_p_agrees_with_exact_enumeration(name, seeds):
     assert tests["p"].tolist() == pytest.approx(exact, abs=0.015)
 
 
-def test_intervals_agree_with_exact_enumeration_within_splits():
+@pytest.mark.parametrize(("splits", "size"), [(1, 2), (1, 9), (3, 3), (4, 2), (9, 1)])
+def test_the_interval_of_a_mean_over_videos_is_the_paired_t_interval(splits, size):
     random = Random(2)
-    ours, base = ([noisy(random, 3, errors), noisy(random, 2, errors)] for errors in (1, 4))
+    ours, base = ([noisy(random, size, errors) for _ in range(splits)] for errors in (1, 4))
+    # These videos are of one length, so Acc is a mean over them too.
+    each = ([figure([[pair]], SCORER.protocol)[3:] for pairs in model for pair in pairs] for model in (ours, base))
+    exact = np.clip(stats.ttest_rel(*each).confidence_interval(), -100, 100)
+    tests = compared(base=[base], ours=[ours]).set_index("metric")
+    assert pytest.approx(exact) == tests.loc[["edit", "acc"], ["low", "high"]].to_numpy().T
 
-    def resampled(model, picks):
-        chosen = [[pairs[at] for at in own] for pairs, own in zip(model, picks, strict=True)]
-        return figure(chosen, SCORER.protocol)
 
-    draws = product(product(range(3), repeat=3), product(range(2), repeat=2))
-    exact = np.array([resampled(ours, picks) - resampled(base, picks) for picks in draws])
-    tests = compared(base=[base], ours=[ours])
-    for column, shares in (("low", (0.015, 0.035)), ("high", (0.965, 0.985))):
-        least, most = np.quantile(exact, shares, axis=0, method="inverted_cdf")
-        assert tests[column].between(least - 1e-9, most + 1e-9).all()
+def test_the_interval_of_other_scores_comes_from_leaving_out_each_video():
+    random, metrics = Random(5), [*SCORES, "acc_class", "jaccard"]
+    sizes = [(22, 9, 15), (22, 12)]
+    ours, base = (
+        [
+            [[(TRUTH[:end], noisy(random, 1, errors)[0][1][:end]) for end in ends] for ends in sizes]
+            for _ in range(seeds)
+        ]
+        for errors, seeds in ((1, 2), (4, 3))
+    )
+
+    def difference(split, without=None):
+        kept = (
+            [[pair for at, pair in enumerate(seed[split]) if at != without] for seed in own] for own in (ours, base)
+        )
+        first, second = ([reference.scores(metrics, pairs, SCORER.protocol) for pairs in own] for own in kept)
+        return np.mean(first, axis=0) - np.mean(second, axis=0)
+
+    pseudo_values = [
+        len(ends) * difference(split) - (len(ends) - 1) * difference(split, video)
+        for split, ends in enumerate(sizes)
+        for video in range(len(ends))
+    ]
+    variance = np.sum((pseudo_values - (3 * difference(0) + 2 * difference(1)) / 5) ** 2, axis=0) / 4
+    margin = stats.t.ppf(0.975, 4) * np.sqrt(variance * (1 / 3 + 1 / 2)) / 2
+    tests = compared(Scorer(SCORER.protocol, ROLES, tuple(metrics)), base=base, ours=ours)
+    assert tests["low"].tolist() == pytest.approx((difference(0) + difference(1)) / 2 - margin)
+
+
+def test_the_interval_holds_zero_between_equally_good_models_with_one_video_a_split():
+    shares = coverage.coverage(coverage.DESIGNS["12 x 1"], coverage.VIDEOS["varied"], trials=200)
+    assert all(91 <= share <= 99 for share in shares.values())
+
+
+@pytest.mark.parametrize("videos", [1, 2, 5])
+def test_a_few_videos_with_one_difference_give_no_interval(videos):
+    datasets = drawn.datasets(SCORER, base=[[[("aaaa", "aaab")] * videos]], ours=[[[("aaaa", "aaaa")] * videos]])
+    (comparison,) = significance.compare(datasets, "base", Log())
+    table = comparison_table(comparison, 2)
+    assert [cell.text for cell in table.lines[-1].cells[2:5]] == ["Acc", "+25.00", NO_VALUE]
+    assert "too few" in table.notes[-1].text
+
+
+def test_counts_by_class_give_the_exact_p_and_stay_sparse():
+    random, metrics = Random(6), ["acc_class", "jaccard"]
+    ours, base = (noisy(random, 5, errors) for errors in (1, 4))
+
+    def difference(coins):
+        sides = ([both[coin ^ side] for *both, coin in zip(ours, base, coins, strict=True)] for side in (0, 1))
+        return np.subtract(*(reference.scores(metrics, pairs, SCORER.protocol) for pairs in sides))
+
+    differences = np.abs([difference(coins) for coins in product((0, 1), repeat=5)])
+    tests = compared(Scorer(SCORER.protocol, ROLES, tuple(metrics)), base=[[base]], ours=[[ours]])
+    assert tests["p"].tolist()[5:] == pytest.approx((differences >= differences[0] - 1e-9).mean(axis=0), abs=0.015)
+
+    wide = Scorer(SCORER.protocol, replace(ROLES, classes=5000), tuple(metrics))
+    counts = wide.count(drawn.overlay(ours * 200))
+    tracemalloc.start()
+    SplitCounts(counts)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 4e6  # one dense count would take 40 MB
+
+
+def test_models_with_other_views_are_not_compared():
+    (dataset,) = drawn.datasets(SCORER, base=[[[("aa", "ab")] * 2]], ours=[[[("aa", "aa")] * 2]])
+
+    def viewed(model, *videos):
+        (seed,) = model.seeds
+        return replace(model, has_views=True, seeds=[replace(seed, splits=[replace(seed.splits[0], videos=videos)])])
+
+    models, log = [viewed(dataset.models[0], "v/left", "v/top"), viewed(dataset.models[1], "v/left", "v/right")], Log()
+    assert significance.compare([replace(dataset, models=models)], "base", log) == []
+    assert "other views than the baseline (only one of them has v/right, v/top)" in log.warnings.lines()[0]
 
 
 def test_about_one_in_twenty_equal_pairs_comes_out_significant(monkeypatch):
