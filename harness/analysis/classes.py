@@ -1,6 +1,6 @@
 """How each class fares, over all of a model's splits and seeds together."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
@@ -38,7 +38,7 @@ def classes_dataframe(datasets: Sequence[DatasetResult]) -> DataFrame:
 class ClassCounts:
     def __init__(self, dataset: DatasetResult, model: ModelResult) -> None:
         self._classes, self._scorer, self._seeds = dataset.classes, model.scorer, len(model.seeds)
-        self.confusion: dict[str, Counter[str]] = {}  # frames, by true class and then by predicted class
+        self.confusion: dict[str, Counter[str]] = defaultdict(Counter)  # frames, by true and then predicted class
         self._true: Counter[str] = Counter()
         self._predicted: Counter[str] = Counter()
         self._hits: Counter[str] = Counter()
@@ -67,7 +67,7 @@ class ClassCounts:
         pairs, pair_of_piece = np.unique(overlay.truth * len(names) + overlay.predicted, return_inverse=True)
         for pair, frames in zip(pairs.tolist(), np.bincount(pair_of_piece, overlay.length).tolist(), strict=True):
             truth, predicted = divmod(pair, len(names))
-            self.confusion.setdefault(names[truth], Counter())[names[predicted]] += int(frames)
+            self.confusion[names[truth]][names[predicted]] += int(frames)
 
         def by_name(labels: Ints) -> dict[str, int]:
             return {names[label]: count for label, count in Counter(labels.tolist()).items() if label >= 0}

@@ -124,7 +124,7 @@ class DatasetData:
         scores = counts.scores()
         largest = set(sorted(scores, key=lambda name: -scores[name].frames)[:MOST_IN_MATRIX])
 
-        def cell(truth: str, predicted: str) -> list[float]:
+        def mix_up(truth: str, predicted: str) -> list[float]:
             taken_for = counts.confusion[truth]
             (share,) = self._rounded([100 * taken_for[predicted] / taken_for.total()])
             return [numbers[truth], numbers[predicted], per_seed(taken_for[predicted], model), share]
@@ -136,18 +136,18 @@ class DatasetData:
                     "values": self._rounded(
                         [own.frames, own.segments, own.frame_recall, own.segment_precision, own.segment_recall]
                     ),
-                    "takenFor": None if own.taken_for is None else cell(name, own.taken_for),
+                    "takenFor": None if own.taken_for is None else mix_up(name, own.taken_for),
                 }
                 for name, own in scores.items()
             ],
             "inMatrix": [numbers[name] for name in scores if name in largest],
             "confusion": [
-                cell(truth, predicted)
+                [numbers[truth], numbers[predicted], per_seed(frames, model)]
                 for truth, taken_for in counts.confusion.items()
-                for predicted in taken_for
+                for predicted, frames in taken_for.items()
                 if truth in largest and predicted in largest
             ],
-            "mostConfused": [cell(*pair) for pair in counts.most_confused()],
+            "mostConfused": [mix_up(*pair) for pair in counts.most_confused()],
         }
 
     def _curves(self, model: ModelResult) -> list[Json]:

@@ -1,4 +1,3 @@
-// A cell of the confusion matrix is [true class, predicted class, frames, percent of the true class's frames].
 function confusionMatrix({ dataset, model }) {
   const name = (label) => dataset.classes[label].name;
   const frames = new Map(model.confusion.map(([truth, predicted, count]) => [`${truth} ${predicted}`, count]));
@@ -21,6 +20,7 @@ function confusionMatrix({ dataset, model }) {
   return element("table", { class: columns.length > 24 ? "dense" : "" }, [head, element("tbody", {}, rows)]);
 }
 
+// A mix-up is [true class, predicted class, frames, percent of the true class's frames].
 function mostConfused({ dataset, model }) {
   const perSeed = model.seeds.length > 1 ? " a seed" : "";
   const [first, amongActions] = model.mostConfused.map(([truth, predicted, frames, share]) => {
