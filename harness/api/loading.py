@@ -1,53 +1,45 @@
 """From a call's arguments to a benchmark, and from a log to Python's warnings."""
 
-from __future__ import annotations
-
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Any
 
 from harness.config.benchmark import Benchmark, Request, load_benchmark
+from harness.config.python_values import section_of
+from harness.config.yaml_file import Section
 from harness.inputs.model.variants import with_variants
-from harness.problems import InputWarning, Log
-
-if TYPE_CHECKING:
-    pass
+from harness.problems import InputError, InputWarning, Log
 
 PathLike = str | os.PathLike[str]
+PathOrKeys = PathLike | Mapping[str, Any]  # a dict has the keys of the YAML
 
 
 def load(
-    benchmark: PathLike | None,
+    benchmark: PathOrKeys | None,
     root: PathLike | None,
     data: PathLike | None,
     datasets: Sequence[PathLike],
-    models: Mapping[str, PathLike] | None,
+    models: Mapping[str, PathOrKeys] | None,
     protocol: PathLike | None,
     jobs: int | None,
     log: Log,
     splits: Sequence[int | str] = (),
 ) -> Benchmark:
-    def text(path: PathLike | None) -> str | None:
-        return None if path is None else os.fspath(path)
-
-    names = [os.fspath(name) for name in ([datasets] if isinstance(datasets, str | os.PathLike) else datasets)]
-    paths = [(str(name), os.fspath(path)) for name, path in (models or {}).items()]
-    loaded = load_benchmark(
-        Request(
-            text(benchmark),
-            text(root),
-            text(data),
-            names,
-            paths,
-            text(protocol),
-            jobs=jobs,
-            splits=list(map(str, splits)),
-        ),
-        log,
+    if not isinstance(models, Mapping | None):
+        raise InputError('models must be a dict, such as {"ours": "results/{dataset}/split_{split}"}.')
+    request = Request(
+        benchmark=None if benchmark is None else _path_or_keys(benchmark, "benchmark"),
+        root=None if root is None else _path(root, "root"),
+        data=None if data is None else _path(data, "data"),
+        datasets=[_path(name, "datasets") for name in _items(datasets)],
+        models=[(str(name), _path_or_keys(own, f"models[{name!r}]")) for name, own in (models or {}).items()],
+        protocol=None if protocol is None else _path(protocol, "protocol"),
+        jobs=jobs,
+        splits=[str(split) for split in _items(splits)],
     )
-    loaded = with_variants(loaded, log)
+    loaded = with_variants(load_benchmark(request, log), log)
     # A library must not start processes unasked: under `spawn` they would run the caller's script again.
     return replace(loaded, settings=replace(loaded.settings, jobs=loaded.settings.jobs or 1))
 
@@ -55,3 +47,18 @@ def load(
 def issue_warnings(log: Log) -> None:
     for line in log.warnings.lines():
         warnings.warn(line, InputWarning, stacklevel=3)
+
+
+def _items(given: Any) -> Iterable[Any]:
+    """One value is short for a list of it."""
+    return given if isinstance(given, Iterable) and not isinstance(given, str | Mapping) else [given]
+
+
+def _path(given: object, place: str) -> str:
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"{place}: must be a name or a path, but is a {type(given).__name__}.")
+    return os.fspath(given)
+
+
+def _path_or_keys(given: PathOrKeys, place: str) -> str | Section:
+    return section_of(given, place) if isinstance(given, Mapping) else _path(given, place)

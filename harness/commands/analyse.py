@@ -3,6 +3,8 @@
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis, significance
 from harness.analysis.classes import classes_dataframe
+from harness.analysis.scope import NOTHING_TO_COMPARE as NOTHING_TO_COMPARE
+from harness.analysis.scope import no_diagnosis, nothing_to_compare
 from harness.commands.invocation import Invocation
 from harness.config.benchmark import Benchmark
 from harness.config.protocol import bundled_protocols
@@ -11,10 +13,7 @@ from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
 from harness.outputs.writers import text
 from harness.outputs.writers.data_files import csv
-from harness.problems import InputError
 from harness.results.dataframes import Results
-
-NOTHING_TO_COMPARE = "no other model was scored on the same videos as the baseline"
 
 
 def compared(
@@ -24,8 +23,7 @@ def compared(
     results = call.evaluate(benchmark)
     comparisons = significance.compare(results.datasets, baseline, call.log)
     if not comparisons:
-        remedy = "Add a model with its datasets and splits, or give another --baseline."
-        raise InputError(f'{NOTHING_TO_COMPARE}, "{baseline}". {remedy}', warnings=call.log.warnings.lines())
+        raise nothing_to_compare(baseline, call.log)
     return results, comparisons
 
 
@@ -48,6 +46,9 @@ def audit(call: Invocation) -> str:
 def diagnose(call: Invocation) -> str:
     benchmark = call.load()
     datasets = call.evaluate(benchmark, keep_overlays=True).datasets
+    if reason := no_diagnosis(benchmark.protocol):
+        call.write(benchmark.output, {"classes.csv": csv(classes_dataframe(datasets))}, ["diagnosis.csv"])
+        return reason
     diagnoses = diagnosis.diagnose(datasets)
     costs, classes = diagnosis.diagnosis_dataframe(diagnoses), classes_dataframe(datasets)
     call.write(benchmark.output, {"diagnosis.csv": csv(costs), "classes.csv": csv(classes)})

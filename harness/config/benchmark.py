@@ -24,11 +24,11 @@ from harness.scoring.protocol import Protocol
 class Request:
     """What was asked for on the command line or in a call. Its relative paths start at the working directory."""
 
-    benchmark: str | None = None
+    benchmark: str | Section | None = None  # a file or a bundled name, or the keys themselves
     root: str | None = None
     data: str | None = None
     datasets: Sequence[str] = ()
-    models: Sequence[tuple[str, str]] = ()
+    models: Sequence[tuple[str, str | Section]] = ()
     protocol: str | None = None
     output: str | None = None
     jobs: int | None = None
@@ -182,6 +182,8 @@ def _path(text: str) -> Path:
 def _read_file(request: Request, log: Log) -> tuple[Path | None, Section]:
     if request.benchmark is None:
         return None, Section("")
+    if isinstance(request.benchmark, Section):
+        return None, request.benchmark
     own = _path(request.benchmark)
     file = own if os.path.isfile(own) else bundled.find("benchmark", request.benchmark, Path(), "", log)
     section = read_yaml(file, log) if file else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,6 +31,14 @@ class Results:
 
     def __repr__(self) -> str:
         return f"<Results on {', '.join(self.signatures)}: see .leaderboard, .splits, .videos and .epochs>"
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        decimals, board = self.configuration.get("decimals", 2), self.leaderboard
+        shown = board.astype(object).where(board.notna(), "")
+        table = shown.to_html(index=False, border=0, float_format=lambda score: f"{score:.{decimals}f}")
+        lines = [self.configuration.get("note", ""), *self.signatures.values()]
+        return table + "".join(f"<p><small>{html.escape(line)}</small></p>" for line in lines if line)
 
     @property
     def signatures(self) -> dict[str, str]:

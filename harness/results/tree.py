@@ -48,7 +48,7 @@ class SeedResult:
     name: str | None  # None where the model's path has no {seed}
     splits: Sequence[SplitResult]
     epochs: Sequence[EpochScores] = ()
-    gain: Scores | None = None  # of the chosen epochs over the last one
+    gain: Scores | None = None  # of the chosen epochs over the last one, in the scores that chose them
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,7 @@ class ModelResult:
     reproduces: Citation | None = None
     latex: str = ""  # its title as LaTeX, where the user wrote one
     tags: Mapping[str, str | None] = field(default_factory=dict)
+    packed_under: str = ""  # for a pack, the protocol under which its epochs were chosen
     has_views: bool = False  # its videos are named <video>/<view>
 
     @cached_property
@@ -113,6 +114,10 @@ class ModelResult:
         return self.seeds[0].splits[0].epoch is not None
 
     @property
+    def selected_under(self) -> str:
+        return self.packed_under or self.scorer.protocol.name
+
+    @property
     def chosen_on_test(self) -> bool:
         return self.select in ON_TEST_VIDEOS or self.validated_on_test
 
@@ -152,6 +157,7 @@ class DatasetResult:
     models: Sequence[ModelResult]
     cited: Sequence[Citation] = ()
     adjustments: Sequence[Adjustment] = ()  # to the truth
+    split_digests: Mapping[str, str] = field(default_factory=dict)
 
     def scores_of(self, entrant: Entrant) -> Scores:
         """NaN for what a cited row does not report."""
