@@ -65,7 +65,7 @@ def _coins(splits: Sequence[SplitCounts], draws: int) -> Iterator[list[Floats]]:
             random.integers(0, videos, (rows, videos))  # unused, but a part of that order
         coins = [random.integers(0, 2, (rows, videos), np.uint8) for videos in sizes]
         for part in splits[0].batches(rows):
-            yield [own[part].astype(np.float64) for own in coins]
+            yield [own[part].astype(np.float64, order="F") for own in coins]  # the order that products read
 
 
 def _offers(seeds: list[Side], coins: Floats) -> list[Offer]:

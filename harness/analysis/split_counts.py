@@ -38,7 +38,8 @@ class SplitCounts:
 
     def beyond(self, other: "SplitCounts") -> list[Block]:
         """What each video counts here more than there. The truth's own counts cancel, and then cost nothing."""
-        return [ours - theirs for ours, theirs in zip(self._blocks, other._blocks, strict=True)]
+        pairs = zip(self._blocks, other._blocks, strict=True)
+        return [(ours - theirs).copy() for ours, theirs in pairs]  # a copy drops the room that cancelled counts took
 
     def without(self, videos: slice) -> Sums:
         """A row for each of these videos: the total of all others."""

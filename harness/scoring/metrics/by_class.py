@@ -4,8 +4,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from harness.scoring.segments import Floats, Ints
+
+
+def compact(values: NDArray[Any]) -> NDArray[Any]:
+    """In the smallest type of whole numbers that holds them exactly, if there is one. For keeping, not for sums."""
+    if np.all((values >= 0) & (values < 2**32) & (values == np.floor(values))):
+        return values.astype(np.min_scalar_type(int(values.max(initial=0))))
+    return values
 
 
 @dataclass(frozen=True)
@@ -14,11 +22,16 @@ class Cells:
 
     videos: int
     columns: int
-    keys: Ints  # video * columns + column
+    compact_keys: NDArray[Any]
 
     @classmethod
     def of(cls, videos: int, columns: int, video: Ints, column: Ints) -> "Cells":
-        return cls(videos, columns, np.unique(video * columns + column))
+        return cls(videos, columns, compact(np.unique(video * columns + column)))
+
+    @property
+    def keys(self) -> Ints:
+        """video * columns + column"""
+        return self.compact_keys.astype(np.int64)
 
     @property
     def video(self) -> Ints:
@@ -31,28 +44,27 @@ class Cells:
     def add_up(self, video: Ints, column: Ints, values: Ints | Floats) -> Floats:
         """For each cell, the sum of its values."""
         cell = np.searchsorted(self.keys, video * self.columns + column)
-        return np.bincount(cell, values, len(self.keys)).astype(np.float64)
+        return np.bincount(cell, values, len(self.compact_keys)).astype(np.float64)
 
 
-@dataclass(frozen=True)
 class ByClass:
     """Stands for an array of (videos, columns). A tally's counts of this kind share their cells."""
 
-    cells: Cells
-    values: Floats
+    def __init__(self, cells: Cells, values: Floats) -> None:
+        self.cells, self._values = cells, compact(values)
 
     def __len__(self) -> int:
         return self.cells.videos
 
     def total(self) -> Floats:
-        return np.bincount(self.cells.column, self.values, self.cells.columns).astype(np.float64)
+        return np.bincount(self.cells.column, self._values, self.cells.columns).astype(np.float64)
 
     def matrix(self) -> Any:
         """The array for which it stands, as one of scipy's sparse matrices."""
         from scipy import sparse  # slow to import
 
         cells = self.cells
-        return sparse.csr_matrix((self.values, (cells.video, cells.column)), (cells.videos, cells.columns))
+        return sparse.csr_matrix((self._values, (cells.video, cells.column)), (cells.videos, cells.columns), np.float64)
 
     def __getitem__(self, videos: slice) -> Floats:
         """These videos' rows, each pushed to the left: a metric must treat all columns alike, and pass over zeros."""
@@ -61,5 +73,5 @@ class ByClass:
         edges = np.searchsorted(cells.keys, np.arange(first, stop + 1) * cells.columns)
         sizes = np.diff(edges)
         rows = np.zeros((len(sizes), sizes.max(initial=1)))
-        rows[np.arange(rows.shape[1]) < sizes[:, None]] = self.values[edges[0] : edges[-1]]
+        rows[np.arange(rows.shape[1]) < sizes[:, None]] = self._values[edges[0] : edges[-1]]
         return rows
