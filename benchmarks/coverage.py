@@ -32,7 +32,7 @@ class Videos(NamedTuple):
 
     length: float
     difficulty: float
-    split_difficulty: float
+    split_difficulty: float  # every other split is this much harder, and the rest this much easier
 
 
 DESIGNS = {
@@ -77,7 +77,7 @@ def _part(counts: Tallies, videos: slice) -> SplitCounts:
 def _trial(design: Design, videos: Videos, lead: float, random: np.random.Generator) -> tuple[Scores, Scores]:
     """The differences between two models, and their margins. The first makes `lead` times fewer mistakes."""
     truths = [_truth(videos, random) for _ in range(sum(design.splits))]
-    of_split = np.repeat(random.normal(0, videos.split_difficulty, len(design.splits)), design.splits)
+    of_split = np.repeat(videos.split_difficulty * (-1) ** np.arange(len(design.splits)), design.splits)
     difficulty = 0.2 * np.exp(random.normal(of_split, videos.difficulty))
     splits = [slice(*ends) for ends in pairwise(accumulate(design.splits, initial=0))]
 

@@ -51,7 +51,7 @@ def findings(scratch: Path) -> Iterator[Finding]:
 
     usual = Synthetic(scratch / "usual", videos=1_700, classes=48)
     many, few = usual.job("report", 200)(), usual.job("report", 20)()
-    yield Finding("`report`, 200 models, 1,700 videos", many, "20 models", few, 1 / 12, MEGABYTES)
+    yield Finding("`report`, 200 models, 1,700 videos", many, "20 models", few, 1 / 12)
 
     large = Synthetic(scratch / "large", videos=17_000, classes=2_500)
     for command in ("run", "compare", "report"):

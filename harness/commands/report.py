@@ -3,7 +3,7 @@
 from harness.analysis.audit import audit
 from harness.analysis.diagnosis import diagnose
 from harness.analysis.significance import compare
-from harness.atomic import write_all
+from harness.atomic import staging, swap_in
 from harness.commands.analyse import NOTHING_TO_COMPARE
 from harness.commands.invocation import Invocation
 from harness.config.protocol import bundled_protocols
@@ -11,7 +11,7 @@ from harness.outputs.tables.audit import audit_tables
 from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
 from harness.outputs.tables.leaderboard import leaderboard_tables, reproduction_tables, split_tables
-from harness.problems import Log
+from harness.problems import InputError, Log
 
 
 def report(call: Invocation, given_baseline: str | None) -> str:
@@ -33,5 +33,11 @@ def report(call: Invocation, given_baseline: str | None) -> str:
         diagnosis=[diagnosis_table(each, decimals) for each in diagnose(datasets)],
         remarks={"differences": [*(f"{title}: {NOTHING_TO_COMPARE}." for title in alone), *left_out.warnings.lines()]},
     )
-    write_all(benchmark.output, {"report.html": page.render(results, contents, decimals)})
-    return str(benchmark.output / "report.html")
+    file = benchmark.output / "report.html"
+    if file.is_dir():
+        raise InputError(f"{file} is a folder, so it cannot be written. Choose another --output.")
+    with staging(file.parent) as stage:
+        with (stage / file.name).open("w", encoding="utf-8", newline="") as staged:
+            staged.writelines(page.render(results, contents, decimals))
+        swap_in(stage, file.parent, [file.name])
+    return str(file)

@@ -1,8 +1,7 @@
 """The page itself. Tables are written here; its scripts draw the rest from embedded data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from io import BytesIO
 from pathlib import Path
 
 import jinja2
@@ -28,7 +27,8 @@ class Contents:
     remarks: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by section, named as above
 
 
-def render(results: Results, contents: Contents, decimals: int) -> bytes:
+def render(results: Results, contents: Contents, decimals: int) -> Iterator[str]:
+    """Part by part, so that only one model's data is ever in memory."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "static"),
         autoescape=True,
@@ -37,7 +37,7 @@ def render(results: Results, contents: Contents, decimals: int) -> bytes:
         lstrip_blocks=True,
     )
     environment.filters["script_json"] = _script_json
-    parts = environment.get_template("report.html").generate(
+    return environment.get_template("report.html").generate(
         contents=contents,
         warnings=results.warnings,
         settings=settings(results.datasets, decimals),
@@ -45,9 +45,6 @@ def render(results: Results, contents: Contents, decimals: int) -> bytes:
         has_sweeps=any(model.has_epochs for _, model in results.models()),
         version=__version__,
     )
-    page = BytesIO()  # filled part by part, so that only one model's data is ever held beside it
-    page.writelines(part.encode() for part in parts)
-    return page.getvalue()
 
 
 def _script_json(data: Json) -> str:
