@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, get_args
 
 from harness.problems import counted
 
-Kind = Literal["stride", "gaps", "tail", "overlap", "half-rate", "kept", "cut", "padded", "resampled"]
+Kind = Literal["stride", "gaps", "tail", "beyond", "overlap", "half-rate", "kept", "cut", "padded", "resampled"]
 
 
 class Adjustment(NamedTuple):
@@ -35,6 +35,7 @@ def _clause(total: Adjustment) -> str:
         "stride": f"each label stands for {setting} frames in {videos} (stride: {setting})",
         "gaps": f"{frames} that no interval covers {were} taken as {setting} in {videos}",
         "tail": f"{frames} after the last interval {were} taken as {setting} in {videos}",
+        "beyond": f"{frames} past the length in video_info {were} cut in {videos}",
         "overlap": f"the {setting} interval won {frames} of overlap in {videos}",
         "half-rate": f"the one surplus frame of half-rate output was kept for Edit and F1 in {videos} (align: auto)",
         "kept": f"{frames} past the truth's end {were} kept for Edit and F1 in {videos} (align: keep)",

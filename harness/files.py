@@ -38,4 +38,10 @@ def _read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
 
 
 def unreadable(error: OSError) -> BadFile:
+    if isinstance(error, FileNotFoundError) and error.filename and os.path.islink(error.filename):
+        return broken_link(error.filename)
     return BadFile("unreadable", f"cannot be read ({error.strerror or error}). Check the path and its permissions.")
+
+
+def broken_link(path: str) -> BadFile:
+    return BadFile("link", f"is a link to {os.readlink(path)}, which leads nowhere. Mend the link, or remove it.")

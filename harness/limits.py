@@ -3,6 +3,8 @@
 FRAMES = 50_000_000  # in one video
 FILE_BYTES = 2**30  # one label file, or one unpacked array
 TABLE_ROWS = 5_000_000
+JSON_BYTES = 2**28
+JSON_DEPTH = 100
 CLASSES = 20_000
 LABEL_CHARACTERS = 500
 SEGMENT_PAIRS = 10**11  # true x predicted segments of one video: the work of its edit distance

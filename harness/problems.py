@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 SHOWN = 5  # messages of one kind that are spelled out
 NAMED = 10  # further ones whose place is still given
 
+Line = int | str  # where in a file: a line's number, or the way within a JSON file or an archive
+
 
 class InputError(ValueError):
     """Bad input. `problems` holds a line for each: its place, its cause and its remedy."""
@@ -23,11 +25,11 @@ class InputWarning(UserWarning):
 
 
 class BadFile(Exception):
-    """What is wrong with one file. The caller knows which file, and logs it."""
+    """What is wrong with one file. The caller knows which file, and logs it; `culprit` names another one instead."""
 
-    def __init__(self, kind: str, text: str, line: int | None = None) -> None:
+    def __init__(self, kind: str, text: str, line: Line | None = None, *, culprit: str | None = None) -> None:
         super().__init__(text)
-        self.kind, self.text, self.line = kind, text, line
+        self.kind, self.text, self.line, self.culprit = kind, text, line, culprit
 
 
 @dataclass
@@ -90,7 +92,7 @@ class Log:
         self.warnings.add(self.scope, kind or text, place, text)
 
     def bad_file(self, path: object, fault: BadFile) -> None:
-        self.error(located(path, fault.line), fault.text, fault.kind)
+        self.error(fault.culprit or located(path, fault.line), fault.text, fault.kind)
 
     def absorb(self, other: "Log") -> None:
         self.problems.absorb(other.problems)
@@ -112,7 +114,7 @@ class Log:
             raise InputError(message, self.problems.lines(), self.warnings.lines())
 
 
-def located(path: object, line: int | None) -> str:
+def located(path: object, line: Line | None) -> str:
     return f"{path}:{line}" if line else str(path)
 
 

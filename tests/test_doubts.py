@@ -11,8 +11,8 @@ ROWS = {"columns": ["frame", "label"]}
 @pytest.mark.parametrize(
     ("content", "keys", "warning"),
     [
-        ("start,end,score,label\n0,25,1,0", INTERVALS, 'the column "score" was read as the label'),
-        ("frame,gt,pred\n0,0,1\n23,1,1\n24,1,1", ROWS, 'the column "gt" was read as the label'),
+        ("start,end,score\n0,25,1", INTERVALS, 'the column "score" was read as the label'),
+        ("start,end,verb,label\n0,25,add,1", INTERVALS, 'the column "verb" was read as `label`'),
         ("start_sec,end_sec,label\n0,5,add", INTERVALS | {"gaps": "cut"}, "set `unit: seconds`"),
         ("startFrame,endFrame,label\n0,12.5,add", SECONDS, "remove `unit`"),
         ("start (ms),end (ms),label\n0,25,add", INTERVALS, "Milliseconds"),
@@ -51,7 +51,7 @@ def test_a_truth_of_intervals_that_ends_before_its_video(cli):
     source = {"path": "groundTruth", "gaps": "background", **INTERVALS}
     one_video("a", lines("aaaabb"), dataset={"ground_truth": source}, align="fit")
     write("data/toy/groundTruth/v.txt", "1 4 add")
-    assert "give the truth a row up to their last frame" in cli("check", "bench.yaml").err
+    assert "give their lengths in the dataset's `video_info`" in cli("check", "bench.yaml").err
 
 
 def test_ids_of_another_mapping_score_below_chance(cli):

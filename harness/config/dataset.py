@@ -1,5 +1,6 @@
 """Dataset files."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -7,14 +8,28 @@ from typing import Annotated
 from msgspec import Meta
 
 from harness.config import bundled
-from harness.config.source import Source, check_placeholders, check_source, path_section
+from harness.config.layout import NESTED, Layout, as_layout, layout_values, read_layout
+from harness.config.source import LABEL_ROLES, Source, check_placeholders, check_source, path_section
 from harness.config.validation import Count, Nested, Step, Text, Texts, checked, converted, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
-from harness.problems import Log, suggestion
+from harness.problems import Log, quoted, suggestion
 
 ONLY_SPLIT = "all"
-Lists = dict[str, str | tuple[str, ...]]
+_USUAL_TRUTH = "groundTruth/{video}.txt"
+MAPPING_ROLES = ("id", "name")
+INFO_ROLES = ("video", "frames", "seconds", "fps")
 Groups = Annotated[dict[Text, Texts], Meta(description="a mapping of classes to lists, such as {coarse: [a, b]}")]
+
+
+@dataclass(frozen=True)
+class ListFiles:
+    """The files whose videos are pooled into one split."""
+
+    files: tuple[Layout, ...]
+
+
+Listing = str | tuple[str, ...] | ListFiles  # a list file, the videos themselves, or files with their keys
+Lists = dict[str, Listing]
 
 
 @dataclass(frozen=True)
@@ -22,6 +37,7 @@ class Expected:
     videos: Count | None = None
     frames: Count | None = None
     classes: Count | None = None
+    views: Count | None = None
 
 
 @dataclass(frozen=True)
@@ -32,8 +48,10 @@ class Dataset:
     licence: Text = ""
     root: Text | None = None
     fps: Annotated[float, Meta(gt=0, le=100_000, description="a number above 0, such as 29.97")] | None = None
-    ground_truth: Source = field(default_factory=lambda: Source("groundTruth/{video}.txt"))
-    mapping: Text | None = None
+    ground_truth: Source = field(default_factory=lambda: Source(_USUAL_TRUTH))
+    mapping: str | Layout | None = None
+    classes: Texts = ()
+    video_info: Layout | None = None
     splits: Lists = field(default_factory=dict)
     validation: Lists = field(default_factory=dict)
     background: Texts | None = None  # unlike [], None may be an oversight
@@ -47,6 +65,16 @@ class Dataset:
     def split_names(self) -> tuple[str, ...]:
         return tuple(self.splits) or (ONLY_SPLIT,)
 
+    @property
+    def has_classes(self) -> bool:
+        """Whether its classes are listed, rather than taken from the truth."""
+        return bool(self.mapping or self.classes)
+
+    @property
+    def has_fps(self) -> bool:
+        info = self.video_info
+        return self.fps is not None or (info is not None and (not info.columns or "fps" in info.columns))
+
 
 def bundled_dataset(name: str) -> Dataset:
     log = Log()
@@ -57,21 +85,31 @@ def bundled_dataset(name: str) -> Dataset:
 
 
 def read_dataset(file: Path, log: Log) -> Dataset | None:
-    section = read_yaml(file, log)
+    section = _read_extended(file, log)
     if section is None:
         return None
-    values = checked(section, Dataset, log=log, ground_truth=Nested, splits=Nested, validation=Nested, expect=Nested)
+    nested = ("ground_truth", "mapping", "video_info", "splits", "validation", "expect")
+    values = checked(section, Dataset, log=log, **dict.fromkeys(nested, Nested))
     values.setdefault("name", file.stem)
     values.setdefault("title", values["name"])
     values["splits"], values["validation"] = _lists(section, "splits", log), _lists(section, "validation", log)
     values["expect"] = Expected(**checked(subsection(section, "expect", "{videos: 50}", log), Expected, log=log))
-    if "ground_truth" in values:
-        truth = path_section(section["ground_truth"], section.place("ground_truth"))
-        values["ground_truth"] = source = Source(**checked(truth, Source, log=log))
-        check_source(source, truth, "fps" in section, log)
-        allowed = ["video", "dataset", *(["split"] if values["splits"] else [])]
-        check_placeholders(source.path, allowed, truth.place("path"), log)
-    dataset = Dataset(**values)
+    if "mapping" in values:
+        values["mapping"] = read_mapping_keys(section, log)
+    if "video_info" in values:
+        values["video_info"] = _video_info(section, log)
+    truth = path_section(values.pop("ground_truth", _USUAL_TRUTH), section.place("ground_truth"))
+    source = Source(**checked(truth, Source, log=log, **NESTED) | layout_values(truth, LABEL_ROLES, log))
+    dataset = Dataset(**values, ground_truth=source)
+
+    has_fps = dataset.has_fps or section.get("fps") is not None
+    check_source(source, truth, log, has_fps=has_fps, has_lengths=dataset.video_info is not None)
+    allowed = ["video", "dataset", *(["split"] if dataset.splits else [])]
+    check_placeholders(source.path, allowed, truth.place("path"), log)
+    if dataset.mapping and dataset.classes:
+        log.error(section.place("classes"), "`classes` stands in place of `mapping`. Keep one of them.")
+    for name in [name for name, count in Counter(dataset.classes).items() if count > 1]:
+        log.error(section.place("classes"), f"`classes` lists {quoted(name)} twice. Keep one.")
     for split in dataset.validation:
         if split not in dataset.split_names:
             remedy = suggestion(split, dataset.split_names)
@@ -79,16 +117,75 @@ def read_dataset(file: Path, log: Log) -> Dataset | None:
     return dataset
 
 
+def read_mapping_keys(parent: Section, log: Log) -> str | Layout | None:
+    mapping = read_layout(parent, "mapping", MAPPING_ROLES, log)
+    if isinstance(mapping, Layout) and mapping.columns and "name" not in mapping.columns:
+        log.error(parent.place("mapping"), "a mapping's `columns` must name [id, name] or [name], in any order.")
+    return mapping
+
+
+def _read_extended(file: Path, log: Log) -> Section | None:
+    section = read_yaml(file, log)
+    if section is None or "extends" not in section:
+        return section
+    name, names = converted(section, "extends", Text, log), bundled.names("dataset")
+    if name is None:
+        return None
+    if name not in names:
+        text = f"`extends` names {quoted(name)}, which is not a bundled dataset. {suggestion(name, names)}"
+        log.error(section.place("extends"), text)
+        return None
+    inherited = read_yaml(bundled.path("dataset", name), log)
+    if inherited is None:
+        return None
+    inherited.setdefault("name", name)
+    del section["extends"]
+    if section.keys() & {"mapping", "classes"}:  # each stands in place of the other
+        inherited.pop("mapping", None)
+        inherited.pop("classes", None)
+    return section.over(inherited)
+
+
+def _video_info(section: Section, log: Log) -> Layout | None:
+    given = read_layout(section, "video_info", INFO_ROLES, log)
+    if given is None:
+        return None
+    info = as_layout(given)
+    facts = info.roles - {"video"}
+    if info.columns and ("video" not in info.roles or not facts or facts >= {"frames", "seconds"}):
+        text = "`video_info` must name the column `video`, with `fps`, one of `frames` and `seconds`, or both."
+        log.error(section.place("video_info"), text)
+    return info
+
+
 def _lists(parent: Section, key: str, log: Log) -> Lists:
     section = parent.get(key) or Section(parent.place(key))
     if not isinstance(section, Section):  # one list, given without a split's name
         section = Section(parent.place(key))
         section.put(ONLY_SPLIT, parent[key], section.start)
-    lists = {}
+    lists: Lists = {}
     for split, videos in section.items():
         if not videos:
             log.error(section.place(split), f"split {split} has no videos. Give a list file, or a list of videos.")
-        elif is_name(split, section.place(split), log):
+        elif not is_name(split, section.place(split), log):
+            continue
+        elif isinstance(videos, Section):
+            lists[split] = _list_files(videos, log)
+        else:
             # Not a union of the two, on which msgspec 0.18 crashes.
             lists[split] = converted(section, split, Text if isinstance(videos, str) else Texts, log)
     return lists
+
+
+def _list_files(section: Section, log: Log) -> ListFiles:
+    keys = checked(section, Layout, log=log, path=Nested, **NESTED) | layout_values(section, ["video"], log)
+    given = keys.pop("path", None)
+    if not given:
+        log.error(section.start, "`path` is missing. Give the split's list file, or a list of them.")
+        return ListFiles(())
+    if keys["columns"] and "video" not in keys["columns"]:
+        log.error(section.place("columns"), "a split's `columns` must name `video`.")
+    paths = (
+        [converted(section, "path", Text, log)] if isinstance(given, str) else converted(section, "path", Texts, log)
+    )
+    return ListFiles(tuple(Layout(path, **keys) for path in paths or ()))

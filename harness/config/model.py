@@ -7,14 +7,16 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from harness.config.dataset import Dataset
-from harness.config.source import Source, check_placeholders, check_source
+from harness.config.dataset import Dataset, read_mapping_keys
+from harness.config.layout import NESTED, Layout, as_layout, layout_values
+from harness.config.source import LABEL_ROLES, Source, check_placeholders, check_source
 from harness.config.validation import Count, Nested, Text, Texts, checked, converted, subsection
 from harness.config.yaml_file import Section
 from harness.problems import Log, quoted, suggestion
 from harness.scoring.selection import BEST_RULES
 
 RULES = ("last", *BEST_RULES)
+PLACEHOLDERS = ("dataset", "split", "video", "view", "seed", "epoch", "model")
 Tags = Annotated[dict[Text, Text | None], Meta(description="a mapping to single values, such as {smoothing: true}")]
 
 
@@ -23,12 +25,16 @@ class Model(Source):
     title: Text = ""
     latex: Text = ""
     tags: Tags = field(default_factory=dict)
-    mapping: Text | None = None
+    mapping: str | Layout | None = None
     align: Literal["auto", "keep", "fit", "resample"] = "auto"
     tolerance: Count | None = None
     splits: Texts = ()
     select: Text = "last"
     reproduces: Text | None = None
+
+    @property
+    def has_views(self) -> bool:
+        return "{view}" in self.path
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,9 @@ class Entry:
 
 
 def read_entries(name: str, section: Section, datasets: Mapping[str, Dataset], folder: Path, log: Log) -> list[Entry]:
-    checked(section, Model, log=log, datasets=Nested)  # also the keys that every dataset overrides
+    checked(
+        section, Model, log=log, datasets=Nested, mapping=Nested, **NESTED
+    )  # also the keys that every dataset overrides
     entries = []
     for dataset, own_keys in _keys_by_dataset(section, datasets, log).items():
         if dataset not in datasets:
@@ -57,7 +65,10 @@ def read_entries(name: str, section: Section, datasets: Mapping[str, Dataset], f
         merged.start = section.start
         if "datasets" not in own_keys:
             merged.pop("datasets", None)
-        model = Model(**{"title": name, "splits": datasets[dataset].split_names, **checked(merged, Model, log=log)})
+        values = checked(merged, Model, log=log, mapping=Nested, **NESTED) | layout_values(merged, LABEL_ROLES, log)
+        if "mapping" in values:
+            values["mapping"] = read_mapping_keys(merged, log)
+        model = Model(**{"title": name, "splits": datasets[dataset].split_names, **values})
         _check(model, merged, datasets[dataset], log)
         entries.append(Entry(name, dataset, model, folder))
     return entries
@@ -74,9 +85,11 @@ def _keys_by_dataset(section: Section, datasets: Mapping[str, Dataset], log: Log
 
 
 def _check(model: Model, section: Section, dataset: Dataset, log: Log) -> None:
-    check_source(model, section, dataset.fps is not None, log)
-    check_placeholders(model.path, ("dataset", "split", "video", "seed", "epoch", "model"), section.place("path"), log)
-    check_placeholders(model.mapping or "", ("dataset",), section.place("mapping"), log)
+    check_source(model, section, log, has_fps=dataset.has_fps)
+    check_placeholders(model.path, PLACEHOLDERS, section.place("path"), log)
+    check_placeholders(as_layout(model.mapping or "").path, ("dataset",), section.place("mapping"), log)
+    if model.extent:
+        log.error(section.place("extent"), "`extent` says what is scored. Move it to the dataset's `ground_truth`.")
 
     place = section.place("splits")
     if not model.splits or len(set(model.splits)) < len(model.splits):

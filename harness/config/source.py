@@ -7,27 +7,37 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from harness.config.layout import Layout
 from harness.config.validation import Step, Text
 from harness.config.yaml_file import Section
 from harness.problems import Log, suggestion
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-LAYOUTS = (["end", "label", "start"], ["frame", "label"], ["label"])
+LABEL_ROLES = ("video", "start", "end", "range", "frame", "label", "scores")
+_TIMES: tuple[set[str], ...] = ({"start", "end"}, {"range"}, {"frame"}, set())
 
 
 @dataclass(frozen=True)
-class Source:
-    path: Text = ""
+class Source(Layout):
     labels: Literal["names", "ids"] | None = None
     key: Text | None = None
     class_axis: Annotated[int, Meta(ge=-32, le=32, description="the number of an axis, such as 0")] | None = None
-    columns: tuple[Literal["start", "end", "frame", "label", "_"], ...] = ()
     first_frame: Annotated[int, Meta(ge=0, le=1, description="0 or 1")] = 0
     end: Literal["inclusive", "exclusive"] | None = None
-    unit: Literal["frames", "seconds"] = "frames"
+    unit: Literal["frames", "seconds", "milliseconds"] = "frames"
     gaps: Text | None = None
     overlap: Literal["earlier", "later"] | None = None
     stride: Step = 1
+    lasts: Step | None = None
+    extent: Literal["annotated"] | None = None
+
+    @property
+    def has_intervals(self) -> bool:
+        return "start" in self.columns or "range" in self.columns
+
+    @property
+    def has_times(self) -> bool:
+        return self.has_intervals or "frame" in self.columns
 
 
 def fill(pattern: str, values: dict[str, str]) -> str:
@@ -50,7 +60,7 @@ def check_placeholders(pattern: str, allowed: Collection[str], place: str, log: 
             log.error(place, f"{{{name}}} cannot stand in this path. {remedy}")
 
 
-def check_source(source: Source, section: Section, has_fps: bool, log: Log) -> None:
+def check_source(source: Source, section: Section, log: Log, *, has_fps: bool, has_lengths: bool = False) -> None:
     """Refuse keys that contradict each other, or that would be passed over in silence."""
 
     def refuse(key: str, text: str) -> None:
@@ -58,22 +68,29 @@ def check_source(source: Source, section: Section, has_fps: bool, log: Log) -> N
 
     if section.get("path") is None:
         refuse("path", "`path` is missing. Say where the files are, such as `path: results/{dataset}/split_{split}`.")
+    check_placeholders(source.rows or "", ("video", "dataset", "split"), section.place("rows"), log)
     if section.get("columns") and not source.columns:
         return  # already reported, and the other keys depend on it
-    roles = sorted(column for column in source.columns if column != "_")
-    if source.columns and roles not in LAYOUTS:
-        refuse("columns", "`columns` must name [start, end, label], [frame, label] or [label], in any order.")
+    roles = set(source.columns) - {"_", "video"}
+    if source.columns and (roles - {"label", "scores"} not in _TIMES or len(roles & {"label", "scores"}) != 1):
+        layouts = "[start, end, label], [range, label], [frame, label] or [label], in any order"
+        refuse("columns", f"`columns` must name {layouts}. `scores` may stand for `label`, and `video` be added.")
         return
+    if source.where and not source.columns:
+        refuse("where", "`where` chooses among a table's rows. Add `columns`, or remove it.")
     for key in ("end", "overlap"):
-        if getattr(source, key) and "start" not in roles:
+        if getattr(source, key) and not source.has_intervals:
             refuse(key, f"`{key}` is for intervals. Add `columns: [start, end, label]`, or remove it.")
-    for key in ("first_frame", "unit", "gaps"):
-        if getattr(source, key) != getattr(Source, key) and len(roles) < 2:
+    if source.lasts and "frame" not in roles:
+        refuse("lasts", "`lasts` is for rows with one time. Add `columns: [frame, label]`, or remove it.")
+    may_have_gaps = has_lengths or "scores" in roles
+    for key in ("first_frame", "unit", "extent", *([] if may_have_gaps else ["gaps"])):
+        if getattr(source, key) != getattr(Source, key) and not source.has_times:
             refuse(key, f"`{key}` is for tables with times. Add `columns: [start, end, label]`, or remove it.")
-    if source.unit == "seconds":
+    if source.unit != "frames":
         if not has_fps:
-            refuse("unit", "`unit: seconds` needs the frame rate. Give the dataset's `fps`.")
+            refuse("unit", f"`unit: {source.unit}` needs the frame rate. Give the dataset's `fps`.")
         if source.end == "inclusive" or source.first_frame:
-            refuse("unit", "seconds count from 0 and exclude their end. Remove `end` and `first_frame`.")
-    elif "start" in roles and section.get("end") is None:
+            refuse("unit", f"{source.unit} count from 0 and exclude their end. Remove `end` and `first_frame`.")
+    elif source.has_intervals and section.get("end") is None:
         refuse("columns", "say whether an interval holds its end frame: `end: inclusive` or `end: exclusive`.")

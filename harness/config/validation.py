@@ -67,7 +67,7 @@ def _hints(form: type) -> dict[str, object]:
 
 
 def _convert(value: object, hint: object) -> object:
-    if hint is bool and isinstance(value, str):
+    if hint in (bool, bool | None) and isinstance(value, str):
         value = SWITCHES.get(value.lower(), value)
     # With `X | None`, msgspec would take the text "null" for None.
     options = get_args(hint)

@@ -13,6 +13,7 @@ from harness.files import read_text
 from harness.problems import BadFile, Log, located
 
 NULL, MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
+_NAME_KEYS = ("gaps", "key", "title")  # after these, `Null` and `NULL` are names; only `null` is no value
 
 
 class Section(dict[str, Any]):
@@ -22,6 +23,7 @@ class Section(dict[str, Any]):
         super().__init__()
         self.start = place
         self.places: dict[str, str] = {}
+        self.nulls: dict[str, str] = {}  # how each key without a value was typed
 
     def place(self, key: str) -> str:
         return self.places.get(key, self.start)
@@ -34,6 +36,7 @@ class Section(dict[str, Any]):
         for section in (defaults, self):
             merged.update(section)
             merged.places.update(section.places)
+            merged.nulls.update(section.nulls)
         return merged
 
 
@@ -97,8 +100,11 @@ class _Builder:
             elif key in section:
                 text = f"`{key}` is written twice, also at {section.place(key)}. Keep one."
                 self.log.error(located(self.file, line), text)
+            elif value_node.tag == NULL and not (key in _NAME_KEYS and value in ("Null", "NULL")):
+                section.put(key, None, located(self.file, line))
+                section.nulls[key] = str(value)
             else:
-                section.put(key, None if value_node.tag == NULL else value, located(self.file, line))
+                section.put(key, value, located(self.file, line))
         for defaults in inherited:
             if not isinstance(defaults, Section):
                 raise BadFile("yaml", "`<<` must be followed by a mapping's alias.", node.start_mark.line + 1)

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from unicodedata import normalize
 
 from harness import limits
-from harness.inputs.dataset.mapping import ClassMap
-from harness.inputs.formats.rows import parse_number, parse_whole_number
+from harness.inputs.cells import composed, parse_number, parse_whole_number
+from harness.inputs.dataset.class_map import ClassMap
+from harness.inputs.headings import LABEL_HEADINGS
 from harness.problems import BadFile, nearest, quoted
 
-HEADINGS = {"label", "labels", "class", "classes", "action", "actions", "phase", "gesture", "name", "id", "class_id"}
-HEADINGS |= {"pred", "prediction", "predictions", "predicted", "truth", "gt", "ground_truth", "target"}
-TABLE_REMEDY = "If this is a table, name its columns, such as `columns: [start, end, label]` or `[frame, label]`."
+TABLE_REMEDY = (
+    "If this is a table, name its columns, such as `columns: [start, end, label]`, `[frame, label]` or `[scores]`."
+)
 
 
 class Labels:
@@ -30,6 +32,7 @@ class Labels:
         self._numbers = {name: index for index, name in enumerate(classes)}
         self._names = {*classes, *(ids.names.values() if ids else ())}
         self._known: dict[str, int] = {}
+        self._spellings = {composed(name): name for name in [*sorted(self._names), *classes]}
 
     @property
     def is_free(self) -> bool:
@@ -38,8 +41,9 @@ class Labels:
 
     @cached_property
     def phrases(self) -> list[str]:
-        """The known names that hold a space."""
-        return sorted(name for name in self._names if " " in name)
+        """The known names that hold a space, with accents typed in either way."""
+        spaced = [name for name in self._names if " " in name]
+        return sorted({*spaced, *(normalize(form, name) for name in spaced for form in ("NFC", "NFD"))})
 
     @cached_property
     def characters(self) -> set[str]:
@@ -51,19 +55,25 @@ class Labels:
 
     def index(self, label: str) -> int:
         if label not in self._known:
-            name = self._name(label)
+            name = self._name(self.spelt(label))
             if name is None and not self.is_free:
                 raise self._unknown(label)
             self._known[label] = self.of_name(_plain(label) if name is None else name)
         return self._known[label]
 
+    def spelt(self, label: str) -> str:
+        """An accent is one character or two, by the keyboard. This is the label as it was first met."""
+        return self._spellings.get(composed(label), label)
+
     def knows(self, label: str) -> bool:
+        label = self.spelt(label)
         return self._name(label) is not None or _plain(label) in self._numbers
 
     def of_name(self, name: str, may_add: bool = False) -> int:
+        name = self.spelt(name)
         if name in self._numbers:
             return self._numbers[name]
-        fitting = [] if self.is_truth and self.is_open else self._by_case.get(name.casefold(), [])
+        fitting = [] if self.is_truth and self.is_open else self._by_case.get(composed(name).casefold(), [])
         if len(own := [other for other in fitting if other in self._numbers]) == 1:
             return self._numbers[own[0]]
         if not (self.is_open or may_add):
@@ -74,11 +84,13 @@ class Labels:
             limit = f"{limits.CLASSES:,} classes of {limits.LABEL_CHARACTERS} characters"
             raise BadFile("size", f"its labels pass the limit of {limit}. {TABLE_REMEDY}")
         self._numbers[name] = len(self.classes)
+        self._spellings[composed(name)] = name
         self.classes.append(name)
         return self._numbers[name]
 
     def named(self, name: str) -> int:
         """The class that a key such as `gaps` names, by its name or else its id. It need not be in the mapping."""
+        name = self.spelt(name)
         as_id = parse_whole_number(name)
         if self.ids and name not in self._names and as_id is not None:
             name = self.ids.names.get(as_id, name)
@@ -100,7 +112,7 @@ class Labels:
         for spelling in (label, _plain(label)):
             if spelling in self._names:
                 return spelling
-        fitting = [] if self.is_truth and self.is_open else self._by_case.get(label.casefold(), [])
+        fitting = [] if self.is_truth and self.is_open else self._by_case.get(composed(label).casefold(), [])
         if len(fitting) > 1:
             choices = " or ".join(map(quoted, fitting))
             raise BadFile("label", f"the label {quoted(label)} could be {choices}. Write it in the right letter case.")
@@ -110,15 +122,19 @@ class Labels:
     def _by_case(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
         for name in sorted(self._names):
-            names.setdefault(name.casefold(), []).append(name)
+            names.setdefault(composed(name).casefold(), []).append(name)
         return names
 
     def _unknown(self, label: str) -> BadFile:
         assert self.ids is not None
+        if self.is_truth and (name := self.ids.with_further_column(label)):
+            text = f"has the class {quoted(name)}, of which the labels hold only a part. If the rest is another column,"
+            remedy = "say so: `mapping: {path: ..., columns: [id, name, _]}`, in the file's order."
+            return BadFile("mapping", f"{text} {remedy}", culprit=self.ids.file)
         if looks_like_a_row(label):
             remedy = TABLE_REMEDY
-        elif label.casefold() in HEADINGS:
-            remedy = "If it is a header, set `columns: [label]`."
+        elif label.casefold() in LABEL_HEADINGS:
+            remedy = "If it is a header, set `header: true`."
         elif self._written_as and (parse_whole_number(label) is None) == (self._written_as == "ids"):
             remedy = f"`labels: {self._written_as}` is set: is that what these files hold?"
         elif parse_whole_number(label) is not None:

@@ -1,11 +1,12 @@
 """A CSV file of published scores: a bundled one, or the user's own."""
 
 import re
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 from pathlib import Path
 
 from harness.files import read_text
-from harness.inputs.formats.rows import Row, lines_of, parse_number, rows_of
+from harness.inputs.cells import parse_number
+from harness.inputs.formats.rows import Row, find_header
 from harness.problems import BadFile, Log, listed, located, quoted, suggestion
 from harness.results.citation import Citation
 from harness.scoring.protocol import Protocol
@@ -21,14 +22,14 @@ Citations = dict[tuple[str, str], Citation]  # by method and dataset
 
 def read_citations(file: Path, protocol: Protocol, dataset_names: dict[str, str], log: Log) -> Citations:
     try:
-        header, rows = _table(lines_of(read_text(file)), ("method", "dataset", *protocol.scores, "source"))
+        header, rows = _table(read_text(file), ("method", "dataset", *protocol.scores, "source"))
     except BadFile as fault:
         log.bad_file(file, fault)
         return {}
     if not rows:
         log.warn(str(file), "has no row below its header, so nothing was cited from it.")
     citations: Citations = {}
-    for line, cells in rows:
+    for line, cells, _ in rows:
         try:
             if len(cells) > len(header):
                 raise BadFile("row", "has more cells than the header. Put quotes round a cell that holds a comma.")
@@ -40,24 +41,24 @@ def read_citations(file: Path, protocol: Protocol, dataset_names: dict[str, str]
     return citations
 
 
-def _table(lines: list[str], required: tuple[str, ...]) -> tuple[list[str], list[Row]]:
+def _table(text: str, required: tuple[str, ...]) -> tuple[list[str], list[Row]]:
     """The header, with our own spelling for each name that we know, and the rows below it."""
     known = (*required, *OPTIONAL, *TAGS, *(f"{name}_spread" for name in required))
     spellings = {re.sub("[^a-z0-9]", "", name): name for name in known} | {"accuracy": "acc"}
     if "mof" not in spellings:
         spellings["mof"] = "acc"
-    closest: list[str] = []
-    for separator in ",;\t":
-        rows = [row for row in rows_of(lines, separator) if not row[1][0].startswith("# ")]
-        for index, (line, cells) in enumerate(rows[:20]):
-            header = [spellings.get(re.sub("[^a-z0-9]", "", cell.lower()), cell) for cell in cells]
-            if set(required) <= set(header):
-                if twice := [name for name in spellings.values() if header.count(name) > 1]:
-                    raise BadFile("header", f"has the column {twice[0]} twice. Keep one.", line)
-                return header, rows[index + 1 :]
-            closest = max(closest, header, key=lambda names: len(set(names) & set(required)))
-    lacking = listed((name for name in required if name not in closest), 10)
-    raise BadFile("header", f"lacks the column {lacking}. Its header must be: {','.join(required)}")
+
+    def spelt(cell: str) -> str:
+        return spellings.get(re.sub("[^a-z0-9]", "", cell.lower()), cell)
+
+    cutter, found = find_header(text, required, ",;\t", spelt)
+    header = [spelt(cell) for cell in found.cells]
+    if lacking := [name for name in required if name not in header]:
+        raise BadFile("header", f"lacks the column {listed(lacking, 10)}. Its header must be: {','.join(required)}")
+    if twice := [name for name in spellings.values() if header.count(name) > 1]:
+        raise BadFile("header", f"has the column {twice[0]} twice. Keep one.", found.line)
+    rows = dropwhile(lambda row: row.line != found.line, cutter.rows(text))
+    return header, [row for row in list(rows)[1:] if not row.cells[0].startswith("# ")]
 
 
 def _citation(cells: dict[str, str], metrics: tuple[str, ...], dataset_names: dict[str, str]) -> Citation:

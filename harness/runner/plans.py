@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from harness.config.layout import as_layout
 from harness.config.model import Entry
 from harness.config.source import fill
 from harness.inputs.dataset.mapping import read_mapping
@@ -14,7 +15,7 @@ from harness.inputs.model.sweeps import Sweep, find_sweeps
 from harness.problems import BadFile, Log, listed
 from harness.results.citation import Citation
 from harness.results.tree import EpochScores, ModelResult, SeedResult, SplitResult
-from harness.runner.task import Outcome, Task
+from harness.runner.task import Outcome, Part, Task
 from harness.scoring.scorer import Scorer, mean, minus
 from harness.scoring.selection import BEST_RULES, BestEpoch
 
@@ -35,15 +36,28 @@ def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_ove
     model, dataset = entry.model, truth.dataset
     ids = truth.mapping
     if model.mapping:
-        file = entry.folder / fill(os.path.expanduser(model.mapping), {"dataset": dataset.name})
+        layout = as_layout(model.mapping)
+        file = entry.folder / fill(os.path.expanduser(layout.path), {"dataset": dataset.name})
         try:
-            ids = read_mapping(file, names_may_repeat=True)
+            ids = read_mapping(file, names_may_repeat=True, layout=layout, log=log)
         except BadFile as fault:
             log.bad_file(file, fault)
             return Plan(entry, truth, scorer, [])
-    given = ModelInput(entry, truth.classes, ids, truth.mapping is None, dataset.fps, dataset.ground_truth, os.getcwd())
+    every_split = [*truth.splits.values(), *truth.validation.values()] if model.has_views or "*" in model.path else []
+    given = ModelInput(
+        entry=entry,
+        classes=truth.classes,
+        ids=ids,
+        is_open=truth.mapping is None,
+        fps=dataset.fps,
+        truth_source=dataset.ground_truth,
+        working_folder=os.getcwd(),
+        videos=tuple(video for split in every_split for video in split.videos),
+        truth_may_have_header=truth.may_have_header,
+        truth_has_lengths=dataset.video_info is not None and dataset.video_info.roles != {"video", "fps"},
+    )
     videos = {name: split.videos for name, split in truth.splits.items() if name in model.splits and split.videos}
-    if len(videos) > 1 and "{split}" not in model.path:
+    if len(videos) > 1 and "{split}" not in model.path + (model.rows or ""):
         log.warn(
             model.path,
             f"this path has no {{split}}, but is scored on {len(videos)} splits. One checkpoint has usually trained on "
@@ -53,11 +67,18 @@ def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_ove
     def tasks_of(sweep: Sweep) -> Iterator[Task]:
         for epoch, splits in sweep.epochs.items():
             is_candidate = epoch in sweep.candidates
+            shared: dict[object, tuple[str, list[Part]]] = {}
             for name, written in splits.items():
-                keeps = keep_overlays and is_candidate
-                yield Task(given, scorer, truth.splits[name], sweep.seed, epoch, written, keeps_overlay=keeps)
+                parts = [Part(truth.splits[name], keeps_overlay=keep_overlays and is_candidate)]
                 if is_candidate and model.select == "best-validation" and name in truth.validation:
-                    yield Task(given, scorer, truth.validation[name], sweep.seed, epoch, written, is_validation=True)
+                    parts.append(Part(truth.validation[name], is_validation=True))
+                # The splits that share a file go to one task, so that it is parsed once.
+                files = given.locator(name, {"seed": sweep.seed or "", "epoch": written}).shared_files
+                for part in parts:
+                    key = tuple(file.path for file in files) or (name, part.is_validation)
+                    shared.setdefault(key, (written, []))[1].append(part)
+            for written, parts in shared.values():
+                yield Task(given, scorer, tuple(parts), sweep.seed, epoch, written)
 
     sweeps = find_sweeps(entry, videos, log) if videos else []
     return Plan(entry, truth, scorer, [(sweep, list(tasks_of(sweep))) for sweep in sweeps])
@@ -80,7 +101,9 @@ def collect_model(plan: Plan, outcomes: Iterator[Outcome], reproduces: Citation 
         reproduces=reproduces,
         latex=model.latex,
         tags=model.tags,
+        has_views=model.has_views,
     )
+    _check_views(result, truth, log)
     accuracy, chance = result.scores.get("acc", 100), 100 / truth.size.classes
     if accuracy < chance and truth.size.frames >= 1000:
         log.warn(
@@ -94,16 +117,19 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
     best = BestEpoch(rule)
     chosen: dict[str, SplitResult] = {}
     history: list[EpochScores] = []
+    doubts: dict[tuple[str, int | None], str | None] = {}
+    videos: dict[str, tuple[str, ...]] = {}
     for epoch, group in groupby(tasks, lambda task: task.epoch):
         tested: dict[str, SplitResult] = {}
         validated: dict[str, float] = {}
-        for task in group:
-            outcome = next(outcomes)
+        for part, outcome in (pair for task in group for pair in zip(task.parts, next(outcomes), strict=True)):
             log.absorb(outcome.log)
-            if outcome.result and task.is_validation:
-                validated[task.truth.name] = scorer.merit(scorer.split_scores(outcome.result.counts))
-            elif outcome.result:
-                tested[task.truth.name] = outcome.result
+            name, result = part.truth.name, outcome.result
+            if result and part.is_validation:
+                validated[name] = scorer.merit(scorer.split_scores(result.counts))
+            elif result:
+                tested[name], doubts[name, epoch] = result, outcome.doubt
+                _check_same_views(result.videos, videos.setdefault(name, result.videos), f"epoch {epoch}", log)
         scores = {split: scorer.split_scores(result.counts) for split, result in tested.items()}
         if epoch is not None:
             history += [EpochScores(epoch, split, scores[split], validated.get(split)) for split in scores]
@@ -111,11 +137,33 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
             merits = validated or {split: scorer.merit(each) for split, each in scores.items()}
             chosen |= {split: tested[split] for split in best.offer(merits)}
 
+    for split, result in chosen.items():
+        if doubt := doubts[split, result.epoch]:
+            log.warn(f"split {split}", doubt, "order")
     gain = None
     if rule in BEST_RULES and not log.problems.counts:
         last = [each.scores for each in history if each.epoch == sweep.candidates[-1]]
         gain = minus(scorer.dataset_scores(split.counts for split in chosen.values()), mean(last))
     return SeedResult(sweep.seed, list(chosen.values()), history, gain)
+
+
+def _check_views(result: ModelResult, truth: Truth, log: Log) -> None:
+    if not result.seeds:
+        return
+    for seed in result.seeds[1:]:
+        for split, first in zip(seed.splits, result.seeds[0].splits, strict=True):
+            _check_same_views(split.videos, first.videos, f"seed {seed.name}", log)
+    expected, views = truth.dataset.expect.views, sum(map(len, result.videos))
+    if expected is not None and result.complete and views != expected:
+        remedy = "" if result.has_views else " To score every view, write {view} in its path."
+        text = f"it has {views:,} predictions, but the dataset's `expect` says {expected:,} views."
+        log.warn("", f"{text} Its scores may not compare with published ones.{remedy}")
+
+
+def _check_same_views(videos: tuple[str, ...], usual: tuple[str, ...], place: str, log: Log) -> None:
+    if videos != usual:
+        odd = listed(sorted(set(videos) ^ set(usual)))
+        log.error(place, f"its views differ from the first one's, in {odd}. Predict the same views in each.", "views")
 
 
 def _validates_on_test(plan: Plan, log: Log) -> bool:

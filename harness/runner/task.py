@@ -1,44 +1,66 @@
-"""The unit of work, which any process can do: one split of one model, seed and epoch."""
+"""The unit of work, which any process can do: one split of one model, seed and epoch, or all that share a file."""
 
 from dataclasses import dataclass
 
 from harness.inputs.dataset.truth import Split
+from harness.inputs.model.id_order import doubt_of_order
 from harness.inputs.model.predictions import ModelInput, read_predictions
+from harness.inputs.stores.shared_files import Shelf
 from harness.problems import Log
 from harness.results.tree import SplitResult
 from harness.scoring.scorer import Scorer
 
 
 @dataclass(frozen=True)
-class Task:
-    model: ModelInput
-    scorer: Scorer
+class Part:
     truth: Split
-    seed: str | None
-    epoch: int | None
-    written_epoch: str  # with any zeros in front
     is_validation: bool = False
     keeps_overlay: bool = False
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Task:
+    model: ModelInput
+    scorer: Scorer
+    parts: tuple[Part, ...]
+    seed: str | None
+    epoch: int | None
+    written_epoch: str  # with any zeros in front
+
+    @property
+    def truth(self) -> Split:
+        """The split by which its size is judged."""
+        return self.parts[0].truth
+
+
+@dataclass(frozen=True)
+class PartOutcome:
     result: SplitResult | None  # None after a problem
     log: Log
+    doubt: str | None = None  # worth a warning only if this epoch is chosen
+
+
+Outcome = list[PartOutcome]
 
 
 def perform(task: Task) -> Outcome:
-    log = Log(task.model.entry.scope + (", validation videos" if task.is_validation else ""))
-    predictions = read_predictions(task.model, task.truth, {"seed": task.seed or "", "epoch": task.written_epoch}, log)
+    with Shelf() as shelf:
+        return [_perform_part(task, part, shelf) for part in task.parts]
+
+
+def _perform_part(task: Task, part: Part, shelf: Shelf) -> PartOutcome:
+    log = Log(task.model.entry.scope + (", validation videos" if part.is_validation else ""))
+    values = {"seed": task.seed or "", "epoch": task.written_epoch}
+    predictions = read_predictions(task.model, part.truth, values, shelf, log)
     if predictions is None:
-        return Outcome(None, log)
+        return PartOutcome(None, log)
     result = SplitResult(
-        name=task.truth.name,
+        name=part.truth.name,
         epoch=task.epoch,
-        videos=task.truth.videos,
+        videos=predictions.videos,
         counts=task.scorer.count(predictions.overlay),
         classes=task.model.classes + predictions.strangers,
-        kept_overlay=predictions.overlay if task.keeps_overlay else None,
+        kept_overlay=predictions.overlay if part.keeps_overlay else None,
         adjustments=predictions.adjustments,
     )
-    return Outcome(result, log)
+    return PartOutcome(result, log, doubt_of_order(predictions.overlay, task.scorer.roles, result.classes))

@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from harness.config.dataset import Dataset
-from harness.inputs.formats.rows import parse_number
+from harness.inputs.cells import parse_number
+from harness.inputs.decoding import Opening
 from harness.inputs.labels import TABLE_REMEDY
 from harness.problems import Log, counted, listed, quoted
 from harness.results.tree import Size
@@ -44,20 +45,38 @@ def warn_of_files(dataset: Dataset, roles: ClassRoles, files: Mapping[str, Segme
             log.warn(path, "every frame is ignored, so its Edit counts as 100. Take it off the list.", "ignored")
     videos = files.values()
     if (
-        dataset.mapping is None
+        not dataset.has_classes
         and sum(len(video.ends) for video in videos) == sum(video.frames for video in videos) > 50
     ):
         log.warn(place, f"no label of the truth lasts longer than one frame. {TABLE_REMEDY}")
 
 
+def warn_of_header(openings: Sequence[Opening], videos: Sequence[Segments], log: Log) -> bool:
+    """Whether the files may each start with a header that was read as a frame. A valid truth can look the same."""
+    if len(openings) < len(videos) or len({opening.text for opening in openings}) != 1:
+        return False
+    alone, text = [opening for opening in openings if opening.stands_alone], openings[0].text
+    if text == "0":
+        is_doubtful = 10 * len(alone) >= len(openings)
+    else:  # a column's name: no other frame has it
+        is_doubtful = len(alone) == len(openings) > 1 and all(each.labels[0] not in each.labels[1:] for each in videos)
+    if is_doubtful:
+        cause = f"every truth file starts with the line {quoted(text)}, as under a header that pandas wrote"
+        remedy = "If it is one, set `header: true`, also on models that have it; if it is a frame, `header: false`."
+        log.warn(alone[0].path, f"{cause}, and it was scored as a frame. {remedy}")
+    return is_doubtful or text == "0"
+
+
 def warn_of_classes(dataset: Dataset, roles: ClassRoles, classes: Sequence[str], place: str, log: Log) -> None:
     kept = [label for label in dict.fromkeys(roles.becomes) if label not in roles.ignore]
     actions = [classes[label] for label in kept if label not in (*roles.background, *roles.padding)]
-    evident = [name for name in actions if _bare(name) in ("background", "bg") or name == dataset.ground_truth.gaps]
+    evident = [
+        name for name in actions if _bare(name) in ("background", "bg", "null") or name == dataset.ground_truth.gaps
+    ]
     if evident and dataset.background is None:
         remedy = f"To leave it out of Edit and F1, set `background: [{evident[0]}]`; to keep it, `background: []`."
         log.warn(place, f"{quoted(evident[0])} is scored as an action. {remedy}")
-    if dataset.mapping is not None:
+    if dataset.has_classes:
         return
     if negative := [name for name in actions if (parse_number(name) or 0) < 0]:
         log.warn(place, f"the id {listed(negative)} is scored as an action. If it is filler, list it under `ignore`.")

@@ -1,7 +1,7 @@
 """A dataset's `background`, `padding`, `ignore` and `merge`, from names to class numbers."""
 
 from harness.config.dataset import Dataset
-from harness.inputs.formats.rows import parse_whole_number
+from harness.inputs.cells import parse_whole_number
 from harness.inputs.labels import Labels
 from harness.problems import Log, quoted, suggestion
 from harness.scoring.protocol import ClassRoles
@@ -12,7 +12,7 @@ def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRol
 
     def numbers(key: str, names: tuple[str, ...]) -> list[int]:
         found = []
-        for name in names:
+        for name in map(labels.spelt, names):
             as_id = parse_whole_number(name)
             is_id = as_id is not None and (as_id in labels.ids.names if labels.ids else str(as_id) in labels.classes)
             if name in labels.classes or is_id:

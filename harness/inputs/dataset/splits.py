@@ -2,56 +2,97 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+from harness.config.dataset import ListFiles, Listing
+from harness.config.layout import Layout
+from harness.config.source import fill
 from harness.files import read_text
-from harness.inputs.formats import DECODERS, OTHER_FORMATS, PICKLES
-from harness.inputs.formats.rows import lines_of, unquoted
+from harness.inputs.cells import composed, unquoted
+from harness.inputs.dataset.sheets import read_sheet, reader_for
+from harness.inputs.formats import refusal, video_name
+from harness.inputs.formats.json_sheets import is_json
+from harness.inputs.formats.rows import lines_of, refuse_markup
+from harness.inputs.headings import is_video_heading
+from harness.inputs.stores.on_disk import DiskStore
 from harness.inputs.stores.paths import Locator
 from harness.problems import BadFile, Log, listed, located
 
-# Only these are taken for an extension: in `take.2` or `P01.left` the dot belongs to the name.
-EXTENSIONS = {*DECODERS, *PICKLES, *OTHER_FORMATS, ".tsv", ".labels", ".label", ".anno", ".ann", ".gt"}
-EXTENSIONS |= {".mp4", ".avi", ".mov", ".mkv", ".webm", ".mpg", ".mpeg", ".m4v", ".wmv"}
+Entry = tuple[str, str]  # where it stands, and what it says
 
 
-def read_split(split: str, given: str | Sequence[str], folder: Path, truth: Locator, log: Log) -> list[str]:
-    """The listed videos that have a truth file, sorted, so that no result depends on the order of a list."""
-    if isinstance(given, str):
-        place = str(folder / os.path.expanduser(given))
+def listed_entries(split: str, given: Listing, folder: Path, log: Log) -> tuple[str, list[Entry]]:
+    """The split's place in messages, and its entries as they are written."""
+    if isinstance(given, tuple):
+        return f"split {split}", [(f"split {split}", entry) for entry in given]
+    layouts = given.files if isinstance(given, ListFiles) else (Layout(given),)
+    paths = [str(folder / os.path.expanduser(layout.path)) for layout in layouts]
+    entries = []
+    for path, layout in zip(paths, layouts, strict=True):
         try:
-            lines = [(located(place, number), line) for number, line in enumerate(lines_of(read_text(place)), 1)]
+            found = _read_list(path, replace(layout, rows=layout.rows and fill(layout.rows, {"split": split})), log)
         except BadFile as fault:
-            log.bad_file(place, fault)
-            return []
-        entries = [(where, entry) for where, line in lines if (entry := unquoted(re.split(r"(?:^|\s)#", line)[0]))]
-    else:
-        place = f"split {split}"
-        entries = [(place, entry) for entry in given]
-    if not entries:
-        log.error(place, "lists no video. Write a video's name on each line.")
+            log.bad_file(path, fault)
+            continue
+        if not found:
+            log.error(path, "lists no video. Write a video's name on each line.")
+        entries += found
+    return ", ".join(paths), entries
 
-    videos: set[str] = set()
+
+def _read_list(path: str, layout: Layout, log: Log) -> list[Entry]:
+    if fault := refusal(path):
+        raise fault
+    if layout == Layout(layout.path) and not is_json(path):
+        text = read_text(path)
+        refuse_markup(text)
+        lines = enumerate((unquoted(re.split(r"(?:^|\s)#", line)[0]) for line in lines_of(text)), 1)
+        return [(located(path, number), entry) for number, entry in lines if entry]
+    if not layout.columns and "video" not in layout.roles:
+        layout = replace(layout, columns=("video",))
+    sheet = read_sheet(path, layout, reader_for(path, log))
+    # A table of annotations names a video in many rows. Only a row that is there twice is a fault.
+    first_rows: dict[str, list[str]] = {}
+    entries = []
+    for row in sheet.rows:
+        video = sheet.text(row, "video")
+        is_plain = len(row.cells) == 1 and not isinstance(layout.columns, dict) and "video" in layout.columns
+        if video not in first_rows or is_plain or (sheet.separator and first_rows[video] == row.cells):
+            entries.append((located(path, row.line), video))
+        first_rows.setdefault(video, row.cells)
+    return entries + [(path, video) for video in sheet.empty_videos]
+
+
+def readings(entry: str, truth: Locator) -> list[str]:
+    """The videos that an entry may mean, the likeliest first."""
+    name = re.split(r"[/\\]", entry.rstrip("/\\"))[-1]
+    return [video_name(name), name, *([truth.video_of(name)] if truth.names_files else [entry])]
+
+
+def videos_of(split: str, place: str, entries: list[Entry], truth: Locator, store: DiskStore, log: Log) -> list[str]:
+    """The listed videos that have a truth, sorted, so that no result depends on the order of a list."""
+    videos: dict[str, str] = {}
     missing = []
-    for where, entry in entries:
-        names = _readings(entry, truth)
-        video = next((name for name in names if truth.candidates(name)), None)
+    for index, (where, entry) in enumerate(entries):
+        video = _first(store.has, entry, truth)
         if video is None:
-            missing.append(names[0])
-        elif video in videos:
+            if index or not is_video_heading(entry) or len(entries) == 1:
+                missing.append(readings(entry, truth)[0])
+        elif composed(video) in videos:
             log.error(where, f"{video} is listed twice in split {split}, and would count twice. Remove one.", "twice")
         else:
-            videos.add(video)
+            videos[composed(video)] = video
     if missing:
-        remedy = truth.advice(missing) or "Correct the list, or the dataset's `ground_truth`."
+        remedy = store.advice(missing) or "Correct the list, or the dataset's `ground_truth`."
+        if not videos and all(re.search(r"[\t,; ]", entry) for _, entry in entries):
+            remedy = "If the list is a table, name its columns: `{path: ..., columns: [video, _]}`."
         share = f"{len(missing):,} of {len(entries):,} videos"
         log.error(place, f"{share} have no truth at {truth.shown}: {listed(missing)}. {remedy}")
-    return sorted(videos)
+    return sorted(videos.values())
 
 
-def _readings(entry: str, truth: Locator) -> list[str]:
-    """The videos that a line may mean, the likeliest first."""
-    name = re.split(r"[/\\]", entry.rstrip("/\\"))[-1]
-    stem, extension = os.path.splitext(name)
-    return [stem if extension.lower() in EXTENSIONS else name, name, truth.video_of(name)]
+def _first(has: Callable[[str], bool], entry: str, truth: Locator) -> str | None:
+    plain = video_name(entry)
+    return plain if has(plain) else next(filter(has, readings(entry, truth)), None)

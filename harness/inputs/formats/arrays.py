@@ -31,19 +31,35 @@ def read_npy(path: str, decoding: Decoding) -> Segments:
         if not file.peek(1):
             raise empty_file()
         array = _load(file)
-    return _segments(array, decoding)
+    return segments_of_array(array, decoding)
 
 
 def read_npz(path: str, decoding: Decoding) -> Segments:
-    with _as_bad_file(".npz"), zipfile.ZipFile(path) as archive:
-        members = {name.removesuffix(".npy"): name for name in archive.namelist()}
-        member = archive.getinfo(members[_key(list(members), decoding)])
+    with open_npz(path) as archive:
+        members = members_of(archive)
+        return read_member(archive, members[_key(list(members), decoding)], decoding)
+
+
+def open_npz(path: str) -> zipfile.ZipFile:
+    with _as_bad_file(".npz"):
+        return zipfile.ZipFile(path)
+
+
+def members_of(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    members = {member.filename.removesuffix(".npy"): member for member in archive.infolist()}
+    if len(members) < len(archive.infolist()):
+        raise BadFile("twice", "holds two arrays of one name. Write it again with numpy.savez.")
+    return members
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, decoding: Decoding) -> Segments:
+    with _as_bad_file(".npz"):
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError("numpy does not write this compression")
         _check_size(member.file_size)
         with archive.open(member) as file:
             array = _load(file)
-    return _segments(array, decoding)
+    return segments_of_array(array, decoding)
 
 
 @contextmanager
@@ -99,7 +115,7 @@ def _load(file: IO[bytes]) -> NDArray[Any]:
     return array
 
 
-def _segments(array: NDArray[Any], decoding: Decoding) -> Segments:
+def segments_of_array(array: NDArray[Any], decoding: Decoding) -> Segments:
     if decoding.source.columns:
         raise BadFile("array", "is an array, but `columns` is for text. Remove it, or save the table as CSV.")
     axes = sum(size > 1 for size in array.shape)
@@ -146,6 +162,7 @@ def _from_scores(array: NDArray[Any], decoding: Decoding) -> Segments:
     if array.dtype.kind == "f" and (broken := np.isnan(highest)).any():
         where = f"in {broken.sum():,} frames, from frame {broken.argmax():,}"
         raise BadFile("nan", f"its scores are NaN {where}. The model may have diverged: predict again.")
+    warn_of_rankings(scores, decoding)
     best = scores.argmax(axis=0)
     first = best == 0
     if classes > 1 and (flat := (scores[:, first].min(axis=0) == highest[first]).sum()):
@@ -153,6 +170,14 @@ def _from_scores(array: NDArray[Any], decoding: Decoding) -> Segments:
     columns, ends = runs_of(best)
     names = list(ids.names.values())
     return from_runs([decoding.labels.of_name(names[column]) for column in columns.tolist()], ends)
+
+
+def warn_of_rankings(scores: NDArray[Any], decoding: Decoding) -> None:
+    """`scores` is (C, T). With two classes, an argsort cannot be told from one-hot rows."""
+    ids = np.arange(len(scores))
+    if len(ids) > 2 and (np.sort(scores[:, 0]) == ids).all() and (np.sort(scores, axis=0) == ids[:, None]).all():
+        text = f"every frame holds each of 0 to {ids[-1]} once, as argsort or topk gives them, but was read as scores."
+        decoding.warn("ranking", f"{text} If these are class ids in order, save only the best one of each frame.")
 
 
 def _class_axis(shape: tuple[int, ...], classes: int, given: int | None, mapping: str) -> int:

@@ -7,9 +7,11 @@ from rapidfuzz.distance import Prefix
 
 from harness import limits
 from harness.files import read_text
+from harness.inputs.cells import unquoted
 from harness.inputs.decoding import EMPTY_CELL, Decoding, check_frames, empty_file
-from harness.inputs.formats.rows import unquoted, word_pattern
-from harness.inputs.labels import HEADINGS, TABLE_REMEDY, Labels, looks_like_a_row
+from harness.inputs.formats.rows import refuse_markup, word_pattern
+from harness.inputs.headings import LABEL_HEADINGS
+from harness.inputs.labels import TABLE_REMEDY, Labels, looks_like_a_row
 from harness.problems import BadFile, quoted
 from harness.scoring.segments import Segments
 
@@ -20,20 +22,27 @@ _WINDOW = 2 * limits.LABEL_CHARACTERS  # characters passed in one comparison
 
 
 def read(path: str, decoding: Decoding) -> Segments:
-    text, start = _frames_part(read_text(path))
+    whole, source = read_text(path), decoding.source
+    refuse_markup(whole)
+    text, start = _frames_part(whole)
+    if source.header:
+        start = _below_header(text, start, decoding)
     if start >= len(text):
         raise empty_file()
     first_line = None
-    if text.find("\n", start) >= 0:
+    if (first_end := text.find("\n", start)) >= 0:
         separator = "\n"
     else:
         first_line = text.count("\n", 0, start) + 1
-        separator = _separator(text[start : start + limits.LABEL_CHARACTERS], decoding.labels)
+        separator = source.separator or _separator(text[start : start + limits.LABEL_CHARACTERS], decoding.labels)
         if separator == " " and (decoding.labels.phrases or '"' in text):
             text, start, separator = _a_label_a_line(text[start:], decoding.labels), 0, "\n"
     if len(text) > 2 * limits.FRAMES:  # shorter text cannot hold too many
         check_frames(text.count(separator, start) + 1)
-    return _find_runs(text + separator, start, separator, decoding, first_line)
+    segments = _find_runs(text + separator, start, separator, decoding, first_line)
+    if first_end >= 0 and len(segments.ends) and "#" not in text[:start]:
+        decoding.note_opening(unquoted(text[start:first_end]), stands_alone=segments.ends.item(0) == 1)
+    return segments
 
 
 def _frames_part(text: str) -> tuple[str, int]:
@@ -47,6 +56,16 @@ def _frames_part(text: str) -> tuple[str, int]:
             text = text[:start] + text[start:].partition("\n###")[0]
     preamble = _PREAMBLE.match(text, start)
     return text.rstrip(), preamble.end() if preamble else start
+
+
+def _below_header(text: str, start: int, decoding: Decoding) -> int:
+    line = text[start:].partition("\n")[0]
+    heading = unquoted(line)
+    if "#" in text[:start] and heading.casefold() not in LABEL_HEADINGS:
+        return start  # the header was written as a comment
+    if heading != "0" and decoding.labels.knows(heading):
+        decoding.warn("header", f"`header: true` passed over {quoted(heading)}, a class. If it is a frame, remove it.")
+    return len(text) - len(text[start + len(line) :].lstrip())
 
 
 def _separator(beginning: str, labels: Labels) -> str:
@@ -105,7 +124,7 @@ def _find_runs(text: str, position: int, separator: str, decoding: Decoding, onl
                 labels.append(label)
                 ends.append(frames)
                 previous = label
-    if decoding.labels.is_free and ends and ends[0] == 1:
+    if decoding.labels.is_free and decoding.source.header is None and ends and ends[0] == 1:
         _refuse_header(decoding.labels.classes[labels[0]])
     return Segments(np.fromiter(labels, np.int64, len(ends)), np.fromiter(ends, np.int64, len(ends)))
 
@@ -124,6 +143,6 @@ def _learn(token: str, labels: Labels) -> tuple[int, str, int, int]:
 
 
 def _refuse_header(first_label: str) -> None:
-    if first_label.casefold() in HEADINGS:
-        remedy = "Set `columns: [label]`; if it is a class, list it in a `mapping`."
+    if first_label.casefold() in LABEL_HEADINGS:
+        remedy = "Set `header: true`; if it is a class, `header: false`."
         raise BadFile("header", f"its first line, {quoted(first_label)}, looks like a header. {remedy}")

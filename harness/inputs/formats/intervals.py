@@ -1,11 +1,12 @@
 """Rows with times, laid on the frames of a video: gaps, overlaps and rows that cover nothing."""
 
 import heapq
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
 from harness.inputs.decoding import Decoding, empty_file
-from harness.problems import BadFile
+from harness.problems import BadFile, Line
 from harness.scoring.segments import Segments, from_runs
 
 
@@ -13,44 +14,88 @@ class Span(NamedTuple):
     start: int
     end: int  # exclusive
     label: int
-    line: int
+    line: Line
 
 
-def from_first_frames(rows: list[tuple[int, int, int]], decoding: Decoding) -> Segments:
-    """Rows of (line, frame, label): each lasts until the next, and the last as long as the one before it."""
-    spans = []
-    for (line, frame, label), (next_line, next_frame, _) in pairwise(rows):
-        if next_frame < frame or (next_frame == frame and decoding.source.unit == "frames"):
-            raise BadFile(
-                "order", f"its time does not come after that of line {line}. Sort the rows by time.", next_line
-            )
-        spans.append(Span(frame, next_frame, label, line))
-    holes = [span for span in spans if span.end - span.start > 1]
-    if 0 < len(holes) < len(spans) / 10 and decoding.source.unit == "frames":
-        text = "most rows are a frame apart, but frames are missing after this one, and took its label."
-        decoding.warn("holes", f"{text} If they have another, give them rows.", holes[0].line)
-    if rows:
-        line, frame, label = rows[-1]
-        spans.append(Span(frame, frame + (frame - spans[-1].start if spans else 1), label, line))
-    return from_spans(spans, decoding)
+class Mark(NamedTuple):
+    """Rows of [frame, label] with one label, evenly spaced from the first frame to the last."""
+
+    first: int
+    last: int
+    rows: int
+    label: int
+    line: Line
+
+
+def from_marks(marks: list[Mark], decoding: Decoding) -> Segments:
+    """Without `lasts`, each row lasts until the next, and the last as long as the one before it."""
+    source = decoding.source
+    for mark, following in pairwise(marks):
+        if following.first < mark.last or (following.first == mark.last and source.unit == "frames"):
+            text = f"its time does not come after that of the row before it ({_named(mark.line)} or later)."
+            raise BadFile("order", f"{text} Sort the rows by time.", following.line)
+    if source.lasts or not marks:
+        spans = [Span(mark.first, mark.last + (source.lasts or 0), mark.label, mark.line) for mark in marks]
+        return from_spans(spans, decoding)
+    _warn_of_holes(marks, decoding)
+    spans = [Span(mark.first, following.first, mark.label, mark.line) for mark, following in pairwise(marks)]
+    final = marks[-1]
+    step = _step(final) if final.rows > 1 else final.first - marks[-2].last if spans else 1
+    return from_spans([*spans, Span(final.first, final.last + step, final.label, final.line)], decoding)
+
+
+def _step(mark: Mark) -> int:
+    return (mark.last - mark.first) // (mark.rows - 1)
+
+
+def _warn_of_holes(marks: list[Mark], decoding: Decoding) -> None:
+    """Evenly spaced rows with some missing may be rows for labelled frames only."""
+    steps = Counter(following.first - mark.last for mark, following in pairwise(marks))
+    repeats = sum(mark.label == following.label for mark, following in pairwise(marks))
+    for mark in marks:
+        if mark.rows > 1:
+            steps[_step(mark)] += mark.rows - 1
+            repeats += mark.rows - 1
+    if not steps:
+        return
+    usual, count = min(steps.items(), key=lambda item: (-item[1], item[0]))
+    # A list of the frames at which the label changes has uneven steps, and does not repeat its label.
+    if count < 2 or not (count > 0.9 * steps.total() or (2 * count >= steps.total() and 3 * repeats >= steps.total())):
+        return
+    usual = max(usual, 1)
+    longest = 1.5 * usual if decoding.source.unit == "frames" else 1.5 * usual + 1  # times were rounded
+    hole = next((mark for mark, following in pairwise(marks) if following.first - mark.last > longest), None)
+    if hole:
+        apart = "a frame" if usual == 1 else f"{usual} frames"
+        text = f"most rows are {apart} apart, but frames are missing after this one, and took its label."
+        line = hole.line + hole.rows - 1 if isinstance(hole.line, int) else hole.line
+        decoding.warn("holes", f"{text} If they have none, set `lasts: {usual}` and `gaps`.", line)
+
+
+def _named(line: Line) -> str:
+    return f"line {line}" if isinstance(line, int) else line
 
 
 def from_spans(spans: list[Span], decoding: Decoding) -> Segments:
+    """Of spans with the same start, the first in the list is the earlier."""
     source = decoding.source
-    spans = sorted(_covering(spans, decoding), key=lambda span: (span.start, span.line))
+    spans = sorted(_covering(spans, decoding), key=lambda span: span.start)
     if not spans:
         if source.gaps is None or decoding.labels.is_truth:
             raise empty_file()
         decoding.warn("empty", f"has no interval, so all of the video was taken as {source.gaps}.")
         return from_runs([decoding.labels.named(source.gaps)], [1])
-    _check_seams(spans, decoding)
+    origin = spans[0].start if source.extent else 0
+    _check_seams(spans, origin, decoding)
+    last = max(span.end for span in spans)
+    decoding.annotated[decoding.video] = range(spans[0].start * source.stride, last * source.stride)
 
     # A sweep over the boundaries, with the intervals that have begun in a heap, the winner on top.
     direction = -1 if source.overlap == "later" else 1
     begun: list[tuple[int, Span]] = []
     labels, ends = [], []
     upcoming = filled = 0
-    for start, end in pairwise(sorted({0, *(span.start for span in spans), *(span.end for span in spans)})):
+    for start, end in pairwise(sorted({origin, *(span.start for span in spans), *(span.end for span in spans)})):
         while upcoming < len(spans) and spans[upcoming].start <= start:
             heapq.heappush(begun, (direction * upcoming, spans[upcoming]))
             upcoming += 1
@@ -61,7 +106,7 @@ def from_spans(spans: list[Span], decoding: Decoding) -> Segments:
         else:
             labels.append(decoding.labels.named(source.gaps or ""))
             filled += end - start
-        ends.append(end)
+        ends.append(end - origin)
     decoding.note("gaps", filled, source.gaps)
     decoding.note("overlap", sum(span.end - span.start for span in spans) + filled - ends[-1], source.overlap)
     return from_runs(labels, ends)
@@ -82,7 +127,7 @@ def _covering(spans: list[Span], decoding: Decoding) -> list[Span]:
     return covering
 
 
-def _check_seams(spans: list[Span], decoding: Decoding) -> None:
+def _check_seams(spans: list[Span], origin: int, decoding: Decoding) -> None:
     source = decoding.source
     # One frame missing, or shared, at every seam is the mark of the wrong `end`.
     seams = {following.start - span.end for span, following in pairwise(spans)}
@@ -91,17 +136,21 @@ def _check_seams(spans: list[Span], decoding: Decoding) -> None:
     )
     hint = f" Every seam is one frame off: is it `end: {other_end}`?" if other_end and len(seams) == 1 else ""
 
-    reached = Span(0, 0, 0, 0)
+    reached = Span(origin, origin, 0, 0)
     for span in spans:
         first, last = (frame + source.first_frame for frame in sorted((reached.end, span.start)))
         if span.start > reached.end and source.gaps is None:
             if span.start == 1 and not reached.line and source.unit == "frames" and not source.first_frame:
                 hint = " If frames count from 1, set `first_frame: 1`."
+            elif not reached.line and decoding.labels.is_truth:
+                hint = " If predictions hold only the annotated span, set `extent: annotated` instead."
             text = f"no row covers frames {first:,} to {last - 1:,}. Name the class that fills them with `gaps`."
+            if decoding.labels.knows("null"):
+                hint += ' The class null needs quotes: `gaps: "null"`.'
             raise BadFile("gap", text + hint, span.line)
         if span.start < reached.end and source.overlap is None:
-            text = f"overlaps line {reached.line} from frame {first:,}. Say which wins: `overlap: earlier` or `later`."
-            raise BadFile("overlap", text + hint, span.line)
+            remedy = "Lower `lasts`." if source.lasts else "Say which wins: `overlap: earlier` or `later`."
+            raise BadFile("overlap", f"overlaps {_named(reached.line)} from frame {first:,}. {remedy}{hint}", span.line)
         reached = max(reached, span, key=lambda either: either.end)
     if hint and len(spans) > 2:
         decoding.warn("seams", hint.strip())

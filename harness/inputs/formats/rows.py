@@ -1,67 +1,137 @@
-"""Cutting lines into cells, and cells into numbers, as spreadsheets and scripts write them."""
+"""Cutting text into rows, and rows into cells, as spreadsheets and scripts write them."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from harness import limits
-from harness.problems import BadFile
+from harness.inputs.cells import parse_whole_number as parse_whole_number
+from harness.inputs.cells import unquoted
+from harness.problems import BadFile, Line
 
-SEPARATORS = "\t;, "  # in the order in which they are tried; the last stands for any white space
-Row = tuple[int, list[str]]  # a line's number and its cells
+SEPARATORS = "\t;, "  # the likelier first; the last stands for any white space
+SAMPLE = 50  # rows from which a file's layout is judged
 
-_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,30}(?:[.,][0-9]{0,30})?|[.,][0-9]{1,30})(?:[eE][-+]?[0-9]{1,3})?")
 _WORD = r""""[^"]*"(?!\S)|\S+"""
+_MARKUP = re.compile(r"\s*(?:(?P<XML><[?!]|<\w[^>]*>\s*<)|(?P<JSON>\{\s*[\"']|\[\s*(?:[\"'\[{]|[0-9]+,)))")
+_LONGEST_CELL = 10_000  # within which a quote that is open at a line's end must close
+
+# Given the text, where a row starts and ends, and its cells: how many rows it stands for, and where they end.
+Repeats = Callable[[str, int, int, list[str]], tuple[int, int]]
+
+
+class Row(NamedTuple):
+    line: Line
+    cells: list[str]
+    repeats: int = 1  # the rows that it stands for: those below it differ only in their frame
+
+
+class Cutter:
+    """Cuts at one separator. Between spaces, each of `phrases` stays one cell."""
+
+    def __init__(self, separator: str, phrases: Iterable[str] = ()) -> None:
+        self.separator = separator
+        self._words = word_pattern(phrases) if separator == " " else None
+        mark = re.escape(separator)
+        self._open_quote = re.compile(rf'(?:^|{mark}) *"(?:[^"]|"")*$')
+        self._closing_quote = re.compile(rf'(?:[^"]|"")*" *(?={mark}|\n|\Z)')
+
+    def cells(self, line: str) -> list[str]:
+        if self._words:
+            cells = [unquoted(word) for word in self._words.findall(line)]
+        else:
+            cells = [cell.strip() for cell in (self._quoted_cells(line) if '"' in line else line.split(self.separator))]
+        while cells and not cells[-1]:
+            cells.pop()
+        return cells
+
+    def rows(self, text: str, repeats: Repeats | None = None) -> Iterator[Row]:
+        """The rows that hold something."""
+        start, number = 0, 1
+        while start < len(text):
+            end = _line_end(text, start)
+            line, lines, count = text[start:end], 1, 1
+            if '"' in line and line.count('"') % 2 and not self._words:
+                end = self._record_end(text, start, end)
+                lines += text.count("\n", start, end)
+                line = re.sub(r" *\n\s*", " ", text[start:end])
+            if cells := self.cells(line):
+                if repeats and lines == 1:
+                    count, end = repeats(text, start, end, cells)
+                yield Row(number, cells, count)
+            start, number = end + 1, number + lines * count
+            if number > limits.TABLE_ROWS + 1:
+                raise _too_long()
+
+    def _record_end(self, text: str, start: int, first_end: int) -> int:
+        """A quoted cell may hold line breaks. A stray quote must not swallow the rows below it."""
+        end = first_end
+        while end - start < _LONGEST_CELL and self._open_quote.search(text[start:end]):
+            closing = self._closing_quote.match(text, end, end + _LONGEST_CELL)
+            if closing is None:
+                return first_end
+            end = _line_end(text, closing.end())
+            if text.count('"', start, end) % 2 == 0:
+                break
+        marks = max(len(self.cells(text[start:end].replace("\n", " "))) - 1, 1)
+        whole_rows = sum(line.count(self.separator) >= marks for line in text[start:end].split("\n"))
+        return end if whole_rows < 2 else first_end
+
+    def _quoted_cells(self, line: str) -> list[str]:
+        try:
+            return next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
+        except csv.Error:  # a cell too long to be a label or a time
+            return [line]
+
+
+def _line_end(text: str, start: int) -> int:
+    end = text.find("\n", start)
+    return len(text) if end < 0 else end
+
+
+def _too_long() -> BadFile:
+    return BadFile("size", f"has more than the limit of {limits.TABLE_ROWS:,} rows. Save the labels as .npy.")
+
+
+def check_length(text: str) -> None:
+    if len(text) > limits.TABLE_ROWS and text.count("\n") > limits.TABLE_ROWS:
+        raise _too_long()
 
 
 def lines_of(text: str) -> list[str]:
-    if text.count("\n") > limits.TABLE_ROWS:
-        raise BadFile("size", f"has more than the limit of {limits.TABLE_ROWS:,} rows. Save the labels as .npy.")
+    check_length(text)
     return text.split("\n")
 
 
-def rows_of(lines: Iterable[str], separator: str, phrases: Iterable[str] = ()) -> Iterator[Row]:
-    """The rows that hold something. Between spaces, each of `phrases` stays one cell."""
-    words = word_pattern(phrases)
-    for number, line in enumerate(lines, 1):
-        if separator == " ":
-            cells = [unquoted(word) for word in words.findall(line)]
-        else:
-            cells = [
-                cell.strip() for cell in (_quoted_cells(line, separator) if '"' in line else line.split(separator))
-            ]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield number, cells
+def find_header(
+    text: str, names: Collection[str], separators: str, spelt: Callable[[str], str], phrases: Iterable[str] = ()
+) -> tuple[Cutter, Row]:
+    """The first row that holds all the names, as `spelt` gives its cells, or else the row that comes closest."""
+    closest, best = (Cutter(separators[0]), Row(1, [])), (0, False, 0)
+    for separator in separators:
+        cutter = Cutter(separator, phrases)
+        for row in islice(cutter.rows(text), SAMPLE):
+            if row.cells[0].startswith("#") and spelt(row.cells[0]) not in names:  # as numpy.savetxt writes it
+                first = row.cells[0].lstrip("# ")
+                row = Row(row.line, [first, *row.cells[1:]] if first or separator != " " else row.cells[1:])
+            found = len(set(names) & set(map(spelt, row.cells)))
+            if found == len(set(names)):
+                return cutter, row
+            if (closeness := (found, separator != " " and len(row.cells) > 1, -int(row.line))) > best or not any(best):
+                closest, best = (cutter, row), closeness
+    return closest
+
+
+def refuse_markup(text: str) -> None:
+    found = _MARKUP.match(text)
+    if found and found["XML"] and ("</" in text or "/>" in text):
+        raise BadFile("format", "holds XML, a format that is not read. Export the annotations as CSV.")
+    if found and found["JSON"]:
+        raise BadFile("format", "holds JSON or a Python list. Save it as JSON, under a name that ends in .json.")
 
 
 def word_pattern(phrases: Iterable[str]) -> re.Pattern[str]:
     longest_first = sorted(phrases, key=len, reverse=True)
     return re.compile("".join(rf"{re.escape(phrase)}(?!\S)|" for phrase in longest_first) + _WORD, re.IGNORECASE)
-
-
-def _quoted_cells(line: str, separator: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    except csv.Error:  # a cell too long to be a label or a time
-        return [line]
-
-
-def unquoted(cell: str) -> str:
-    """A lone cell, without the quotes and empty neighbours that a spreadsheet adds."""
-    cell = cell.strip().strip(",;").strip()
-    if len(cell) > 1 and cell[0] == cell[-1] and cell[0] in "\"'":
-        return cell[1:-1].replace('""', '"').strip()
-    return cell
-
-
-def parse_number(cell: str) -> float | None:
-    """A decimal number, written with a point or a comma."""
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
-
-
-def parse_whole_number(cell: str) -> int | None:
-    """An integer, also as `3.0` or `3.000e+00`."""
-    value = parse_number(cell)
-    return int(value) if value is not None and abs(value) < 2**53 and value.is_integer() else None

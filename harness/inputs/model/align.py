@@ -5,25 +5,28 @@ import numpy as np
 from harness import limits
 from harness.config.model import Model
 from harness.inputs.decoding import Decoding
+from harness.inputs.model.lengths import tolerance_of
 from harness.problems import BadFile
 from harness.scoring.segments import Segments, from_runs
 
 
-def aligned(predicted: Segments, frames: int, model: Model, decoding: Decoding) -> Segments:
-    """The prediction, at least as long as the truth's `frames`."""
+def aligned(predicted: Segments, frames: int, model: Model, decoding: Decoding) -> Segments | None:
+    """The prediction, at least as long as the truth's `frames`. None if the model's keys do not make it so."""
     surplus = predicted.frames - frames
     if surplus == 0:
         return predicted
     if surplus < 0 and model.gaps is not None:
         decoding.note("tail", -surplus, model.gaps)
-        if is_near(predicted.frames * 2, frames, 3):
+        if abs(predicted.frames * 2 - frames) < 3:
             decoding.warn("half", "ends at half of the truth's length. If it is at half rate, set `stride: 2`.")
         return from_runs(
             np.append(predicted.labels, decoding.labels.named(model.gaps)), np.append(predicted.ends, frames)
         )
-    if surplus == 1 and predicted.ends[0] == 1 and model.align != "resample" and not model.columns:
-        text = "it is one frame too long, and its first label stands alone. If that is a header, such as pandas' 0,"
-        decoding.warn("header", f"{text} remove it: it shifts every frame.")
+    opening = decoding.openings.get(decoding.video)
+    # Half-rate output is a frame too long as well, but all of its segments end at even frames.
+    if surplus == 1 and opening and (opening.stands_alone or (opening.text == "0" and (predicted.ends % 2).any())):
+        text = "it is one frame too long. If its first line is a header, such as pandas' 0, which shifts every frame,"
+        decoding.warn("header", f"{text} set `header: true`; if not, `header: false`.")
     if 0 < surplus < model.stride:
         decoding.note("cut", surplus)
         return predicted.fitted(frames)
@@ -33,9 +36,9 @@ def aligned(predicted: Segments, frames: int, model: Model, decoding: Decoding) 
     if model.align == "auto" and is_half_rate_output(predicted, frames):
         decoding.note("half-rate", 1)
         return predicted
-    tolerance = max(16, frames // 50) if model.tolerance is None else model.tolerance
+    tolerance = tolerance_of(model, frames)
     if model.align == "auto" or abs(surplus) > tolerance or (model.align == "keep" and surplus < 0):
-        raise _wrong_length(predicted.frames, frames, tolerance, model)
+        return None
     if model.align == "keep":
         decoding.note("kept", surplus)
         return predicted
@@ -55,28 +58,3 @@ def check_work(true_segments: int, predicted_segments: int) -> None:
             f"{predicted_segments:,} segments against the truth's {true_segments:,} pass the limit of "
             f"{limits.SEGMENT_PAIRS:,} pairs for an edit distance. Cut the video into shorter ones.",
         )
-
-
-def is_near(first: int, second: int, slack: int) -> bool:
-    return abs(first - second) < slack
-
-
-def _wrong_length(length: int, frames: int, tolerance: int, model: Model) -> BadFile:
-    written = length // model.stride
-    stride, times = round(frames / written), round(length / frames)
-    slack = max(stride, times) + 1 + frames // 50
-    if stride not in (0, model.stride) and is_near(written * stride, frames, slack):
-        share = {1: "as long", 2: "half"}.get(stride, f"one label for every {stride} frames")
-        remedy = f"As written, that is {share}: set `stride: {stride}`."
-    elif times > 1 and is_near(frames * times, length, slack * times):
-        remedy = f"That is {times} times as many: set `stride: {times}` on the dataset's `ground_truth`, "
-        remedy += "or `align: resample`."
-    elif abs(length - frames) > tolerance:
-        remedy = f"That is past the `tolerance` of {tolerance:,}. Check that it is this video's, whole; "
-        remedy += "for another frame rate, set `align: resample`."
-    elif length < frames:
-        remedy = "Set `align: fit` to repeat its last label."
-    else:
-        remedy = "Set `align: fit` to cut it, or `align: keep` to score it as the usual script does."
-    after = f" after `stride: {model.stride}`" if model.stride > 1 else ""
-    return BadFile("length", f"{length:,} frames{after}, but the truth has {frames:,}. {remedy}")

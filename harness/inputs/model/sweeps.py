@@ -1,14 +1,15 @@
 """The seeds and epochs that a model's path finds on disk."""
 
-import glob
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from harness.config.model import Entry
 from harness.config.source import PLACEHOLDER
+from harness.files import broken_link
+from harness.inputs.stores.on_disk import writable
+from harness.inputs.stores.patterns import Walk, any_of, has_ending, is_open, parts_of
 from harness.problems import Log, listed
 
 _PROBES = 16  # where the path names files, an epoch counts as present if it has any of this many videos
@@ -31,11 +32,14 @@ def find_sweeps(entry: Entry, videos: Mapping[str, Sequence[str]], log: Log) -> 
     if "{seed}" not in path and "{epoch}" not in path:
         return [Sweep(None, {None: dict.fromkeys(videos, "")}, [None])]
     found: dict[str | None, Epochs] = {}
-    begun: set[str] = set()
+    begun: list[dict[str, str]] = []
     for split, names in videos.items():
-        fixed = {"dataset": entry.dataset, "split": split}
-        parts = PurePath(os.path.expanduser(path)).parts
-        for values in _walk(os.fspath(entry.folder), parts, fixed, names[:: len(names) // _PROBES + 1], begun):
+        walk = Walk({"epoch": "[0-9]{1,18}", "video": any_of(names[:: len(names) // _PROBES + 1])})
+        present = list(_present(walk, entry, split))
+        begun += walk.entered
+        for place, fault in walk.faults.items():
+            log.bad_file(place, fault)
+        for values in present:
             written = values.get("epoch", "")
             spellings = found.setdefault(values.get("seed"), {}).setdefault(int(written) if written else None, {})
             if spellings.setdefault(split, written) != written:
@@ -43,8 +47,10 @@ def find_sweeps(entry: Entry, videos: Mapping[str, Sequence[str]], log: Log) -> 
     if not found:
         shown = entry.folder / path.replace("{dataset}", entry.dataset)
         log.absent(str(shown), "nothing on disk fits this path. Correct the model's `path`, or --root.")
-    if idle := sorted(begun - set(found)):
+    if idle := sorted({values["seed"] for values in begun if "seed" in values} - set(found)):
         log.warn(path, f"seed {listed(idle)} has no predictions on {entry.dataset}, and is not in the mean.")
+    _warn_of_idle_epochs(begun, found, entry, log)
+    _warn_of_unlike_seeds(writable(sorted(filter(None, found)), path, log), path, log)
 
     sweeps = []
     for seed in sorted(found, key=_in_natural_order):
@@ -55,41 +61,38 @@ def find_sweeps(entry: Entry, videos: Mapping[str, Sequence[str]], log: Log) -> 
     return sweeps
 
 
-def _walk(
-    folder: str, parts: Sequence[str], values: dict[str, str], probes: Sequence[str], begun: set[str]
-) -> Iterator[dict[str, str]]:
-    """The values under which the rest of a path exists. `begun` collects seeds that have at least a folder."""
-    open_names = {name for part in parts for name in PLACEHOLDER.findall(part)} - set(values)
-    if not parts or ("{video}" in parts[0] and open_names <= {"video"}):
-        yield values
-        return
-    pattern = _pattern(parts[0], values, probes)
-    names = [pattern] if isinstance(pattern, str) else glob.glob("*", root_dir=folder)
-    for name in sorted(names):
-        match = None if isinstance(pattern, str) else pattern.fullmatch(name)
-        path = os.path.join(folder, name)
-        is_file_name = len(parts) == 1 and ("{video}" in parts[0] or "video" in values)
-        if (match or isinstance(pattern, str)) and (os.path.isfile if is_file_name else os.path.isdir)(path):
-            bound = values | (match.groupdict() if match else {})
-            if "seed" in bound:
-                begun.add(bound["seed"])
-            yield from _walk(path, parts[1:], bound, probes, begun)
+def _present(walk: Walk, entry: Entry, split: str) -> Iterator[dict[str, str]]:
+    """The values under which the path exists. Videos' names are looked at only where they hold a seed or an epoch."""
+    parts = parts_of(entry.model.path)
+    swept = max(at for at, part in enumerate(parts) if {"seed", "epoch"} & set(PLACEHOLDER.findall(part)))
+    stop = next((at for at in range(swept + 1, len(parts)) if "{video}" in parts[at]), len(parts))
+    fixed, last = {"dataset": entry.dataset, "split": split}, parts[stop - 1]
+    is_video_file = stop == len(parts) and "{video}" in entry.model.path
+    may_be_file = stop == len(parts) and (has_ending(last) or not is_open(last, {}))
+    for path, values in walk.matches(os.fspath(entry.folder), parts[:stop], fixed):
+        if not os.path.exists(path):
+            walk.faults[path] = broken_link(path)
+        elif (is_video_file or may_be_file) if os.path.isfile(path) else not is_video_file:
+            yield values
 
 
-def _pattern(part: str, values: dict[str, str], probes: Sequence[str]) -> re.Pattern[str] | str:
-    """A pattern for one part of a path, or the plain name if nothing in it is open."""
-    videos = "|".join(map(re.escape, sorted(probes, key=len, reverse=True)))
-    shapes = {"seed": ".+?", "epoch": "[0-9]{1,18}", "video": videos}
-    pieces = PLACEHOLDER.split(part)
-    if all(name in values for name in pieces[1::2]):
-        return "".join(values[piece] if index % 2 else piece for index, piece in enumerate(pieces))
-    regex = ""
-    for index, piece in enumerate(pieces):
-        if index % 2 == 0 or piece in values:
-            regex += re.escape(values[piece] if index % 2 else piece)
-        else:
-            regex += f"(?P={piece})" if f"(?P<{piece}>" in regex else f"(?P<{piece}>{shapes[piece]})"
-    return re.compile(regex)
+def _warn_of_idle_epochs(begun: list[dict[str, str]], found: dict[str | None, Epochs], entry: Entry, log: Log) -> None:
+    ends = {seed: max(epoch or 0 for epoch in epochs) for seed, epochs in found.items()}
+    folders = {(values.get("seed"), int(values["epoch"])) for values in begun if "epoch" in values}
+    if later := sorted({epoch for seed, epoch in folders if epoch > ends.get(seed, epoch)}):
+        text = f"epoch {listed(later)} has a folder, but no predictions on {entry.dataset}, and was passed over."
+        log.warn(entry.model.path, text)
+
+
+def _warn_of_unlike_seeds(seeds: list[str], path: str, log: Log) -> None:
+    """In `net_{seed}`, the folder net_large_1 is another model's. Seeds are all numbers, all words, or of one form."""
+    forms = {re.sub(r"\d+", "0", seed) for seed in seeds}
+    are_words = all(seed.isalnum() and not seed.isdecimal() for seed in seeds)
+    if len(forms) > 1 and not (
+        are_words and not any(one != other and one in other for one in forms for other in forms)
+    ):
+        text = f"the seeds {listed(seeds, 12)} are not named alike, but were averaged as one model."
+        log.warn(path, f"{text} If some are another model's, move them, or make the path more exact.")
 
 
 def _in_natural_order(seed: str | None) -> list[str]:

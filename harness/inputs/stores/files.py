@@ -1,29 +1,41 @@
 """A file for each video."""
 
+from collections.abc import Sequence
+
 from harness.inputs.decoding import Decoding
 from harness.inputs.formats import read_segments
 from harness.inputs.stores.paths import Locator
+from harness.problems import Log
 from harness.scoring.segments import Segments
 
 
 class FileStore:
-    def __init__(self, locator: Locator, decoding: Decoding, known: dict[str, Segments] | None = None) -> None:
-        """`known` holds the files that were read before, by path, where several stores may meet the same one."""
-        self.locator, self._decoding = locator, decoding
-        self._known = {} if known is None else known
+    def __init__(self, locator: Locator, decoding: Decoding) -> None:
+        self._locator, self._decoding = locator, decoding
 
     def videos(self) -> list[str]:
-        return self.locator.videos()
+        return self._locator.videos()
+
+    def has(self, video: str) -> bool:
+        return bool(self._locator.candidates(video))
 
     def read(self, video: str) -> Segments | None:
-        path = self.locator.find(video)
+        path = self._locator.find(video)
         if path is None:
             return None
-        if path not in self._known:
-            self._decoding.path = path
-            self._known[path] = read_segments(self.locator.full(path), self._decoding)
-        return self._known[path]
+        decoding = self._decoding
+        decoding.path, decoding.video, decoding.part = path, video, None
+        return read_segments(self._locator.full(path), decoding)
+
+    def file(self, video: str) -> str:
+        found = self._locator.candidates(video)
+        return found[0] if len(found) == 1 else self._locator.folder
 
     def place(self, video: str) -> str:
-        found = self.locator.candidates(video)
-        return found[0] if len(found) == 1 else self.locator.folder
+        return self.file(video)
+
+    def advice(self, missing: Sequence[str]) -> str:
+        return self._locator.advice(missing)
+
+    def check_listing(self, log: Log) -> None:
+        self._locator.check_listing(log)

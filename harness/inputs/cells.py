@@ -1,0 +1,30 @@
+"""A cell as text or as a number, however spreadsheets, scripts and keyboards write it."""
+
+import re
+import unicodedata
+
+_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,30}(?:[.,][0-9]{0,30})?|[.,][0-9]{1,30})(?:[eE][-+]?[0-9]{1,3})?")
+
+
+def composed(text: str) -> str:
+    """With each accent and its letter as one character. A Mac may write them as two."""
+    return unicodedata.normalize("NFC", text)
+
+
+def unquoted(cell: str) -> str:
+    """A lone cell, without the quotes and empty neighbours that a spreadsheet adds."""
+    cell = cell.strip().strip(",;").strip()
+    if len(cell) > 1 and cell[0] == cell[-1] and cell[0] in "\"'":
+        return cell[1:-1].replace('""', '"').strip()
+    return cell
+
+
+def parse_number(cell: str) -> float | None:
+    """A decimal number, written with a point or a comma."""
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def parse_whole_number(cell: str) -> int | None:
+    """An integer, also as `3.0` or `3.000e+00`."""
+    value = parse_number(cell)
+    return int(value) if value is not None and abs(value) < 2**53 and value.is_integer() else None

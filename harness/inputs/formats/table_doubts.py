@@ -1,0 +1,76 @@
+"""Tables whose rows fit `columns`, but whose other cells show that they hold something else."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from harness.inputs.cells import parse_number, parse_whole_number
+from harness.inputs.decoding import Decoding
+from harness.inputs.formats.rows import SAMPLE, Row
+from harness.inputs.formats.sheets import Sheet
+from harness.inputs.headings import names_role
+from harness.problems import BadFile, quoted
+
+_BEGINNINGS, _ENDINGS = {"start", "begin", "onset"}, {"stop", "end", "offset"}
+
+
+def check_rows(rows: Sequence[Row], sheet: Sheet, decoding: Decoding) -> None:
+    source, sample = decoding.source, rows[:SAMPLE]
+    if "frame" in sheet.positions:
+        _refuse_events(sample, sheet)
+    if "label" not in sheet.positions:
+        return
+    if isinstance(source.columns, tuple) and source.columns[-1] == "label" and sheet.separator:
+        _warn_of_other_columns(sample, sheet, decoding)
+    if sheet.separator == " ":
+        _check_further_words(rows, sheet, decoding)
+
+
+def _refuse_events(sample: Sequence[Row], sheet: Sheet) -> None:
+    width = min(len(row.cells) for row in sample)
+    for at in range(width if width > 2 else 0):
+        words = {row.cells[at].casefold() for row in sample}
+        if words & _BEGINNINGS and words & _ENDINGS and words <= {*_BEGINNINGS, *_ENDINGS, "point"}:
+            stop = next(row for row in sample if row.cells[at].casefold() in _ENDINGS)
+            text = f"is an event log, a format that is not read: this {stop.cells[at]} row would begin a segment."
+            raise BadFile("format", f"{text} Export a row for each interval, with its start and stop.", stop.line)
+
+
+def _warn_of_other_columns(sample: Sequence[Row], sheet: Sheet, decoding: Decoding) -> None:
+    at, header = sheet.positions["label"][-1], sheet.header.cells
+    if len(sample) < 2 or any(len(row.cells) <= at + 1 for row in sample):
+        return
+    if header and names_role(header[sheet.positions["label"][0]], "label"):
+        return
+    numbers = [[parse_number(cell) for cell in row.cells[at:]] for row in sample]
+    ids = [parse_whole_number(row.cells[at]) for row in sample]
+    settled = "If it is the label, end `columns` with `_`."
+    if all(None not in row and abs(sum(abs(value or 0) for value in row) - 1) < 0.02 for row in numbers):
+        text = "its rows look like a score for each class, but only the first was read, as the label."
+        decoding.warn("one-hot", f"{text} Write `scores` for `label` in `columns`. {settled}", sample[0].line)
+    elif any(row[0] is not None and not row[0].is_integer() for row in numbers) and decoding.labels.is_free:
+        text = "the label's column holds fractions. Skip it with `_` in `columns`, or read it as `scores`."
+        decoding.warn("fractions", f"{text} {settled}", sample[0].line)
+    elif len(ids) > 2 and all(first is not None and second == first + 1 for first, second in pairwise(ids)):
+        text = "the label's column counts the rows, as an index does. Skip it with `_` in `columns`."
+        decoding.warn("index", f"{text} {settled}", sample[0].line)
+
+
+def _check_further_words(rows: Sequence[Row], sheet: Sheet, decoding: Decoding) -> None:
+    """Between spaces, the words after a label may belong to it."""
+    columns, labels, header = decoding.source.columns, decoding.labels, sheet.header.cells
+    width = sheet.positions["label"][-1] + 1
+    if isinstance(columns, dict):
+        for row in rows:
+            if len(row.cells) > len(header):
+                raise BadFile("row", "has more cells than the header. Quote a name that holds a space.", row.line)
+    if width < max(len(columns), len(header)):
+        return
+    remedy = "If it is one name, list it in a `mapping` or quote it; if not, end `columns` with `_`."
+    for line, cells, _ in rows:
+        if len(cells) <= width or (parse_number(cells[width]) is not None and len(cells) == len(rows[0].cells)):
+            continue
+        if labels.is_free and labels.is_truth and (header or len({len(row.cells) for row in rows}) > 1):
+            words = quoted(" ".join(cells[sheet.positions["label"][0] :]))
+            raise BadFile("spaces", f"{words} may be one name, or a name and further columns. {remedy}", line)
+        decoding.warn("spaces", f"what follows the first word of a label was left unread. {remedy}")
+        return

@@ -1,0 +1,56 @@
+"""Whether a model's labels would score far higher under another one-to-one reading, as after a wrong mapping."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from harness.problems import quoted
+from harness.scoring.overlay import Overlay
+from harness.scoring.protocol import ClassRoles
+
+_GAIN = 0.15  # of Acc; a model's own confusions give a few points at most
+_MANY_FRAMES = 1000
+_NEARLY_PERFECT = 0.8  # with fewer frames, luck gives large gains too
+_DENSE_PAIRS = 10**6
+
+
+def doubt_of_order(overlay: Overlay, roles: ClassRoles, classes: Sequence[str]) -> str | None:
+    if np.dot(overlay.length, overlay.correct) >= (1 - _GAIN) * overlay.length.sum():
+        return None
+    if roles.ignore:
+        overlay = overlay.where(~np.isin(overlay.truth, roles.ignore))
+    if roles.merged:
+        overlay = overlay.relabelled(np.array(roles.merged))
+    # Past the truth's end the true class is -1, which so gets a row of its own.
+    size = len(classes)
+    codes = (overlay.truth + 1) * size + overlay.predicted
+    if size * size > _DENSE_PAIRS:
+        pairs, codes = np.unique(codes, return_inverse=True)
+    else:
+        pairs = np.arange((size + 1) * size)
+    shared = np.bincount(codes, overlay.length, len(pairs))
+    is_kept = (shared > 0) & (pairs >= size)
+    shared, (truth, predicted) = shared[is_kept], np.divmod(pairs[is_kept] - size, size)
+    frames, right = shared.sum(), shared[truth == predicted].sum()
+    needed = max(right + _GAIN * frames, _NEARLY_PERFECT * frames if frames < _MANY_FRAMES else 0)
+    at_best = np.zeros(size)
+    np.maximum.at(at_best, predicted, shared)
+    if not frames or at_best.sum() < needed:
+        return None
+
+    # The largest overlaps first. That may fall short of the best reading, but it is one.
+    reading: dict[int, int] = {}
+    taken, gained = set(), 0.0
+    for at in np.argsort(-shared, kind="stable"):
+        if predicted[at] not in reading and truth[at] not in taken:
+            reading[predicted[at]] = truth[at]
+            taken.add(truth[at])
+            gained += shared[at]
+    moved = [f"{quoted(classes[ours])} as {quoted(classes[true])}" for ours, true in reading.items() if ours != true]
+    if gained < needed or len(moved) < 2:
+        return None
+    return (
+        f"{100 * right / frames:.1f}% of frames are right, but {100 * gained / frames:.1f}% would be with its ids in "
+        f"another order, reading {moved[0]}, {moved[1]} and so on. "
+        "If its ids are not the dataset's, give it its own `mapping`."
+    )

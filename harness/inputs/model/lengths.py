@@ -1,0 +1,190 @@
+"""Why a split's predictions are not as long as their truths. A remedy is named only if it explains every file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median_high, mode
+from typing import NamedTuple
+
+from harness.config.model import Model
+from harness.config.source import Source
+from harness.inputs.decoding import Opening
+from harness.problems import Log
+
+_USUAL_RATES = (1, 10, 12, 15, 20, 24, 25, 30, 50, 60)
+_NO_ONE_CAUSE = "Check that it is this video's, and whole: the job that wrote it may have been cut short."
+
+
+class Length(NamedTuple):
+    place: str
+    predicted: int  # after `stride`
+    true: int
+    annotated: range | None  # the truth's frames from its first row to its last, in the whole video
+    opening: Opening | None
+
+    @property
+    def surplus(self) -> int:
+        return self.predicted - self.true
+
+
+def tolerance_of(model: Model, frames: int) -> int:
+    return max(16, frames // 50) if model.tolerance is None else model.tolerance
+
+
+@dataclass(frozen=True)
+class Evidence:
+    lengths: Sequence[Length]  # of every file that could be read, also the right ones
+    model: Model
+    truth: Source
+    fps: float | None
+    truth_may_have_header: bool
+    truth_has_lengths: bool  # from `video_info`
+
+    def remedy(self) -> str:
+        """The likelier causes come first."""
+        cause = self._misreading() or self._other_unit() or self._other_rate() or self._early_end()
+        return cause or self._adjustment() or _NO_ONE_CAUSE
+
+    def warn_of_hidden_damage(self, place: str, log: Log) -> None:
+        """For lengths that `align` or `gaps` has made fit."""
+        model = self.model
+        if model.align != "auto" and (cause := self._misreading()):
+            log.warn(place, f"`align: {model.align}` may hide another cause. {cause}", "hidden")
+        elif model.gaps is not None and all(5 * each.predicted < each.true for each in self.lengths) and self._ratio():
+            log.warn(place, "every prediction ends in its video's first fifth. Check its `unit` and `stride`.", "tail")
+        elif model.align == "resample" and model.gaps is None:
+            for each in self._outliers():
+                text = (
+                    f"{each.predicted:,} frames were stretched to {each.true:,}, at another rate than the other files."
+                )
+                log.warn(each.place, f"{text} {_NO_ONE_CAUSE}", "hidden")
+        else:
+            for each in self._cut_short():
+                text = (
+                    f"is {-each.surplus:,} frames short, and was filled up, while most files reach their video's end."
+                )
+                log.warn(each.place, f"{text} {_NO_ONE_CAUSE}", "hidden")
+
+    def _misreading(self) -> str:
+        return self._header() or self._other_extent()
+
+    def _header(self) -> str:
+        lengths, stride = self.lengths, self.model.stride
+        if all(stride <= each.surplus < 2 * stride and each.opening and each.opening.text == "0" for each in lengths):
+            return "Every file is a line too long and starts with 0, as pandas' header does: set `header: true`."
+        if self.truth_may_have_header and all(-self.truth.stride == each.surplus for each in lengths):
+            return "Every truth is a line longer, and may start with a header: set `header: true` on `ground_truth`."
+        return ""
+
+    def _other_extent(self) -> str:
+        stride = self.model.stride
+        spans = [(each, each.annotated) for each in self.lengths if each.annotated]
+        if len(spans) < len(self.lengths):
+            return ""
+        if self.truth.extent:
+            reach_the_end = all(each.predicted >= span.stop - stride for each, span in spans)
+            if reach_the_end and any(span.start > 1 for _, span in spans):
+                text = "The predictions seem to hold whole videos, but with `extent: annotated` they must hold only"
+                return f"{text} the annotated span. Cut them to it, or remove `extent`."
+            return ""
+
+        def is_near(length: int, span: range, step: int) -> bool:
+            return abs(length - len(span)) <= max(step, stride) + len(span) // 100
+
+        if all(is_near(each.true, span, 1) for each, span in spans):
+            return ""
+        remedy = "Each is as long as its truth's annotated span: set `extent: annotated` on `ground_truth`."
+        if all(is_near(each.predicted, span, 1) for each, span in spans):
+            return remedy
+        longest, widest = max(spans, key=lambda pair: len(pair[1]))
+        step = round(len(widest) / longest.predicted)
+        may_skip_frames = step > 1 and stride == 1 and len(spans) > 1 and not self._ratio()
+        if may_skip_frames and all(is_near(each.predicted * step, span, step) for each, span in spans):
+            return f"{remedy} They have a label for every {step} frames, so also set `stride: {step}` on the model."
+        return ""
+
+    def _early_end(self) -> str:
+        truth, lengths = self.truth, self.lengths
+        if not truth.has_intervals or self.truth_has_lengths or truth.extent:
+            return ""
+        if all(each.surplus >= 0 for each in lengths) and any(each.surplus > self.model.stride for each in lengths):
+            remedy = "If the videos go on, give their lengths in the dataset's `video_info`, and `gaps` a class."
+            return f"The truth ends with its last interval. {remedy}"
+        return ""
+
+    def _other_unit(self) -> str:
+        rates = [self.fps] if self.fps else _USUAL_RATES
+        sides = [(self.truth, "`ground_truth`", -1), (self.model, "the model", 1)]
+        for source, owner, power in sides:
+            # How many times too long this side is, at the least and at the most.
+            ratios = [(each.predicted / each.true) ** power for each in self.lengths]
+            slack = 0.02 + 1 / min(min(each.predicted, each.true) for each in self.lengths)
+
+            def all_near(ratio: float, ratios: list[float] = ratios, slack: float = slack) -> bool:
+                return all(abs(each / ratio - 1) <= min(slack, 0.1) for each in ratios)
+
+            in_milliseconds = [1000] if source.unit == "seconds" else [1000 / rate for rate in rates]
+            if source.has_times and source.unit != "milliseconds" and any(map(all_near, in_milliseconds)):
+                return (
+                    f"Times seem to be in milliseconds: set `unit: milliseconds` on {owner}, with the dataset's `fps`."
+                )
+            if (
+                source.has_intervals
+                and source.unit == "frames"
+                and any(all_near(1 / rate) for rate in rates if rate > 10)
+            ):
+                return f"Times seem to be in seconds: set `unit: seconds` on {owner}, with the dataset's `fps`."
+        return ""
+
+    def _other_rate(self) -> str:
+        def fits(written: int, step: int, frames: int) -> bool:
+            return abs(written * step - frames) < step + 1 + frames // 50
+
+        stride, longest = self.model.stride, max(self.lengths, key=lambda each: each.true)
+        step = round(longest.true * stride / longest.predicted)
+        if step not in (0, stride) and all(fits(each.predicted // stride, step, each.true) for each in self.lengths):
+            share = {1: "as long", 2: "half"}.get(step, f"one label for every {step} frames")
+            return f"As written, that is {share}: set `stride: {step}`."
+        times = round(longest.predicted / longest.true)
+        if times > 1 and all(fits(each.true, times, each.predicted) for each in self.lengths):
+            step = times * self.truth.stride
+            return f"That is {times} times as many: set `stride: {step}` on the dataset's `ground_truth`."
+        return ""
+
+    def _adjustment(self) -> str:
+        lengths = self.lengths
+        past = [each for each in lengths if abs(each.surplus) > tolerance_of(self.model, each.true)]
+        is_slight = all(abs(each.surplus) <= max(1, each.true // 4) for each in lengths)
+        if not past and is_slight and not self._cut_short():
+            if all(each.surplus >= 0 for each in lengths):
+                return "Set `align: fit` to cut it, or `align: keep` to score it as the usual script does."
+            return "Set `align: fit` to cut each prediction, or repeat its last label."
+        if len(lengths) > 1 and not self._outliers() and all(each.surplus for each in lengths):
+            return "All files differ alike, as at another frame rate. If that is so, set `align: resample`."
+        if past and self.model.align != "auto":
+            return f"That is past the `tolerance` of {tolerance_of(self.model, past[0].true):,}. {_NO_ONE_CAUSE}"
+        return ""
+
+    def _cut_short(self) -> list[Length]:
+        whole = sum(each.surplus >= -1 for each in self.lengths)
+        short = [each for each in self.lengths if -each.surplus > max(1, each.true // 50)]
+        return short if 2 * whole >= len(self.lengths) else []
+
+    def _ratio(self) -> float | None:
+        """Of predicted to true frames, where several files share one."""
+        if len(self.lengths) > 1 and not self._off_rate():
+            return median_high(each.predicted / each.true for each in self.lengths)
+        return None
+
+    def _off_rate(self) -> list[Length]:
+        ratio = median_high(each.predicted / each.true for each in self.lengths)  # damage shortens a file
+        slack = 2 * max(self.model.stride, ratio)
+        return [
+            each
+            for each in self.lengths
+            if abs(each.predicted - ratio * each.true) > max(slack, 0.04 * ratio * each.true)
+        ]
+
+    def _outliers(self) -> list[Length]:
+        """Predictions that share neither the others' rate nor, as some models write them, their one length."""
+        usual = mode(each.predicted for each in self.lengths)
+        return min(self._off_rate(), [each for each in self.lengths if each.predicted != usual], key=len)
