@@ -51,20 +51,24 @@ class ByClass:
     """Stands for an array of (videos, columns). A tally's counts of this kind share their cells."""
 
     def __init__(self, cells: Cells, values: Floats) -> None:
-        self.cells, self._values = cells, compact(values)
+        self.cells, self._compact_values = cells, compact(values)
+
+    @property
+    def values(self) -> Floats:
+        return self._compact_values.astype(np.float64)
 
     def __len__(self) -> int:
         return self.cells.videos
 
     def total(self) -> Floats:
-        return np.bincount(self.cells.column, self._values, self.cells.columns).astype(np.float64)
+        return np.bincount(self.cells.column, self.values, self.cells.columns).astype(np.float64)
 
     def matrix(self) -> Any:
         """The array for which it stands, as one of scipy's sparse matrices."""
         from scipy import sparse  # slow to import
 
         cells = self.cells
-        return sparse.csr_matrix((self._values, (cells.video, cells.column)), (cells.videos, cells.columns), np.float64)
+        return sparse.csr_matrix((self.values, (cells.video, cells.column)), (cells.videos, cells.columns))
 
     def __getitem__(self, videos: slice) -> Floats:
         """These videos' rows, each pushed to the left: a metric must treat all columns alike, and pass over zeros."""
@@ -73,5 +77,5 @@ class ByClass:
         edges = np.searchsorted(cells.keys, np.arange(first, stop + 1) * cells.columns)
         sizes = np.diff(edges)
         rows = np.zeros((len(sizes), sizes.max(initial=1)))
-        rows[np.arange(rows.shape[1]) < sizes[:, None]] = self._values[edges[0] : edges[-1]]
+        rows[np.arange(rows.shape[1]) < sizes[:, None]] = self._compact_values[edges[0] : edges[-1]]
         return rows
