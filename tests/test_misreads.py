@@ -73,6 +73,8 @@ def test_titles_and_headers_are_passed_over(above):
         ("end,start,label\n4,0,add", INTERVALS),
         ("start,end,rater,label\n0,4,1,0", INTERVALS),
         ("Unnamed: 0,frame,label\n0,0,0\n1,2,0", {"columns": ["frame", "label"]}),
+        ("label,frame\nadd,0\nboil,2", {"columns": ["frame", "label"]}),
+        ("label,video\nadd,v\nboil,v", {"columns": ["video", "label"]}),
         ("label,frame\n0,0\n2,1", {"columns": ["frame", "label"]}),
         ("frame,label\n0,0\n1,0\n2,0\n3,0", {"columns": ["label"]}),
     ],
@@ -108,6 +110,33 @@ def test_a_stray_quote_swallows_no_row():
 def test_a_column_that_may_not_be_labels(cli, content, file, keys, warning):
     one_video("aabb", content, file, **keys)
     assert warning in cli("check", "bench.yaml").err
+
+
+@pytest.mark.parametrize(
+    ("rows", "warning"),
+    [
+        ("u,0,7,add,r1\nv,0,7,add,r1\nv,2,3,cut,R1", 'rows with "R1"'),
+        ("u,0,7,add,r1\nv,0,7,add,r1\nV,2,3,cut,r1", "two videos"),
+    ],
+)
+def test_a_slip_in_a_table_of_many_videos_drops_no_row_unsaid(cli, rows, warning):
+    dataset()
+    write("all.csv", f"video,start,end,label,by\n{rows}")
+    keys = {"columns": ["video", "start", "end", "label"], "end": "exclusive", "where": {"by": "r1"}}
+    write_benchmark({"ours": {"path": "all.csv", **keys}})
+    assert warning in cli("check", "bench.yaml").err
+
+
+def test_events_in_the_labels_own_names(cli):
+    source = {"path": "groundTruth", "columns": ["frame", "label"]}
+    one_video("a", "add_start\n" * 4, dataset={"ground_truth": source, "mapping": None, "background": []})
+    write("data/toy/groundTruth/v.txt", "0,add_start\n2,add_stop\n")
+    assert "v.txt:2: looks like an event log" in cli("check", "bench.yaml").err
+
+
+def test_pandas_header_above_frames_is_no_row():
+    one_video("aabb", "0,1\n0,0\n2,1\n", columns=["frame", "label"])
+    assert decoded()[1] == names("aabb")
 
 
 def test_header_false_settles_a_first_line_of_0(cli):
@@ -147,6 +176,7 @@ GAPS = INTERVALS | {"gaps": "idle"}
         (["100 200", "50 400"], [230, 410], GAPS | {"extent": "annotated"}, "extent"),
         (["0 200", "0 400"], [210, 404], GAPS, "video_info"),
         (["0 4000", "0 8000"], [100, 200], INTERVALS, "unit: milliseconds"),
+        (["0 3700"], [100], GAPS, "unit: milliseconds"),
         (["0 4", "0 8"], [100, 200], INTERVALS, "unit: seconds"),
     ],
 )

@@ -102,7 +102,7 @@ def test_ordinary_files_give_the_clean_result(content, keys):
         (ROWS.replace("0 2", "O 2"), INTERVALS | {"gaps": "cut"}, "v.txt:1: "),
         (ROWS.replace("2 6", "#REF! 6"), INTERVALS | {"gaps": "cut"}, "v.txt:2: "),
         ("start,end,label\n#N/A,#N/A,add\n2,8,boil", INTERVALS | {"gaps": "cut"}, "v.txt:2: "),
-        ("label,start,end\nadd,0,2\nboil,2,6\ncut,6,8", INTERVALS, "v.txt:2: "),
+        ("label,start,end\nadd,0,2\nboil,2,6\ncut,6,8", INTERVALS, "v.txt:1: the column"),
         ("start,duration,label\n0,8,add", INTERVALS, "holds lengths"),
         ("00:00,00:04,add", SECONDS, "hh:mm:ss"),
         (ROWS.replace("6 7 cut", "6 7"), INTERVALS, "v.txt:3: "),

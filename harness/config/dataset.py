@@ -91,6 +91,8 @@ def read_dataset(file: Path, log: Log) -> Dataset | None:
     nested = ("ground_truth", "mapping", "video_info", "splits", "validation", "expect")
     values = checked(section, Dataset, log=log, **dict.fromkeys(nested, Nested))
     values.setdefault("name", file.stem)
+    if any("\ud800" <= character <= "\udfff" for character in values["name"]):
+        log.error(str(file), "its name is not UTF-8. Rename it, or give the dataset a `name`.")
     values.setdefault("title", values["name"])
     values["splits"], values["validation"] = _lists(section, "splits", log), _lists(section, "validation", log)
     values["expect"] = Expected(**checked(subsection(section, "expect", "{videos: 50}", log), Expected, log=log))

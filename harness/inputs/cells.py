@@ -11,6 +11,11 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def loosely(text: str) -> str:
+    """Equal for names that differ only by a slip of the keyboard: letter case, a wide letter or a final stop."""
+    return unicodedata.normalize("NFKC", text).casefold().strip(" .")
+
+
 def unquoted(cell: str) -> str:
     """A lone cell, without the quotes and empty neighbours that a spreadsheet adds."""
     cell = cell.strip().strip(",;").strip()

@@ -32,7 +32,7 @@ class Labels:
         self._numbers = {name: index for index, name in enumerate(classes)}
         self._names = {*classes, *(ids.names.values() if ids else ())}
         self._known: dict[str, int] = {}
-        self._spellings = {composed(name): name for name in [*sorted(self._names), *classes]}
+        self._spellings = {_typed(name): name for name in [*sorted(self._names), *classes]}
 
     @property
     def is_free(self) -> bool:
@@ -62,8 +62,8 @@ class Labels:
         return self._known[label]
 
     def spelt(self, label: str) -> str:
-        """An accent is one character or two, by the keyboard. This is the label as it was first met."""
-        return self._spellings.get(composed(label), label)
+        """The label as it was first met, whichever way its accents and spaces were typed here."""
+        return label if label in self._numbers else self._spellings.get(_typed(label), label)
 
     def knows(self, label: str) -> bool:
         label = self.spelt(label)
@@ -84,7 +84,7 @@ class Labels:
             limit = f"{limits.CLASSES:,} classes of {limits.LABEL_CHARACTERS} characters"
             raise BadFile("size", f"its labels pass the limit of {limit}. {TABLE_REMEDY}")
         self._numbers[name] = len(self.classes)
-        self._spellings[composed(name)] = name
+        self._spellings[_typed(name)] = name
         self.classes.append(name)
         return self._numbers[name]
 
@@ -128,7 +128,7 @@ class Labels:
     def _unknown(self, label: str) -> BadFile:
         assert self.ids is not None
         if self.is_truth and (name := self.ids.with_further_column(label)):
-            text = f"has the class {quoted(name)}, of which the labels hold only a part. If the rest is another column,"
+            text = f"has the class {quoted(name)}, but the truth has {quoted(label)}. If the rest is another column,"
             remedy = "say so: `mapping: {path: ..., columns: [id, name, _]}`, in the file's order."
             return BadFile("mapping", f"{text} {remedy}", culprit=self.ids.file)
         if looks_like_a_row(label):
@@ -150,6 +150,10 @@ class Labels:
     def _did_you_mean(label: str, names: Sequence[str] | set[str]) -> str:
         close = nearest(label[:100], sorted(names))
         return f": did you mean `{close[0]}`?" if close else "."
+
+
+def _typed(label: str) -> str:
+    return composed(label).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _plain(label: str) -> str:

@@ -16,4 +16,4 @@ def reader_for(path: str, log: Log) -> Reader:
 
 
 def read_sheet(path: str, layout: Layout, reader: Reader) -> Sheet:
-    return json_sheet(read_json(path), layout) if is_json(path) else text_sheet(read_text(path), layout, reader)
+    return json_sheet(read_json(path), layout, reader) if is_json(path) else text_sheet(read_text(path), layout, reader)

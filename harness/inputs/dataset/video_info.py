@@ -87,7 +87,7 @@ def read_video_info(path: str, layout: Layout, fps: float | None, shelf: Shelf, 
     if is_json(path):
         if not layout.columns:
             raise BadFile("video_info", f"nothing says where its values are. {_NAME_THEM} Give `rows` too.")
-        sheet = json_sheet(shelf.json(path), layout)
+        sheet = json_sheet(shelf.json(path), layout, reader_for(path, log))
     else:
         text = read_text(path)
         layout = layout if layout.columns else replace(layout, columns=_columns_by_header(text, layout))

@@ -10,6 +10,7 @@ from harness.inputs.decoding import Decoding, check_frames
 from harness.inputs.formats import tables
 from harness.inputs.formats.arrays import segments_of_array
 from harness.inputs.formats.json_sheets import Node, cell_of, described, follow, json_sheet, read_json
+from harness.inputs.formats.sheets import Reader
 from harness.problems import BadFile
 from harness.scoring.segments import Segments, from_runs
 
@@ -20,7 +21,7 @@ def read(path: str, decoding: Decoding) -> Segments:
     document, source = read_json(path), with_filled_rows(decoding)
     source = replace(source, rows=fill(source.rows or "", {"video": decoding.video}))
     if source.columns:
-        return tables.only_video(json_sheet(document, source), decoding)
+        return tables.only_video(json_sheet(document, source, Reader(decoding.warn)), decoding)
     nodes, _ = follow(document, source.rows or "")
     if len(nodes) > 1:
         raise BadFile("rows", f"`rows` leads to {len(nodes):,} places, not to one list of labels. {_REMEDY}")

@@ -12,7 +12,7 @@ from harness import limits
 from harness.config.layout import Layout
 from harness.files import read_text
 from harness.inputs.formats.rows import Row
-from harness.inputs.formats.sheets import Selection, Sheet, is_whole_file
+from harness.inputs.formats.sheets import Reader, Selection, Sheet, is_whole_file
 from harness.inputs.headings import folded
 from harness.problems import BadFile, listed, quoted
 
@@ -113,7 +113,7 @@ def cell_of(node: Node) -> str:
     return "" if value is None else json.dumps(value)
 
 
-def json_sheet(document: Any, layout: Layout) -> Sheet:
+def json_sheet(document: Any, layout: Layout, reader: Reader) -> Sheet:
     nodes, lost = follow(document, layout.rows or "")
     columns = layout.columns
     if isinstance(columns, dict):
@@ -127,7 +127,7 @@ def json_sheet(document: Any, layout: Layout) -> Sheet:
     positions = {role: [at for at, each in enumerate(roles) if each == role] for role in roles}
 
     def rows() -> Iterator[Row]:
-        selection = Selection(layout)
+        selection = Selection(layout, reader)
         for node in nodes:
             if node.value in ([], None) and node.video is not None:
                 lost.append(node.video)

@@ -1,15 +1,17 @@
 """The one way from a file to rows whose cells have roles, for labels, mappings, split lists and `video_info`."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from harness.config.layout import Layout
-from harness.inputs.cells import composed, parse_whole_number
+from harness.inputs.cells import composed, loosely, parse_whole_number
 from harness.inputs.formats.rows import Row
 from harness.problems import BadFile, Line, listed, quoted
 
 Positions = dict[str, list[int]]  # the cells of each role
 _SHOWN_VALUES = 10
+_NO_VALUE = re.compile(r"|nan|n/a|#[A-Z/0]+[!?]?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ class Sheet:
 class Selection:
     """The rows that `where` keeps. A value that no row has is an error."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, reader: Reader) -> None:
+        self._warn = reader.warn
         self._wanted = {name: {_plain(value): value for value in values} for name, values in layout.where.items()}
         self._seen: dict[str, dict[str, str]] = {name: {} for name in layout.where}
         self._has_kept = False
@@ -67,6 +70,11 @@ class Selection:
                 there = listed(map(quoted, self._seen[name]), _SHOWN_VALUES) or "nothing"
                 text = f"no row has {quoted(lacking[0])} under `{name}`, which holds {there}. Correct `where`."
                 raise BadFile("where", text)
+            alike = set(map(loosely, wanted))
+            others = [value for value, plain in self._seen[name].items() if plain not in wanted]
+            if odd := [quoted(value) for value in others if loosely(value) in alike or _NO_VALUE.fullmatch(value)]:
+                text = f"`where` left out the rows with {listed(odd)} under `{name}`."
+                self._warn("where", f"{text} If they belong, correct them, or list that value too.", None)
         if self._wanted and not self._has_kept:
             raise BadFile("where", f"no row has the wanted {listed(self._wanted)} at once. Correct `where`.")
 

@@ -7,7 +7,7 @@ from harness.inputs.cells import parse_number, parse_whole_number
 from harness.inputs.decoding import Decoding
 from harness.inputs.formats.rows import SAMPLE, Row
 from harness.inputs.formats.sheets import Sheet
-from harness.inputs.headings import names_role
+from harness.inputs.headings import names_role, words_of
 from harness.problems import BadFile, quoted
 
 _BEGINNINGS, _ENDINGS = {"start", "begin", "onset"}, {"stop", "end", "offset"}
@@ -19,6 +19,8 @@ def check_rows(rows: Sequence[Row], sheet: Sheet, decoding: Decoding) -> None:
         _refuse_events(sample, sheet)
     if "label" not in sheet.positions:
         return
+    if "frame" in sheet.positions:
+        _warn_of_named_events(rows, sheet, decoding)
     if isinstance(source.columns, tuple) and source.columns[-1] == "label" and sheet.separator:
         _warn_of_other_columns(sample, sheet, decoding)
     if sheet.separator == " ":
@@ -33,6 +35,17 @@ def _refuse_events(sample: Sequence[Row], sheet: Sheet) -> None:
             stop = next(row for row in sample if row.cells[at].casefold() in _ENDINGS)
             text = f"is an event log, a format that is not read: this {stop.cells[at]} row would begin a segment."
             raise BadFile("format", f"{text} Export a row for each interval, with its start and stop.", stop.line)
+
+
+def _warn_of_named_events(rows: Sequence[Row], sheet: Sheet, decoding: Decoding) -> None:
+    """As `fold_start`, `fold_stop`. Real classes may end so, but not all of a video's."""
+    sample = rows[:SAMPLE]
+    words = [words_of(sheet.text(row, "label")) for row in sample]
+    begun, ended = ([each - marks for each in words if each & marks] for marks in (_BEGINNINGS, _ENDINGS))
+    if ended and len(begun) + len(ended) == len(sample) and all(each in begun for each in ended):
+        stop = next(row for row, each in zip(sample, words, strict=True) if each & _ENDINGS)
+        text = f"looks like an event log, but {quoted(sheet.text(stop, 'label'))} was read as a segment's label."
+        decoding.warn("events", f"{text} Export a row for each interval, with its start and stop.", stop.line)
 
 
 def _warn_of_other_columns(sample: Sequence[Row], sheet: Sheet, decoding: Decoding) -> None:

@@ -1,13 +1,12 @@
 """Text in columns. A separator or a header is found only where the file can be read in one way."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from harness.config.layout import Layout
 from harness.inputs.cells import parse_number, parse_whole_number
-from harness.inputs.formats.preamble import Shape, check_titles, first_row
+from harness.inputs.formats.preamble import check_titles, first_row
 from harness.inputs.formats.repeats import counting_rows, equal_rows
 from harness.inputs.formats.rows import (
     SAMPLE,
@@ -19,11 +18,11 @@ from harness.inputs.formats.rows import (
     find_header,
     refuse_markup,
 )
+from harness.inputs.formats.separators import find_separator
+from harness.inputs.formats.shape import Shape
 from harness.inputs.formats.sheets import Positions, Reader, Selection, Sheet, is_whole_file
-from harness.inputs.headings import check_positions, folded
+from harness.inputs.headings import check_positions, folded, is_known_heading
 from harness.problems import BadFile, listed, quoted
-
-_OTHER_COMMA = re.compile(r"(?<![0-9]),|,(?![0-9])")  # one that cannot be a decimal comma
 
 
 def text_sheet(text: str, layout: Layout, reader: Reader) -> Sheet:
@@ -42,20 +41,29 @@ def text_sheet(text: str, layout: Layout, reader: Reader) -> Sheet:
         start = int(header.line) + 1
     else:
         shape = Shape(text, layout, _positions(layout, Row(0, [])), reader)
-        cutter = Cutter(layout.separator or _find_separator(shape), reader.phrases)
-        header, start = first_row(shape.sample(cutter), shape)
-    if header.cells and not by_name:
+        cutter = Cutter(layout.separator or find_separator(shape), reader.phrases)
+        sample = shape.sample(cutter)
         try:
-            check_positions(
-                header.cells,
-                list(layout.columns),
-                lambda doubt: reader.warn("heading", doubt, header.line),
-                is_truth=reader.is_truth,
-            )
-        except BadFile as fault:
-            raise BadFile(fault.kind, fault.text, header.line) from None
+            header, start = first_row(sample, shape)
+        except BadFile:  # a header that has the columns in another order is the better explanation
+            for row in sample[:3]:
+                if sum(map(is_known_heading, row.cells)) > 1 and all(parse_number(cell) is None for cell in row.cells):
+                    _check_header(row, layout, reader)
+            raise
+    if header.cells and not by_name:
+        _check_header(header, layout, reader)
     repeats, step = _repeats(shape, cutter)
     return Sheet(shape.positions, _rows(shape, cutter, header, start, repeats), header, cutter.separator, step)
+
+
+def _check_header(header: Row, layout: Layout, reader: Reader) -> None:
+    def warn(doubt: str) -> None:
+        reader.warn("heading", doubt, header.line)
+
+    try:
+        check_positions(header.cells, list(layout.columns), warn, is_truth=reader.is_truth)
+    except BadFile as fault:
+        raise BadFile(fault.kind, fault.text, header.line) from None
 
 
 def _named_header(text: str, names: list[str], layout: Layout, reader: Reader) -> tuple[Cutter, Row]:
@@ -91,44 +99,6 @@ def _positions(layout: Layout, header: Row) -> Positions:
     return positions
 
 
-def _find_separator(shape: Shape) -> str:
-    """The one under which most rows fit the columns."""
-    candidates = [each for each in SEPARATORS if each == " " or each in shape.text[:100_000]]
-    samples = {each: shape.sample(Cutter(each, shape.reader.phrases)) for each in candidates}
-    # A separator that the file lacks leaves each line whole.
-    if shape.width == 1 and "scores" not in shape.positions:
-        samples = {"\t": shape.sample(Cutter("\t"))} | samples
-    fits = {each: _fit(shape, each, sample) for each, sample in samples.items()}
-    best = max(fits, key=fits.__getitem__)
-    rival = {";": ",", ",": " "}.get(best)
-    if rival and shape.width > 1 and fits.get(rival) == fits[best] and fits[best][0]:
-        ours, theirs = ([shape.read(row) for row in samples[each] if shape.fits(row)] for each in (best, rival))
-        lines = [shape.line(row) for row in samples[best] if shape.fits(row)]
-        commas_are_decimal = not any(map(_OTHER_COMMA.search, lines))
-        if ours != theirs and commas_are_decimal == (rival == " "):
-            choices = " or ".join(
-                "`separator: space`" if each == " " else f"`separator: '{each}'`" for each in (best, rival)
-            )
-            text = f"{quoted(lines[0])} can be cut into columns in two ways. Say which: {choices}."
-            raise BadFile("separator", text, next(row.line for row in samples[best] if shape.fits(row)))
-    return best
-
-
-def _fit(shape: Shape, separator: str, sample: list[Row]) -> tuple[int, ...]:
-    if shape.width > 1 or "scores" in shape.positions:
-        fitting = [row for row in sample if shape.fits(row)]
-        # Between spaces, the first word of a longer name may be a class too.
-        whole = [row for row in fitting if separator != " " or len(row.cells) == shape.width]
-        known = sum(shape.reader.knows(shape.name(row)) for row in whole)
-        return len(fitting), known, sum(len(row.cells) >= shape.width for row in sample)
-    parted = [row.cells for row in sample if len(row.cells) > 1]
-    if "name" in shape.positions and len(shape.layout.columns) == 1:  # a name a line may hold any mark
-        return (separator != " " and len(parted) == len(sample),)
-    # A lone column: spaces part cells only where that leaves a number beside the name, or a known name.
-    known = sum(shape.reader.knows(row.cells[0]) for row in sample)
-    return known, sum(separator != " " or parse_number(cells[-1]) is not None for cells in parted)
-
-
 def _repeats(shape: Shape, cutter: Cutter) -> tuple[Repeats | None, int]:
     if "label" not in shape.positions or shape.numbers.keys() - {"frame"}:
         return None, 1
@@ -144,7 +114,7 @@ def _repeats(shape: Shape, cutter: Cutter) -> tuple[Repeats | None, int]:
 
 def _rows(shape: Shape, cutter: Cutter, header: Row, start: int, repeats: Repeats | None) -> Iterator[Row]:
     layout = shape.layout
-    selection, tested = Selection(layout), [_position(name, header) for name in layout.where]
+    selection, tested = Selection(layout, shape.reader), [_position(name, header) for name in layout.where]
     filled = [each[0] for role, each in shape.positions.items() if role in ("label", "name", "video")]
     headings = len(header.cells) if header.cells and cutter.separator != " " else None
     is_worded = any(parse_number(cell) is None for cell in header.cells if cell)

@@ -47,8 +47,9 @@ class Evidence:
     def warn_of_hidden_damage(self, place: str, log: Log) -> None:
         """For lengths that `align` or `gaps` has made fit."""
         model = self.model
-        if model.align != "auto" and (cause := self._misreading()):
-            log.warn(place, f"`align: {model.align}` may hide another cause. {cause}", "hidden")
+        if cause := self._misreading():
+            key = "gaps" if model.align == "auto" else f"align: {model.align}"
+            log.warn(place, f"`{key}` may hide another cause. {cause}", "hidden")
         elif model.gaps is not None and all(5 * each.predicted < each.true for each in self.lengths) and self._ratio():
             log.warn(place, "every prediction ends in its video's first fifth. Check its `unit` and `stride`.", "tail")
         elif model.align == "resample" and model.gaps is None:
@@ -106,6 +107,8 @@ class Evidence:
         truth, lengths = self.truth, self.lengths
         if not truth.has_intervals or self.truth_has_lengths or truth.extent:
             return ""
+        if len(lengths) > 2 and (self._ratio() or 0) > 1.1:  # tails would not be in proportion to their videos
+            return ""
         if all(each.surplus >= 0 for each in lengths) and any(each.surplus > self.model.stride for each in lengths):
             remedy = "If the videos go on, give their lengths in the dataset's `video_info`, and `gaps` a class."
             return f"The truth ends with its last interval. {remedy}"
@@ -133,6 +136,11 @@ class Evidence:
                 and any(all_near(1 / rate) for rate in rates if rate > 10)
             ):
                 return f"Times seem to be in seconds: set `unit: seconds` on {owner}, with the dataset's `fps`."
+        # A truth that ends before its video does gives no exact ratio, but hardly any model is this coarse.
+        ratios = [each.true / each.predicted for each in self.lengths]
+        is_usual_step = any(all(abs(each - step) < 0.03 * step for each in ratios) for step in (*rates, 16, 32, 64))
+        if self.truth.has_intervals and self.truth.unit != "milliseconds" and min(ratios) > 11 and not is_usual_step:
+            return "If the truth's times are in milliseconds, set `unit: milliseconds` on `ground_truth`."
         return ""
 
     def _other_rate(self) -> str:

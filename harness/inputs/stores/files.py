@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from harness.inputs.decoding import Decoding
 from harness.inputs.formats import read_segments
+from harness.inputs.stores.near_misses import advice_on, check_listing
 from harness.inputs.stores.paths import Locator
 from harness.problems import Log
 from harness.scoring.segments import Segments
@@ -35,7 +36,7 @@ class FileStore:
         return self.file(video)
 
     def advice(self, missing: Sequence[str]) -> str:
-        return self._locator.advice(missing)
+        return advice_on(missing, self._locator)
 
     def check_listing(self, log: Log) -> None:
-        self._locator.check_listing(log)
+        check_listing(self._locator, log)

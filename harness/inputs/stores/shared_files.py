@@ -1,19 +1,20 @@
 """Files that hold many videos: a table, a JSON file or an .npz file."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from harness.inputs.cells import composed
+from harness.inputs.cells import composed, loosely
 from harness.inputs.decoding import Decoding
 from harness.inputs.formats import arrays, finished, refusal, tables, video_name
 from harness.inputs.formats.json_labels import segments_of_list, with_filled_rows
 from harness.inputs.formats.json_sheets import described, follow, is_json, json_sheet, read_json
-from harness.inputs.formats.sheets import Sheet
+from harness.inputs.formats.sheets import Reader, Sheet
 from harness.inputs.stores.paths import Locator
-from harness.problems import BadFile, Log, listed, located
+from harness.problems import BadFile, Log, listed, located, quoted
 from harness.scoring.segments import Segments
 
 T = TypeVar("T")
@@ -135,11 +136,18 @@ def _contents(path: str, decoding: Decoding, shelf: Shelf) -> Contents:
         how = "Write {video} in `rows`, or name" if is_json(path) else "For a table of many videos, name"
         remedy = f"{how} the `video` column, as in `columns: [video, start, end, label]`."
         raise BadFile("videos", f"{_NO_VIDEOS} {remedy} For a file a video, write {{video}} in the path.")
-    return _table(json_sheet(shelf.json(path), source) if is_json(path) else tables.read_sheet(path, decoding))
+    if is_json(path):
+        return _table(json_sheet(shelf.json(path), source, Reader(decoding.warn)), decoding)
+    return _table(tables.read_sheet(path, decoding), decoding)
 
 
-def _table(sheet: Sheet) -> Contents:
+def _table(sheet: Sheet, decoding: Decoding) -> Contents:
     videos = tables.rows_by_video(sheet)
+    first_spellings: dict[str, str] = {}
+    for name, rows in videos.items():
+        if (other := first_spellings.setdefault(loosely(video_name(name)) + os.path.dirname(name), name)) != name:
+            text = f"{quoted(name)} and {quoted(other)} were taken for two videos. If they are one, spell them alike."
+            decoding.warn("twins", text, rows[0].line)
     return Contents(
         {name: partial(tables.segments_of_rows, videos[name], sheet) for name in videos}, sheet.empty_videos
     )
