@@ -55,13 +55,30 @@ def test_seeds_that_may_be_another_model(cli, seeds, is_warned):
     assert ("not named alike" in cli("check", "bench.yaml").err) == is_warned
 
 
-@pytest.mark.parametrize("first", ["0:00,0:02,ad", "0 2 ad", "0;2;add", "O,2x,ad", ",,ad", "?,?,?", "add", "0,2"])
+@pytest.mark.parametrize(
+    "first",
+    [
+        "0:00,0:02,ad",
+        "0 2 ad",
+        "0;2;add",
+        "O,2,ad",
+        "0o,2x,ad",
+        ",,ad",
+        "?,?,?",
+        "0s,2s,first step",
+        "0:00,0:01,a\nx,y,b",
+        "add",
+        "0,2",
+    ],
+)
 def test_a_damaged_first_row_is_no_title(refused, first):
     one_video("aabb", f"{first}\n2,3,boil\n3,4,boil\n", **INTERVALS, gaps="cut")
     assert "v.txt:1: " in refused()
 
 
-@pytest.mark.parametrize("above", ["Video 1", "t0,t1,label", "Made 2024-01-05\nfrom,to,what", "Beginn,Ende,Was"])
+@pytest.mark.parametrize(
+    "above", ["Video 1", "t0,t1,label", "Made 2024-01-05\nfrom,to,what", "Anfang,Schluss,Was", "s,e,y"]
+)
 def test_titles_and_headers_are_passed_over(above):
     one_video("aabb", f"{above}\n0,2,add\n2,4,boil\n", **INTERVALS)
     assert decoded()[1] == names("aabb")
@@ -92,6 +109,11 @@ def test_a_file_that_can_be_cut_in_two_ways_needs_its_separator(refused):
     assert decoded()[1] == names("aabb")
 
 
+def test_a_first_line_of_unknown_words_above_a_gap_gets_a_warning(cli):
+    one_video("aabb", "O,two,ad\n2,4,boil\n", **INTERVALS, gaps="cut")
+    assert "v.txt:1: " in cli("check", "bench.yaml").err
+
+
 def test_a_stray_quote_swallows_no_row():
     one_video("aabb", '0,1,add,"so\n1,2,add,x\n2,4,boil,so"\n', **INTERVALS)
     assert decoded()[1] == names("aabb")
@@ -101,11 +123,12 @@ def test_a_stray_quote_swallows_no_row():
     ("content", "file", "keys", "warning"),
     [
         ("0,1\n1,1\n2,1\n3,1", "v.csv", {"columns": ["label"]}, "counts the rows, as an index does"),
+        (",0\n0,0\n1,0\n2,1\n3,1", "v.csv", {"columns": ["label"]}, "counts the rows, as an index does"),
         ("1,0,0\n1,0,0\n0,1,0\n0,0,1", "v.csv", {"columns": ["label"]}, "Write `scores` for `label`"),
         (saved(np.argsort(-np.eye(4, dtype=int)[ids("aabb")])[None]), "v.npy", {"class_axis": 2}, "as argsort"),
         (lines("aaabb"), "v.txt", {"header": True}, '`header: true` passed over "add"'),
     ],
-    ids=["index", "one-hot", "argsort", "no header"],
+    ids=["index", "series", "one-hot", "argsort", "no header"],
 )
 def test_a_column_that_may_not_be_labels(cli, content, file, keys, warning):
     one_video("aabb", content, file, **keys)
@@ -194,6 +217,7 @@ def test_only_a_remedy_that_explains_every_file_is_named(refused, true, predicte
         ([100, 120, 300], {"align": "resample"}, "pred/v1: 120 frames were stretched"),
         ([100, 188, 300], {"align": "fit"}, "pred/v1: is 12 frames short"),
         ([101, 201, 301], {"align": "fit", "first": "0"}, "set `header: true`"),
+        ([101, 201, 301], {"align": "keep", "first": "cut"}, 'starts with "cut", as a header'),
     ],
 )
 def test_an_adjustment_hides_no_damage(cli, predicted, keys, warning):
@@ -256,6 +280,19 @@ def test_an_accent_is_the_same_however_it_was_typed(keys, here, there):
     )
     write_benchmark({"ours": "pred"})
     assert accuracy() == 75
+
+
+@pytest.mark.parametrize(
+    ("key", "message"),
+    [("gaps: null", 'write `gaps: "null"`'), ("gaps: NULL\nignore: NULL", "`ignore` must be a list")],
+)
+def test_a_class_null_is_never_taken_for_no_value_unsaid(refused, key, message):
+    dataset()
+    write("truth/u.txt", "2,4,add")
+    write(
+        "toy.yaml", f"root: .\nground_truth:\n  path: truth\n  columns: [start, end, label]\n  end: exclusive\n  {key}"
+    )
+    assert message in refused()
 
 
 def test_a_file_name_that_is_not_utf_8_is_refused(refused):

@@ -115,6 +115,7 @@ def test_ordinary_files_give_the_clean_result(content, keys):
         (pickle.dumps([0]), {"file": "v.npy"}, "a pickle is never opened"),
         (saved(np.array([{}], object)), {"file": "v.npy"}, "holds Python objects"),
         ("[0, 0]", {"file": "v.json"}, "end the path as in ours/{video}.json"),
+        ("<label>add</label>\n" * 8, {}, "holds XML"),
         (b"MATLAB 5.0", {"file": "v.mat"}, ".mat is a format that is not read"),
         ("start,end,score,label\n0,8,1,0", INTERVALS, 'the column "score" would be read as `label`'),
         ("frame,gt,pred\n0,0,1\n4,1,1", {"columns": ["frame", "label"]}, 'the header also has "pred"'),

@@ -76,6 +76,8 @@ def check_source(source: Source, section: Section, log: Log, *, has_fps: bool, h
         layouts = "[start, end, label], [range, label], [frame, label] or [label], in any order"
         refuse("columns", f"`columns` must name {layouts}. `scores` may stand for `label`, and `video` be added.")
         return
+    if source.has_times and source.gaps is None and section.nulls.get("gaps") == "null":
+        log.warn(section.place("gaps"), '`gaps: null` names no class. For the class null, write `gaps: "null"`.')
     if source.where and not source.columns:
         refuse("where", "`where` chooses among a table's rows. Add `columns`, or remove it.")
     for key in ("end", "overlap"):

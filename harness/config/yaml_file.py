@@ -13,7 +13,8 @@ from harness.files import read_text
 from harness.problems import BadFile, Log, located
 
 NULL, MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
-_NAME_KEYS = ("gaps", "key", "title")  # after these, `Null` and `NULL` are names; only `null` is no value
+# After these keys, `Null` and `NULL` are names; only `null` is no value.
+_NAME_KEYS = ("gaps", "key", "title", "background", "padding", "ignore")
 
 
 class Section(dict[str, Any]):

@@ -96,7 +96,7 @@ def check_units(headings: Sequence[tuple[str, str]], unit: str, warn: Warn) -> N
             raise BadFile("heading", f"{text} Write the end instead.")
         if unit != "milliseconds" and words & _MILLISECONDS:
             doubt = "Milliseconds need `unit: milliseconds`."
-        elif unit != "seconds" and words & _SECONDS:
+        elif unit != "seconds" and words & _SECONDS and words != {"s"}:  # alone, that is the start
             doubt = "If it holds seconds, set `unit: seconds`."
         elif unit != "frames" and words & {"frame", "frames"}:
             doubt = "If it holds frames, remove `unit`."

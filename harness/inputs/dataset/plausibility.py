@@ -10,6 +10,7 @@ import numpy as np
 from harness.config.dataset import Dataset
 from harness.inputs.cells import parse_number
 from harness.inputs.decoding import Opening
+from harness.inputs.headings import is_known_heading
 from harness.inputs.labels import TABLE_REMEDY
 from harness.problems import Log, counted, listed, quoted
 from harness.results.tree import Size
@@ -59,7 +60,12 @@ def warn_of_header(openings: Sequence[Opening], videos: Sequence[Segments], log:
     if text == "0":
         is_doubtful = 10 * len(alone) >= len(openings)
     else:  # a column's name: no other frame has it
-        is_doubtful = len(alone) == len(openings) > 1 and all(each.labels[0] not in each.labels[1:] for each in videos)
+        is_evidence = len(openings) > 1 or is_known_heading(text)
+        is_doubtful = (
+            is_evidence
+            and len(alone) == len(openings)
+            and all(each.labels[0] not in each.labels[1:] for each in videos)
+        )
     if is_doubtful:
         cause = f"every truth file starts with the line {quoted(text)}, as under a header that pandas wrote"
         remedy = "If it is one, set `header: true`, also on models that have it; if it is a frame, `header: false`."

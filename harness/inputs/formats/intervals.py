@@ -145,8 +145,6 @@ def _check_seams(spans: list[Span], origin: int, decoding: Decoding) -> None:
             elif not reached.line and decoding.labels.is_truth:
                 hint = " If predictions hold only the annotated span, set `extent: annotated` instead."
             text = f"no row covers frames {first:,} to {last - 1:,}. Name the class that fills them with `gaps`."
-            if decoding.labels.knows("null"):
-                hint += ' The class null needs quotes: `gaps: "null"`.'
             raise BadFile("gap", text + hint, span.line)
         if span.start < reached.end and source.overlap is None:
             remedy = "Lower `lasts`." if source.lasts else "Say which wins: `overlap: earlier` or `later`."

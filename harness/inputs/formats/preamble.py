@@ -68,17 +68,31 @@ def _above_numbered_rows(sample: list[Row], shape: Shape) -> int:
                 return 1
             shape.reader.warn("header", text, sample[0].line)
     names = {shape.name(row) for row in sample[first:]}
+    has_header = False
     for row in reversed(sample[:first]):
+        is_wide = len(row.cells) >= shape.least_width
         if _is_header(row, shape):
             break
-        if _may_be_a_row(row, names, shape):
+        if (is_wide or not has_header) and _may_be_a_row(row, names, shape):
             raise shape.misfit(row, may_be_header=True)
-        if len(row.cells) >= shape.least_width:
-            if "scores" not in shape.numbers and not any(map(is_known_heading, row.cells)):
-                text = f"{quoted(shape.line(row))} was taken for a header or title. If it is one, set `header: true`."
-                shape.reader.warn("header", text, row.line)
+        if is_wide and _has_headings(row, shape):
             break
+        if is_wide and _may_lack_a_row(sample[first:], shape):
+            text = f"{quoted(shape.line(row))} was taken for a header or title. If it is one, set `header: true`."
+            shape.reader.warn("header", text, row.line)
+        has_header = has_header or is_wide
     return first
+
+
+def _has_headings(row: Row, shape: Shape) -> bool:
+    numbers = [row.cells[at] for at in shape.numbers.values()]
+    return any(map(is_known_heading, numbers)) or folded(shape.name(row)) in LABEL_HEADINGS
+
+
+def _may_lack_a_row(rows: list[Row], shape: Shape) -> bool:
+    """Rows that begin at 0 leave no room for one above them."""
+    firsts = [row.cells[at] for row in rows[:1] for role, at in shape.numbers.items() if role != "scores"]
+    return bool(firsts) and 0 not in map(parse_number, firsts)
 
 
 def _is_header(row: Row, shape: Shape) -> bool:
@@ -98,12 +112,14 @@ def _may_be_a_row(row: Row, names: set[str], shape: Shape) -> bool:
         if is_name(shape.name(row)):
             return True
         # A heading is a word. A number that was mistyped, or left out, is not.
-        are_words = all(re.match(r"[^\W\d]", cell) and (len(cell) > 1 or "scores" in shape.numbers) for cell in numbers)
-        return not are_words and not any(map(is_known_heading, row.cells))
+        are_words = all(re.match(r"[^\W\d]", cell) for cell in numbers)
+        return not are_words and not _has_headings(row, shape)
     # Too few cells: a title, unless it has a row's content between other separators.
     words = re.split(r"[\s,;|]+", shape.line(row).strip('"'))
     at = min(shape.numbers.values())
-    return (at < len(words) and words[at][:1].isdigit()) or any(is_name(word) for word in words if not word.isdigit())
+    return ((at == 0 or len(words) >= shape.least_width) and words[at][:1].isdigit()) or any(
+        is_name(word) for word in words if not word.isdigit()
+    )
 
 
 def _above_named_rows(sample: list[Row], shape: Shape) -> int:

@@ -15,7 +15,9 @@ SEPARATORS = "\t;, "  # the likelier first; the last stands for any white space
 SAMPLE = 50  # rows from which a file's layout is judged
 
 _WORD = r""""[^"]*"(?!\S)|\S+"""
-_MARKUP = re.compile(r"\s*(?:(?P<XML><[?!]|<\w[^>]*>\s*<)|(?P<JSON>\{\s*[\"']|\[\s*(?:[\"'\[{]|[0-9]+,)))")
+_MARKUP = re.compile(
+    r"\s*(?:(?P<XML><[?!]|<\w[^>]*>(?:\s*<|[^<\n]*</))|(?P<JSON>\{\s*[\"']|\[\s*(?:[\"'\[{]|[0-9]+,)))"
+)
 _LONGEST_CELL = 10_000  # within which a quote that is open at a line's end must close
 
 # Given the text, where a row starts and ends, and its cells: how many rows it stands for, and where they end.

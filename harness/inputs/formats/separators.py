@@ -44,5 +44,6 @@ def _fit(shape: Shape, separator: str, sample: list[Row]) -> tuple[int, ...]:
     if "name" in shape.positions and len(shape.layout.columns) == 1:  # a name a line may hold any mark
         return (separator != " " and len(parted) == len(sample),)
     # A lone column: spaces part cells only where that leaves a number beside the name, or a known name.
-    known = sum(shape.reader.knows(row.cells[0]) for row in sample)
+    firsts = [row.cells[0] for row in sample]
+    known = sum(shape.reader.knows(cell) for cell in firsts if "," not in cell or parse_number(cell) is None)
     return known, sum(separator != " " or parse_number(cells[-1]) is not None for cells in parted)

@@ -31,6 +31,8 @@ def _refuse_events(sample: Sequence[Row], sheet: Sheet) -> None:
     width = min(len(row.cells) for row in sample)
     for at in range(width if width > 2 else 0):
         words = {row.cells[at].casefold() for row in sample}
+        if at in sheet.positions.get("label", ()) and "stop" not in words:  # `start` and `end` may be classes
+            continue
         if words & _BEGINNINGS and words & _ENDINGS and words <= {*_BEGINNINGS, *_ENDINGS, "point"}:
             stop = next(row for row in sample if row.cells[at].casefold() in _ENDINGS)
             text = f"is an event log, a format that is not read: this {stop.cells[at]} row would begin a segment."
@@ -42,7 +44,7 @@ def _warn_of_named_events(rows: Sequence[Row], sheet: Sheet, decoding: Decoding)
     sample = rows[:SAMPLE]
     words = [words_of(sheet.text(row, "label")) for row in sample]
     begun, ended = ([each - marks for each in words if each & marks] for marks in (_BEGINNINGS, _ENDINGS))
-    if ended and len(begun) + len(ended) == len(sample) and all(each in begun for each in ended):
+    if ended and len(begun) + len(ended) == len(sample) and all(each and each in begun for each in ended):
         stop = next(row for row, each in zip(sample, words, strict=True) if each & _ENDINGS)
         text = f"looks like an event log, but {quoted(sheet.text(stop, 'label'))} was read as a segment's label."
         decoding.warn("events", f"{text} Export a row for each interval, with its start and stop.", stop.line)

@@ -68,7 +68,8 @@ def segments_of_rows(rows: list[Row], sheet: Sheet, decoding: Decoding) -> Segme
     if not source.has_times:
         segments = from_runs(labels, np.cumsum([row.repeats for row in rows]))
         if rows and sheet.separator and not sheet.header.cells and "video" not in sheet.positions:
-            decoding.note_opening(rows[0].cells[0], stands_alone=segments.ends.item(0) == 1)
+            role = "label" if "label" in sheet.positions else "scores"
+            decoding.note_opening(rows[0].cells[sheet.positions[role][0]], stands_alone=segments.ends.item(0) == 1)
         return segments
     clock, at = Clock(source, decoding.rate), sheet.positions["frame"][0]
     marks = []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from harness.config.model import Model
 from harness.config.source import Source
 from harness.inputs.decoding import Opening
-from harness.problems import Log
+from harness.problems import Log, listed, quoted
 
 _USUAL_RATES = (1, 10, 12, 15, 20, 24, 25, 30, 50, 60)
 _NO_ONE_CAUSE = "Check that it is this video's, and whole: the job that wrote it may have been cut short."
@@ -70,8 +70,13 @@ class Evidence:
 
     def _header(self) -> str:
         lengths, stride = self.lengths, self.model.stride
-        if all(stride <= each.surplus < 2 * stride and each.opening and each.opening.text == "0" for each in lengths):
-            return "Every file is a line too long and starts with 0, as pandas' header does: set `header: true`."
+        openings = [each.opening for each in lengths if each.opening and stride <= each.surplus < 2 * stride]
+        if len(openings) == len(lengths) and len({opening.text for opening in openings}) == 1:
+            text = openings[0].text
+            if text == "0" or all(opening.stands_alone for opening in openings):
+                return (
+                    f"Every file is a line too long, and starts with {quoted(text)}, as a header: set `header: true`."
+                )
         if self.truth_may_have_header and all(-self.truth.stride == each.surplus for each in lengths):
             return "Every truth is a line longer, and may start with a header: set `header: true` on `ground_truth`."
         return ""
@@ -168,6 +173,12 @@ class Evidence:
             return "Set `align: fit` to cut each prediction, or repeat its last label."
         if len(lengths) > 1 and not self._outliers() and all(each.surplus for each in lengths):
             return "All files differ alike, as at another frame rate. If that is so, set `align: resample`."
+        odd = self._outliers()
+        if 0 < 2 * len(odd) < len(lengths) and all(each.surplus for each in lengths):
+            places = listed((each.place for each in odd), 3)
+            return (
+                f"Most files differ alike, but not {places}. Check first that each of those is its video's, and whole."
+            )
         if past and self.model.align != "auto":
             return f"That is past the `tolerance` of {tolerance_of(self.model, past[0].true):,}. {_NO_ONE_CAUSE}"
         return ""
