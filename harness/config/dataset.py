@@ -88,7 +88,7 @@ def read_dataset(file: Path, log: Log) -> Dataset | None:
     section = _read_extended(file, log)
     if section is None:
         return None
-    nested = ("ground_truth", "mapping", "video_info", "splits", "validation", "expect")
+    nested = ("extends", "ground_truth", "mapping", "video_info", "splits", "validation", "expect")
     values = checked(section, Dataset, log=log, **dict.fromkeys(nested, Nested))
     values.setdefault("name", file.stem)
     if any("\ud800" <= character <= "\udfff" for character in values["name"]):

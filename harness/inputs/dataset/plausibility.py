@@ -60,7 +60,7 @@ def warn_of_header(openings: Sequence[Opening], videos: Sequence[Segments], log:
     if text == "0":
         is_doubtful = 10 * len(alone) >= len(openings)
     else:  # a column's name: no other frame has it
-        is_evidence = len(openings) > 1 or is_known_heading(text)
+        is_evidence = len(openings) > 1 or (text.isidentifier() and is_known_heading(text))
         is_doubtful = (
             is_evidence
             and len(alone) == len(openings)

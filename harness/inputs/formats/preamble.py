@@ -73,7 +73,9 @@ def _above_numbered_rows(sample: list[Row], shape: Shape) -> int:
         is_wide = len(row.cells) >= shape.least_width
         if _is_header(row, shape):
             break
-        if (is_wide or not has_header) and _may_be_a_row(row, names, shape):
+        if has_header and not (is_wide and any(row.cells[at][:1].isdigit() for at in shape.numbers.values())):
+            continue  # a title
+        if _may_be_a_row(row, names, shape):
             raise shape.misfit(row, may_be_header=True)
         if is_wide and _has_headings(row, shape):
             break
