@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 
 import harness
-from benchmarks import baseline
+from benchmarks import baseline, reading, scale
 from benchmarks.measure import Finding, Job, Timing, call, fastest, process
 from benchmarks.synthetic import Labels, predict
 from harness.config.protocol import DEFAULT, bundled_protocol
 
 MODELS, EPOCHS, SEEDS = 20, 100, 3
+PACK_KILOBYTES = 300
 
 
 def reading_bytes(model: Path) -> Job:
@@ -88,6 +89,41 @@ class Bench:
             yield Finding(case, Timing((several.seconds - one.seconds) / (len(models) - 1)), "baseline", theirs, floor)
             yield Finding("only reading those bytes", bytes_only, "baseline", theirs)
 
+    def packs(self) -> Iterator[Finding]:
+        self.ours(self.models, 2, "pack")()
+        packs = [self.scratch / f"out/packs/m{index}.pack.json" for index in range(MODELS)]
+        flags = [f"--model=m{index}={file}" for index, file in enumerate(packs)]
+        theirs_one, theirs_two, one, several = fastest(
+            self.baseline(self.models[:1]),
+            self.baseline(self.models[:2]),
+            *(self._harness(["run", "--dataset", "breakfast", *own], cores=1) for own in (flags[:1], flags)),
+        )
+        self.check_equal(theirs_two)
+        kilobytes = max(file.stat().st_size for file in packs) / 1000
+        if kilobytes >= PACK_KILOBYTES:
+            raise SystemExit(f"a pack has {kilobytes:.0f} kB, which is not under {PACK_KILOBYTES}")
+        ours, theirs = (several.seconds - one.seconds) / (MODELS - 1), theirs_two.seconds - theirs_one.seconds
+        yield Finding(f"each further model, as a pack of {kilobytes:.0f} kB", Timing(ours), "baseline", Timing(theirs), 80)
+
+    def clusters(self) -> Iterator[Finding]:
+        """The same files both times: to an unsupervised protocol, their names are clusters."""
+        model = f"--model=m0={self.models[0]}/split_*/{{video}}"
+        supervised, clusters, numpy_only, with_scipy = fastest(
+            self.ours(self.models[:1], cores=2),
+            self._harness(["run", "--dataset", "breakfast", model, "--protocol", "cte"], cores=2),
+            process(["-c", "import numpy"], cores=2),
+            process(["-c", "import scipy.optimize"], cores=2),
+            rounds=5,
+        )
+        allowed = Timing(2 * supervised.seconds + with_scipy.seconds - numpy_only.seconds)
+        yield Finding("`run` under `cte`", clusters, "two supervised runs and scipy's import", allowed, 1)
+
+    def reading(self) -> Iterator[Finding]:
+        return reading.findings(self.scratch)
+
+    def scale(self) -> Iterator[Finding]:
+        return scale.findings(self.scratch)
+
     def memory(self) -> Iterator[Finding]:
         from actseg.eval import Edit, MoFAccuracy
         from actseg.eval.frame import F1Score
@@ -133,7 +169,7 @@ class Bench:
 
 
 def main() -> int:
-    groups = ["whole", "further", "memory", "segments", "sweeps"]
+    groups = ["whole", "further", "packs", "clusters", "reading", "memory", "segments", "sweeps", "scale"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("data"), help="the folder that holds breakfast/")
     parser.add_argument("--only", action="append", choices=groups, help="may be repeated")

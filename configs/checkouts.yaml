@@ -40,9 +40,6 @@ ltcontext:
 fact:
   title: FACT
   markers: [models/blocks_SepVerbNoun.py]
-  data: ../data
-  path: results/{dataset}/split_{split}.npz
-  protocol: fact
   on_predictions: >-
-    Its own code saves only a pickle, which is never opened. The manual's page on reproducing a paper has the few lines
+    Its own code saves only a pickle, which is never opened. The manual's page on file formats has the few lines
     that save this file.

@@ -6,9 +6,21 @@ from harness.problems import InputError, InputWarning
 from harness.version import __version__
 
 if TYPE_CHECKING:
-    from harness.api import Evaluator, plot, run, score
+    from harness.api import Evaluator, Results, audit, compare, diagnose, plot, run, score
 
-__all__ = ["Evaluator", "InputError", "InputWarning", "__version__", "plot", "run", "score"]
+__all__ = [
+    "Evaluator",
+    "InputError",
+    "InputWarning",
+    "Results",
+    "__version__",
+    "audit",
+    "compare",
+    "diagnose",
+    "plot",
+    "run",
+    "score",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -13,3 +13,5 @@ YAML_VALUES = 200_000  # once aliases are expanded
 YAML_DEPTH = 20
 FETCH_BYTES = 2**31  # the unpacked labels of one dataset
 RETRY_SECONDS = 600  # the longest pause that a server may ask for
+PACK_BYTES = 2**26
+CLUSTERS = 5_000  # or classes, in a matching

@@ -72,7 +72,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_command_has_help_and_stands_in_the_manual(capsys):
     commands = re.findall(r"^    (\w+) ", build_parser().format_help(), re.MULTILINE)
-    assert len(commands) == 12
+    assert len(commands) == 13
     for command in commands:
         with pytest.raises(SystemExit, match="0"):
             build_parser().parse_args([command, "--help"])

@@ -10,7 +10,7 @@ import numpy as np
 import yaml
 
 from harness.config.dataset import read_dataset
-from harness.inputs.dataset.truth import read_truth
+from harness.inputs.dataset.truth_files import read_truth
 from harness.problems import Log
 from tests.helpers import write_manual_files, write_yaml
 

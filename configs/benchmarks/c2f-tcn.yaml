@@ -1,5 +1,5 @@
 # C2F-TCN saves under the folder that you give to it. Name that folder with --root, its dataset with --dataset, and the
-# folder that holds the dataset's with --data. Where the labels have only mapping.csv, use `tas-harness init` instead.
+# folder that holds the dataset's with --data.
 note: Predictions from a checkout of C2F-TCN, under the protocol of the code released with its paper.
 data: data
 datasets: [gtea, 50salads, breakfast]

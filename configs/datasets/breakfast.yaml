@@ -11,4 +11,5 @@ splits:
   4: splits/test.split4.bundle
 background: []
 padding: [SIL]
+activity: '_([^_]+)$'
 expect: {videos: 1712, frames: 3590899, classes: 48}

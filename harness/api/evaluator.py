@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 from harness.api.loading import PathLike
 from harness.config.protocol import DEFAULT
-from harness.inputs.memory import classes, gathering
+from harness.inputs.dataset.families import check_relaxation, warn_of_wide_windows
+from harness.inputs.memory import gathering
 from harness.inputs.memory.batch import VideoKey, Videos, read_batch
-from harness.inputs.memory.classes import SeenLabels
+from harness.inputs.memory.classes import SeenLabels, check_kinds, number_classes, warn_of_filler, warn_of_spellings
 from harness.inputs.memory.settings import read_settings
 from harness.inputs.memory.values import Label
 from harness.inputs.memory.video import Video
 from harness.problems import InputError, InputWarning, Log, Messages, in_prose
+from harness.results.dataframes import spread_columns
 from harness.scoring.scorer import Scorer
 
 
@@ -25,7 +29,8 @@ class Evaluator:
     `background` is ["background"] for names, and must be given for ids. `padding` names classes of the dataset, such
     as SIL; what pads a batch belongs under `ignore`, which cuts the frames with that truth. `merge` maps a coarse
     class to its members, and `metrics` adds scores to the protocol's. `protocol` is a bundled name or a file;
-    `dataset` matters only to one that thins some datasets' frames.
+    `dataset` matters to one that thins some datasets' frames. `classes`, `fps`, `boundaries` and `activity` are a
+    dataset file's keys, for the surgical and unsupervised protocols; a bundled `dataset` gives all but `fps`.
 
     Bad input raises InputError, and leaves the evaluator as it was.
     """
@@ -40,6 +45,10 @@ class Evaluator:
         ignore: Iterable[Label] = (),
         merge: Mapping[Any, Iterable[Label]] | None = None,
         metrics: Iterable[str] = (),
+        classes: Sequence[str] | None = None,
+        fps: float | None = None,
+        boundaries: Mapping[str, Mapping[str, Sequence[str]]] | None = None,
+        activity: str | None = None,
     ) -> None:
         log = Log()
         self._settings = read_settings(
@@ -50,9 +59,11 @@ class Evaluator:
             metrics=metrics,
             protocol=protocol,
             dataset=dataset,
+            facts={"classes": classes, "fps": fps, "boundaries": boundaries, "activity": activity},
             log=log,
         )
-        classes.number_classes(SeenLabels(), self._settings, log)  # finds keywords that contradict each other
+        roles = number_classes(SeenLabels(), self._settings, log).roles  # finds keywords that contradict each other
+        check_relaxation(self._settings.protocol, roles, log)
         log.raise_problems()
         self.reset()
         self._warn(log)
@@ -101,20 +112,23 @@ class Evaluator:
         if not self._videos:
             raise InputError("there are 0 truths with a real frame, so there is nothing to score. Give a video.")
         log = Log()
-        numbered = classes.number_classes(self._seen, self._settings, log)
-        classes.warn_of_spellings(self._seen, numbered, self._settings, log)
-        self._warn(log)
+        numbered = number_classes(self._seen, self._settings, log)
+        warn_of_spellings(self._seen, numbered, self._settings, log)
         scorer = Scorer(self._settings.protocol, numbered.roles, self._settings.metrics)
-        overlay = gathering.overlay_of(gathering.in_name_order(self._videos), numbered)
-        return scorer.split_scores(scorer.count(overlay))
+        overlay = gathering.overlay_of(self._videos, numbered, self._settings)
+        lengths = (np.diff(video.truth.ends, prepend=0) for video in self._videos.values())
+        warn_of_wide_windows(scorer.protocol, scorer.roles, lengths, log)
+        self._warn(log)
+        counts = scorer.count(overlay)
+        return scorer.split_scores(counts) | spread_columns(scorer.split_spreads(counts))
 
     def _add(self, offered: Videos, log: Log) -> None:
         seen = self._seen | offered.labels
         if seen != self._seen:
-            classes.check_kinds(seen, self._settings, log)
+            check_kinds(seen, self._settings, log)
             log.raise_problems()
-            classes.number_classes(seen, self._settings, log)  # refuses now what `compute` would
-            classes.warn_of_filler(seen, self._settings, log)
+            number_classes(seen, self._settings, log)  # refuses now what `compute` would
+            warn_of_filler(seen, self._settings, log)
         new = gathering.new_videos(self._videos, offered.keyed, log)
         self._warn(log)
         self._videos |= new
@@ -141,16 +155,33 @@ def score(
     ignore: Iterable[Label] = (),
     merge: Mapping[Any, Iterable[Label]] | None = None,
     metrics: Iterable[str] = (),
+    classes: Sequence[str] | None = None,
+    fps: float | None = None,
+    boundaries: Mapping[str, Mapping[str, Sequence[str]]] | None = None,
+    activity: str | None = None,
     mask: Iterable[Any] | None = None,
     class_axis: int | None = None,
+    videos: Iterable[Any] | None = None,
 ) -> dict[str, float]:
     """The protocol's scores of one split, from 0 to 100: by default f1_10, f1_25, f1_50, edit and acc.
 
     `truths` and `predictions` hold the same videos in the same order, each a list, array or tensor of names or of
     ids. The keywords are those of `Evaluator` and of its `update`. Raises InputError for bad input.
     """
-    evaluator = Evaluator(background, padding, protocol, dataset=dataset, ignore=ignore, merge=merge, metrics=metrics)
-    evaluator.update(truths, predictions, mask=mask, class_axis=class_axis)
+    evaluator = Evaluator(
+        background,
+        padding,
+        protocol,
+        dataset=dataset,
+        ignore=ignore,
+        merge=merge,
+        metrics=metrics,
+        classes=classes,
+        fps=fps,
+        boundaries=boundaries,
+        activity=activity,
+    )
+    evaluator.update(truths, predictions, mask=mask, class_axis=class_axis, videos=videos)
     return evaluator.compute()
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from harness.api.loading import PathLike, issue_warnings, load
+from harness.api.loading import PathLike, PathOrKeys, issue_warnings, load
 from harness.outputs.figures.options import FigureOptions, inches_of
 from harness.problems import Log
 from harness.runner.evaluate import evaluate
@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 
 
 def plot(
-    benchmark: PathLike | None = None,
+    benchmark: PathOrKeys | None = None,
     video: str | None = None,
     *,
     root: PathLike | None = None,
     data: PathLike | None = None,
     datasets: Sequence[PathLike] = (),
-    models: Mapping[str, PathLike] | None = None,
+    models: Mapping[str, PathOrKeys] | None = None,
     protocol: PathLike | None = None,
     splits: Sequence[int | str] = (),
     width: str | float = "page",

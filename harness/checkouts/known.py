@@ -24,8 +24,6 @@ class Method:
     markers: tuple[str, ...]
     markers_are_inherited: bool = False  # its descendants have them too, so they count only where no other does
     protocol: str | None = None  # of its own evaluator, where that is not its benchmark's
-    data: str | None = None  # with `path` and `protocol`, in place of a bundled benchmark
-    path: str | None = None
     other_paths: tuple[str, ...] = ()
     saves_beside_labels: bool = False
     on_labels: str = ""  # advice where they are not found
@@ -40,12 +38,7 @@ class Checkout:
 
     @cached_property
     def benchmark(self) -> Benchmark:
-        method = self.method
-        if method.path:
-            return load_benchmark(
-                Request(data=method.data, datasets=["gtea"], models=[(method.name, method.path)]), Log()
-            )
-        return load_benchmark(Request(str(bundled.path("benchmark", method.name))), Log())
+        return load_benchmark(Request(str(bundled.path("benchmark", self.method.name))), Log())
 
     @property
     def data(self) -> Path:

@@ -14,7 +14,8 @@ from harness.config.dataset import Dataset, Expected
 from harness.config.model import Entry, Model
 from harness.config.protocol import load_protocol
 from harness.config.source import PLACEHOLDER
-from harness.inputs.dataset.truth import Truth, read_truth
+from harness.inputs.dataset.truth import Truth
+from harness.inputs.dataset.truth_files import read_truth
 from harness.problems import InputError, Log, listed, quoted, suggestion
 
 

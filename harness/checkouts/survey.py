@@ -13,7 +13,8 @@ from harness.config import bundled
 from harness.config.dataset import Dataset
 from harness.config.model import Model
 from harness.config.source import fill
-from harness.inputs.dataset.truth import Truth, read_truth
+from harness.inputs.dataset.truth import Truth
+from harness.inputs.dataset.truth_files import read_truth
 from harness.inputs.formats import DECODERS
 from harness.problems import InputError, Log, listed
 

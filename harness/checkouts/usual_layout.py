@@ -23,8 +23,7 @@ def usual_dataset(name: str, folder: Path, log: Log) -> Dataset:
     mapping = next((file for file in _MAPPINGS if os.path.exists(folder / file)), None)
     root = None if folder.name == name else folder.as_posix()
     if name in bundled.names("dataset"):
-        dataset = replace(bundled_dataset(name), root=root)
-        return replace(dataset, mapping=mapping) if mapping and dataset.mapping in _MAPPINGS else dataset
+        return replace(bundled_dataset(name), root=root)
     lists = [re.fullmatch(r"test\.split(\w+)\.bundle", file.name) for file in folder.glob("splits/*")]
     splits = sorted((found[1] for found in lists if found), key=lambda split: split.zfill(9))
     if not splits:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import fields
 
-from harness.commands import analyse, catalogue, checkout, fetch, plot, report, run
+from harness.commands import analyse, catalogue, checkout, fetch, pack, plot, report, run
 from harness.commands.invocation import Invocation
 from harness.config.benchmark import Request
 from harness.outputs.figures.options import FigureOptions, inches_of
@@ -26,6 +26,7 @@ def perform(call: Invocation, options: Namespace) -> str:
         "compare": lambda: analyse.compare(call, options.baseline),
         "audit": lambda: analyse.audit(call),
         "diagnose": lambda: analyse.diagnose(call),
+        "pack": lambda: pack.pack(call),
         "plot": lambda: plot.plot(call, options.videos, options.format, _figure_options(options)),
         "report": lambda: report.report(call, options.baseline),
     }

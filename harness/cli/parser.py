@@ -2,6 +2,7 @@
 
 import argparse
 
+from harness.config.fetchable import FETCHABLE
 from harness.version import __version__
 
 DATA_ZIP = "https://zenodo.org/records/3625992/files/data.zip"
@@ -12,7 +13,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="tas-harness",
         description="Exact, split-averaged leaderboards for temporal action segmentation.",
-        epilog="Begin with `tas-harness demo`. Exit status is 0, or 2 for bad input.",
+        epilog="Begin with `tas-harness demo`. The exit status is 0, or 2 for bad input or output that fails.",
     )
     parser.add_argument("--version", action="version", version=f"tas-harness {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
@@ -25,7 +26,9 @@ def build_parser() -> argparse.ArgumentParser:
     demo.add_argument("--output", metavar="DIR", help="where its files and results go (default: results/demo)")
     _add_protocol_and_jobs(demo)
 
-    written = "Writes leaderboard.csv, .md and .tex, splits.csv, videos.csv and run.json; for sweeps, epochs.csv."
+    written = (
+        "Writes leaderboard.csv, .md and .tex, tables/, splits.csv, videos.csv, run.json and a sweep's epochs.csv."
+    )
     run = _add_benchmark(command("run", "score every model and print the leaderboard", written))
     run.add_argument("--baseline", metavar="MODEL", help="mark the significant differences from this model")
 
@@ -37,7 +40,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_checkout(init)
 
     fetch = command("fetch", "get labels, mappings and splits, without the 30 GB of features")
-    fetch.add_argument("names", metavar="DATASET", nargs="+", help="gtea, 50salads or breakfast")
+    fetch.add_argument("names", metavar="DATASET", nargs="+", help=f"any of {', '.join(FETCHABLE)}")
     fetch.add_argument("--from", dest="source", metavar="URL_OR_ZIP", default=DATA_ZIP, help="default: %(default)s")
     fetch.add_argument("--data", metavar="DIR", help="where to put them (default: data)")
 
@@ -52,7 +55,7 @@ def build_parser() -> argparse.ArgumentParser:
     compare = command("compare", "test each model against a baseline", "Writes comparison.csv.")
     _add_benchmark(compare).add_argument("--baseline", metavar="MODEL", help=baseline)
 
-    _add_benchmark(command("audit", "score under every bundled protocol", "Writes audit.csv."))
+    _add_benchmark(command("audit", "score under every bundled protocol of the family", "Writes audit.csv."))
 
     written = "Writes diagnosis.csv and classes.csv."
     _add_benchmark(command("diagnose", "show where the lost points went", written))
@@ -69,6 +72,9 @@ def build_parser() -> argparse.ArgumentParser:
 
     report = command("report", "put it all on one offline page", "Writes report.html.")
     _add_benchmark(report).add_argument("--baseline", metavar="MODEL", help=baseline)
+
+    written = "Writes packs/<model>.pack.json, which can stand as a model's path."
+    _add_benchmark(command("pack", "save each model's predictions as one small file", written))
 
     listing = command("list", "list the bundled benchmarks, datasets, protocols and methods")
     kinds = ("benchmarks", "datasets", "protocols", "methods")

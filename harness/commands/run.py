@@ -40,7 +40,7 @@ def run(call: Invocation, baseline: str | None = None) -> str:
         "splits.csv": data_files.csv(results.splits),
         "videos.csv": data_files.csv(results.videos),
     }
-    if any(model.has_epochs for _, model in results.models()):
+    if any(seed.epochs for _, model in results.models() for seed in model.seeds):
         files["epochs.csv"] = data_files.csv(results.epochs)
     if comparisons:
         files["comparison.csv"] = data_files.csv(comparison_dataframe(comparisons))

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from harness.config import bundled
-from harness.config.dataset import Dataset, read_dataset
+from harness.config.dataset import Dataset, pooled, read_dataset
 from harness.config.model import Entry, read_entries
 from harness.config.protocol import DEFAULT, check_metrics, load_protocol
 from harness.config.source import path_section
@@ -77,7 +77,7 @@ class Benchmark:
         return _path(self.settings.output or f"results/{self.name}")
 
     def labels_folder(self, dataset: Dataset) -> Path:
-        return self.root / _path(dataset.root) if dataset.root else self.data / dataset.name
+        return self.root / _path(dataset.root) if dataset.root else self.data / (dataset.folder or dataset.name)
 
     def require_models(self) -> None:
         if not self.entries:
@@ -136,6 +136,8 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         is_whole = len(datasets) == len(request.datasets) > 0
         if not request.datasets:
             log.error(section.start, "no dataset is named. Add `datasets: [...]` to the file, or give --dataset NAME.")
+    if protocol.has_clusters:
+        datasets = {name: pooled(dataset) for name, dataset in datasets.items()}
     chosen = _narrowed(request.datasets, files, log) if request.datasets and is_whole else list(datasets)
 
     entries = []

@@ -1,7 +1,8 @@
 """Dataset files."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Annotated
 
@@ -38,6 +39,15 @@ class Expected:
     frames: Count | None = None
     classes: Count | None = None
     views: Count | None = None
+    seconds_a_video: Count | None = None  # roughly, on average
+
+
+@dataclass(frozen=True)
+class Forgiven:
+    """None stands for the neighbouring phase."""
+
+    late: Texts | None = None
+    early: Texts | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,7 @@ class Dataset:
     credit: Text = ""
     licence: Text = ""
     root: Text | None = None
+    folder: Text | None = None  # within the benchmark's `data`, where that is not its name
     fps: Annotated[float, Meta(gt=0, le=100_000, description="a number above 0, such as 29.97")] | None = None
     ground_truth: Source = field(default_factory=lambda: Source(_USUAL_TRUTH))
     mapping: str | Layout | None = None
@@ -59,6 +70,8 @@ class Dataset:
     ignore: Texts = ()
     merge: Groups = field(default_factory=dict)
     score_every: Step = 1
+    activity: Text | None = None
+    boundaries: dict[str, Forgiven] = field(default_factory=dict)
     expect: Expected = field(default_factory=Expected)
 
     @property
@@ -76,6 +89,18 @@ class Dataset:
         return self.fps is not None or (info is not None and (not info.columns or "fps" in info.columns))
 
 
+class PooledDataset(Dataset):
+    """All of its splits' videos as one split, as the unsupervised protocols score them."""
+
+    @property
+    def split_names(self) -> tuple[str, ...]:
+        return (ONLY_SPLIT,)
+
+
+def pooled(dataset: Dataset) -> PooledDataset:
+    return PooledDataset(**{each.name: getattr(dataset, each.name) for each in fields(dataset)})
+
+
 def bundled_dataset(name: str) -> Dataset:
     log = Log()
     dataset = read_dataset(bundled.path("dataset", name), log)
@@ -88,7 +113,7 @@ def read_dataset(file: Path, log: Log) -> Dataset | None:
     section = _read_extended(file, log)
     if section is None:
         return None
-    nested = ("extends", "ground_truth", "mapping", "video_info", "splits", "validation", "expect")
+    nested = ("extends", "ground_truth", "mapping", "video_info", "splits", "validation", "expect", "boundaries")
     values = checked(section, Dataset, log=log, **dict.fromkeys(nested, Nested))
     values.setdefault("name", file.stem)
     if any("\ud800" <= character <= "\udfff" for character in values["name"]):
@@ -96,6 +121,8 @@ def read_dataset(file: Path, log: Log) -> Dataset | None:
     values.setdefault("title", values["name"])
     values["splits"], values["validation"] = _lists(section, "splits", log), _lists(section, "validation", log)
     values["expect"] = Expected(**checked(subsection(section, "expect", "{videos: 50}", log), Expected, log=log))
+    values["boundaries"] = read_boundaries(section, log)
+    check_activity(values.get("activity"), section.place("activity"), log)
     if "mapping" in values:
         values["mapping"] = read_mapping_keys(section, log)
     if "video_info" in values:
@@ -124,6 +151,20 @@ def read_mapping_keys(parent: Section, log: Log) -> str | Layout | None:
     if isinstance(mapping, Layout) and mapping.columns and "name" not in mapping.columns:
         log.error(parent.place("mapping"), "a mapping's `columns` must name [id, name] or [name], in any order.")
     return mapping
+
+
+def read_boundaries(parent: Section, log: Log) -> dict[str, Forgiven]:
+    phases = subsection(parent, "boundaries", "{b: {late: [a], early: [c]}}", log)
+    lists = {phase: subsection(phases, phase, "{late: [a], early: [c]}", log) for phase in phases}
+    return {phase: Forgiven(**checked(own, Forgiven, log=log)) for phase, own in lists.items()}
+
+
+def check_activity(pattern: str | None, place: str, log: Log) -> None:
+    try:
+        if pattern is not None and not re.compile(pattern).groups:
+            log.error(place, "`activity` needs a group, in ( ), round the activity's name, as in '_([^_]+)$'.")
+    except (re.error, OverflowError, RecursionError) as error:
+        log.error(place, f"`activity` is not a regular expression: {error}. Write one such as '_([^_]+)$'.")
 
 
 def _read_extended(file: Path, log: Log) -> Section | None:

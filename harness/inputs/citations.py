@@ -11,6 +11,7 @@ from harness.inputs.published import Citations, read_citations
 from harness.inputs.table_names import check_table_names
 from harness.problems import Log, listed, quoted, suggestion
 from harness.results.citation import Citation
+from harness.scoring.protocol import FAMILIES, Protocol
 
 
 def bundled_citations(family: str) -> Citations:
@@ -40,11 +41,16 @@ def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citat
     methods = list(dict.fromkeys(method for method, _ in known))
 
     def find(method: str, dataset: str, place: str) -> Citation | None:
-        if method not in methods:
+        if method not in methods and (family := _family_of(method)):
+            log.warn(place, f"{method}'s published rows are of the family {family}, and were left out of this one.")
+        elif method not in methods:
             remedy = f"{suggestion(method, methods, most=3)} Add others with `cite_from`."
             log.error(place, f"no published row is known for {quoted(method)}. {remedy}")
         elif (method, dataset) not in known:
             log.warn(place, f"{method} has no published row on {dataset}.")
+        elif _is_of_another_family(known[method, dataset], benchmark.protocol):
+            theirs = known[method, dataset].code_protocol
+            log.warn(place, f"{method}'s row on {dataset} was left out: its protocol, {theirs}, is of another family.")
         else:
             is_own = (method, dataset) in own
             return _in_context(known[method, dataset], datasets[dataset], benchmark, is_own)
@@ -68,6 +74,15 @@ def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citat
     return [row for row in cited if row], {key: row for key, row in targets.items() if row}
 
 
+def _family_of(method: str) -> str | None:
+    return next((family for family in FAMILIES if any(own == method for own, _ in bundled_citations(family))), None)
+
+
+def _is_of_another_family(citation: Citation, protocol: Protocol) -> bool:
+    name = citation.code_protocol
+    return name in bundled.names("protocol") and bundled_protocol(name).family != protocol.family
+
+
 def _in_context(citation: Citation, dataset: Dataset, benchmark: Benchmark, is_own: bool) -> Citation:
     if citation.code_protocol in bundled.names("protocol"):
         citation = replace(citation, same_protocol=bundled_protocol(citation.code_protocol) == benchmark.protocol)
@@ -76,7 +91,11 @@ def _in_context(citation: Citation, dataset: Dataset, benchmark: Benchmark, is_o
     if is_own:
         return citation
     usual = bundled_dataset(citation.dataset)
-    keys = ("background", "padding", "ignore", "merge", "score_every", "split_names")
-    return replace(
-        citation, same_dataset=all((getattr(dataset, key) or ()) == (getattr(usual, key) or ()) for key in keys)
-    )
+    return replace(citation, same_dataset=_choices(dataset) == _choices(usual))
+
+
+def _choices(dataset: Dataset) -> tuple[object, ...]:
+    """What a dataset file can change of a published score. List files may lie anywhere, so only their names count."""
+    splits = {name: sorted(own) if isinstance(own, tuple) else None for name, own in dataset.splits.items()}
+    roles = [set(names) for names in (dataset.background or (), dataset.padding, dataset.ignore)]
+    return splits, roles, dataset.merge, dataset.score_every, dataset.activity, dataset.boundaries

@@ -14,6 +14,7 @@ from harness.problems import BadFile, nearest, quoted
 TABLE_REMEDY = (
     "If this is a table, name its columns, such as `columns: [start, end, label]`, `[frame, label]` or `[scores]`."
 )
+IF_CLUSTERS = "If they are cluster ids, choose an unsupervised protocol, such as `cte` or `asot`."
 
 
 class Labels:
@@ -140,7 +141,11 @@ class Labels:
         elif parse_whole_number(label) is not None:
             ids = list(self.ids.names)
             remedy = f"Its ids run from {ids[0]} to {ids[-1]}. "
-            remedy += "Add the class to it." if self.is_truth else "Give a model with other ids its own `mapping`."
+            remedy += (
+                "Add the class to it."
+                if self.is_truth
+                else f"Give a model with other ids its own `mapping`. {IF_CLUSTERS}"
+            )
         else:
             remedy = "Check that these files belong to this dataset, or correct the label"
             remedy += self._did_you_mean(label, self._names)

@@ -12,6 +12,7 @@ import numpy as np
 
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant, ModelResult, SeedResult
+from harness.scoring.scorer import average
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -140,7 +141,7 @@ def _typed(columns: Mapping[str, Any], *, whole: Collection[str], names: Collect
     return pd.DataFrame({key: typed(key, pd.Series(values, dtype=values.dtype)) for key, values in columns.items()})
 
 
-def spread_columns(spreads: Mapping[str, float]) -> Record:
+def spread_columns(spreads: Mapping[str, float]) -> dict[str, float]:
     return {f"{name}_spread": spread for name, spread in spreads.items()}
 
 
@@ -163,7 +164,7 @@ def _standing(dataset: DatasetResult, rank: int | None, entrant: Entrant) -> Rec
         record["seeds"] = len(entrant.seeds)
         record |= {f"{name}_sd": entrant.deviations.get(name, math.nan) for name in entrant.scores}
     if entrant.gain is not None:
-        record["gain_over_last"] = entrant.scorer.merit(entrant.gain)
+        record["gain_over_last"] = average(list(entrant.gain.values()))
     return record
 
 

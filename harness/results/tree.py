@@ -157,15 +157,12 @@ class DatasetResult:
     models: Sequence[ModelResult]
     cited: Sequence[Citation] = ()
     adjustments: Sequence[Adjustment] = ()  # to the truth
+    digest: str = ""  # of the truth
     split_digests: Mapping[str, str] = field(default_factory=dict)
 
     def scores_of(self, entrant: Entrant) -> Scores:
         """NaN for what a cited row does not report."""
         return {name: entrant.scores.get(name, math.nan) for name in self.scorer.metrics}
-
-    @property
-    def digest(self) -> str:
-        return self.signature.rpartition("truth=")[2]
 
     def is_ranked(self, entrant: Entrant) -> bool:
         """Whether it has every split, and the views that most such models have."""

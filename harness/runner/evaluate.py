@@ -6,12 +6,15 @@ from contextlib import closing
 
 from harness.config.benchmark import Benchmark
 from harness.inputs.citations import citations_for
-from harness.inputs.dataset.truth import Truth, read_truth
+from harness.inputs.dataset.families import check_relaxation, warn_of_wide_windows
+from harness.inputs.dataset.truth import Truth
+from harness.inputs.dataset.truth_files import read_truth
 from harness.problems import Log, listed
 from harness.results.citation import Citation
 from harness.results.dataframes import Results
 from harness.results.tree import DatasetResult, ModelResult
 from harness.runner.advice import advice_on_absences
+from harness.runner.packs import PackScorer, is_pack
 from harness.runner.plans import collect_model, plan_model
 from harness.runner.signature import signatures
 from harness.runner.task import Outcome
@@ -30,16 +33,17 @@ def evaluate(
     progress: Progress = lambda done, total: None,
 ) -> Results:
     cited, reproduced = citations_for(benchmark, log)
-    truths: dict[str, tuple[Truth, Scorer]] = {}
-    for dataset in benchmark.datasets:
-        if truth := read_truth(dataset, benchmark.labels_folder(dataset), log.about(f"dataset {dataset.name}")):
-            truths[dataset.name] = truth, Scorer(benchmark.protocol, truth.roles, benchmark.settings.metrics)
-    plans = [
-        plan_model(entry, *truths[entry.dataset], log.about(entry.scope), keep_overlays=keep_overlays)
-        for entry in benchmark.entries
-        if entry.dataset in truths
-    ]
-    tasks = [task for plan in plans for task in plan.tasks]
+    truths = {truth.dataset.name: truth for truth in _truths(benchmark, log)}
+    scorers = {name: Scorer(benchmark.protocol, own.roles, benchmark.settings.metrics) for name, own in truths.items()}
+    entries = [entry for entry in benchmark.entries if entry.dataset in truths]
+    plans = {
+        entry.scope: plan_model(
+            entry, truths[entry.dataset], scorers[entry.dataset], log.about(entry.scope), keep_overlays=keep_overlays
+        )
+        for entry in entries
+        if not is_pack(entry)
+    }
+    tasks = [task for plan in plans.values() for task in plan.tasks]
 
     def reported(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
         for done, outcome in enumerate(outcomes, 1):
@@ -47,20 +51,36 @@ def evaluate(
             yield outcome
 
     models: dict[str, list[ModelResult]] = {name: [] for name in truths}
+    packs = PackScorer(log, keep_overlays=keep_overlays)
     with closing(outcomes_of(tasks, benchmark.settings.jobs, executor)) as outcomes:
         in_order = reported(outcomes)
-        for plan in plans:
-            entry = plan.entry
-            if model := collect_model(
-                plan, in_order, reproduced.get((entry.name, entry.dataset)), log.about(entry.scope)
-            ):
+        for entry in entries:
+            published = reproduced.get((entry.name, entry.dataset))
+            if entry.scope in plans:
+                model = collect_model(plans[entry.scope], in_order, published, log.about(entry.scope))
+            else:
+                model = packs.score(entry, truths[entry.dataset], scorers[entry.dataset], published)
+            if model:
                 models[entry.dataset].append(model)
         next(outcomes, None)  # lets the workers end, rather than be stopped
+    packs.tell_of_unused(is_fatal=not any(models.values()))
     log.raise_problems(advice_on_absences(benchmark, log))
 
-    datasets = [_dataset_result(truth, scorer, models[name], cited) for name, (truth, scorer) in truths.items()]
+    datasets = [_dataset_result(truth, scorers[name], models[name], cited) for name, truth in truths.items()]
     _warn_of_uneven_seeds(datasets, log)
     return Results(datasets, benchmark.metrics, benchmark.record(), log.warnings.lines())
+
+
+def _truths(benchmark: Benchmark, log: Log) -> Iterator[Truth]:
+    """Those that the protocol can be applied to."""
+    for dataset in benchmark.datasets:
+        own_log, protocol = log.about(f"dataset {dataset.name}"), benchmark.protocol
+        truth = read_truth(dataset, benchmark.labels_folder(dataset), own_log)
+        if truth and check_relaxation(protocol, truth.roles, own_log):
+            warn_of_wide_windows(
+                protocol, truth.roles, (split.segments.lengths for split in truth.splits.values()), own_log
+            )
+            yield truth
 
 
 def _dataset_result(truth: Truth, scorer: Scorer, models: list[ModelResult], cited: list[Citation]) -> DatasetResult:
@@ -80,6 +100,8 @@ def _dataset_result(truth: Truth, scorer: Scorer, models: list[ModelResult], cit
         models=models,
         cited=[citation for citation in cited if citation.dataset == dataset.name],
         adjustments=truth.adjustments,
+        digest=truth.digest,
+        split_digests=truth.digests,
     )
 
 

@@ -10,6 +10,7 @@ from harness.config.model import Entry
 from harness.config.source import fill
 from harness.inputs.dataset.mapping import read_mapping
 from harness.inputs.dataset.truth import Truth
+from harness.inputs.labels import IF_CLUSTERS
 from harness.inputs.model.predictions import ModelInput
 from harness.inputs.model.sweeps import Sweep, find_sweeps
 from harness.problems import BadFile, Log, listed
@@ -55,6 +56,7 @@ def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_ove
         videos=tuple(video for split in every_split for video in split.videos),
         truth_may_have_header=truth.may_have_header,
         truth_has_lengths=dataset.video_info is not None and dataset.video_info.roles != {"video", "fps"},
+        has_clusters=scorer.protocol.has_clusters,
     )
     videos = {name: split.videos for name, split in truth.splits.items() if name in model.splits and split.videos}
     if len(videos) > 1 and "{split}" not in model.path + (model.rows or ""):
@@ -106,9 +108,8 @@ def collect_model(plan: Plan, outcomes: Iterator[Outcome], reproduces: Citation 
     _check_views(result, truth, log)
     accuracy, chance = result.scores.get("acc", 100), 100 / truth.size.classes
     if accuracy < chance and truth.size.frames >= 1000:
-        log.warn(
-            "", f"Acc is {accuracy:.1f}, below chance. If its ids are not the dataset's, give it its own `mapping`."
-        )
+        remedy = f"If its ids are not the dataset's, give it its own `mapping`. {IF_CLUSTERS}"
+        log.warn("", f"Acc is {accuracy:.1f}, below chance. {remedy}")
     return result
 
 
@@ -144,6 +145,7 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
     if rule in BEST_RULES and not log.problems.counts:
         last = [each.scores for each in history if each.epoch == sweep.candidates[-1]]
         gain = minus(scorer.dataset_scores(split.counts for split in chosen.values()), mean(last))
+        gain = {name: gain[name] for name in scorer.protocol.scores}
     return SeedResult(sweep.seed, list(chosen.values()), history, gain)
 
 

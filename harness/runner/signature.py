@@ -1,9 +1,10 @@
 """The line under every table that names all that can move a score."""
 
+import hashlib
 from collections.abc import Iterable
 
 from harness.inputs.dataset.truth import Truth
-from harness.scoring.protocol import Protocol
+from harness.scoring.protocol import FAMILIES, Protocol
 from harness.version import __version__
 
 
@@ -19,15 +20,18 @@ def signatures(truth: Truth, protocol: Protocol) -> tuple[str, str]:
         for source, target in enumerate(roles.merged)
         if source != target
     }
-    choices = {
-        "protocol": protocol.name,
-        "drop": "+".join(protocol.drop) or "none",
-        "last_segment": protocol.last_segment,
-        "accuracy": protocol.accuracy,
-        "average": protocol.average,
-        "edit_merges_neighbours": str(protocol.edit_merges_neighbours).lower(),
-        "score_every": roles.step(protocol),
-    }
+    choices = {"protocol": protocol.name}
+    if protocol.family != "supervised":
+        choices["family"] = protocol.family
+    for key in FAMILIES[protocol.family].keys:
+        value = roles.step(protocol) if key == "score_every" else getattr(protocol, key)
+        choices[key] = ("+".join(value) or "none") if isinstance(value, tuple) else str(value).lower()
+    if protocol.relaxed != "none" and roles.boundaries:
+        choices["window"] = str(roles.window(protocol))
+        lists = [(truth.classes[at], *map(names, own)) for at, own in enumerate(zip(*roles.boundaries, strict=True))]
+        choices["boundaries"] = hashlib.sha256(repr(sorted(lists)).encode()).hexdigest()[:6]
+    if protocol.has_clusters:
+        choices["activity"] = truth.dataset.activity or "none"
     data = {
         "dataset": truth.dataset.name,
         "background": names(roles.background),
@@ -35,7 +39,7 @@ def signatures(truth: Truth, protocol: Protocol) -> tuple[str, str]:
         "ignore": names(roles.ignore),
         "merge": "+".join(f"{coarse}({fine})" for coarse, fine in sorted(groups.items())) or "none",
         "splits": ",".join(truth.splits),
-        "truth": truth.digest(),
+        "truth": truth.digest,
     }
     whole, part = ("; ".join(f"{key}={value}" for key, value in fields.items()) for fields in (choices | data, data))
     return f"tas-harness {__version__}; {whole}", f"tas-harness {__version__}; {part}"

@@ -27,11 +27,6 @@ class Task:
     epoch: int | None
     written_epoch: str  # with any zeros in front
 
-    @property
-    def truth(self) -> Split:
-        """The split by which its size is judged."""
-        return self.parts[0].truth
-
 
 @dataclass(frozen=True)
 class PartOutcome:
@@ -63,4 +58,6 @@ def _perform_part(task: Task, part: Part, shelf: Shelf) -> PartOutcome:
         kept_overlay=predictions.overlay if part.keeps_overlay else None,
         adjustments=predictions.adjustments,
     )
+    if task.model.has_clusters:
+        return PartOutcome(result, log)
     return PartOutcome(result, log, doubt_of_order(predictions.overlay, task.scorer.roles, result.classes))

@@ -19,7 +19,7 @@ IN_FLIGHT = 256  # bounds the memory that waiting tasks and outcomes take
 def outcomes_of(tasks: Sequence[Task], jobs: int | None, executor: Executor | None) -> Generator[Outcome, None, None]:
     """`jobs` of None means as many as there are cores, where the work repays them."""
     if jobs is None:
-        frames = sum(int(task.truth.segments.frames.sum()) for task in tasks)
+        frames = sum(int(part.truth.segments.frames.sum()) for task in tasks for part in task.parts)
         jobs = min(usable_cores(), frames // FRAMES_A_WORKER)
     try:
         if executor is not None:

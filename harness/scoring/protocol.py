@@ -58,6 +58,10 @@ class Protocol:
         return self.family == "unsupervised"
 
     @property
+    def has_background(self) -> bool:
+        return "drop" in FAMILIES[self.family].keys
+
+    @property
     def averages_videos(self) -> bool:
         return self.average == "per-video" or self.match == "video"
 

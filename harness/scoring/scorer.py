@@ -117,7 +117,7 @@ class Scorer:
 
     def merit(self, scores: Mapping[str, Value]) -> Value:
         """The mean of the headline scores, by which rows, epochs and videos are ordered."""
-        return _average([scores[name] for name in self.protocol.scores])
+        return average([scores[name] for name in self.protocol.scores])
 
     def _averages_videos(self, name: str) -> bool:
         return self.protocol.averages_videos and self.metric(name).follows_average
@@ -131,14 +131,14 @@ def summed(counts: Tallies) -> Totals:
 
 
 def mean(scores: Sequence[Mapping[str, Value]]) -> dict[str, Value]:
-    return {name: _average([each[name] for each in scores]) for name in scores[0]}
+    return {name: average([each[name] for each in scores]) for name in scores[0]}
 
 
 def minus(scores: Mapping[str, Value], other: Mapping[str, Value]) -> dict[str, Value]:
     return {name: score - other[name] for name, score in scores.items()}
 
 
-def _average(values: Sequence[Value]) -> Value:
+def average(values: Sequence[Value]) -> Value:
     return reduce(add, values) / len(values)  # `sum` rounds differently from Python 3.12 on
 
 

@@ -69,9 +69,27 @@ class Batch:
             np.array([len(video.ends) for video in videos], np.int64),
         )
 
+    @classmethod
+    def joined(cls, batches: Sequence["Batch"]) -> "Batch":
+        none = cls.of([])
+        parts = [(batch.labels, batch.ends, batch.sizes) for batch in (none, *batches)]
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
     @property
     def video(self) -> Ints:
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    @property
+    def lengths(self) -> Ints:
+        """Of each segment."""
+        starts = np.roll(self.ends, 1)
+        starts[np.cumsum(self.sizes) - self.sizes] = 0
+        return self.ends - starts
+
+    def videos_at(self, places: Sequence[int]) -> "Batch":
+        cuts = np.cumsum(self.sizes)[:-1]
+        videos = list(map(Segments, np.split(self.labels, cuts), np.split(self.ends, cuts)))
+        return Batch.of([videos[place] for place in places])
 
     @property
     def frames(self) -> Ints:

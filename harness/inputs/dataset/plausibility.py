@@ -30,6 +30,15 @@ def warn_of_sizes(dataset: Dataset, size: Size, place: str, log: Log) -> None:
             log.warn(place, f"{text} Its scores may not compare with published ones.")
 
 
+def warn_of_rate(dataset: Dataset, size: Size, place: str, log: Log) -> None:
+    """Labels at one a second, read as if there were one for every frame."""
+    expected, fps = dataset.expect.seconds_a_video, dataset.fps
+    if expected and fps and (seconds := size.frames / size.videos / fps) < expected / 4:
+        text = f"at `fps: {fps:g}` its videos last {seconds:,.0f} s on average, but `expect` says about {expected:,}."
+        remedy = f"If there is a label a second, set `stride: {fps:.0f}` on the `ground_truth` and on the models."
+        log.warn(place, f"{text} The scores will be wrong if that is not their rate. {remedy}")
+
+
 def warn_of_splits(videos: Mapping[str, Sequence[str]], place: str, log: Log) -> None:
     splits_of: dict[str, list[str]] = {}
     for split, names in videos.items():

@@ -1,7 +1,11 @@
 """A dataset's `background`, `padding`, `ignore` and `merge`, from names to class numbers."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from harness.config.dataset import Dataset
 from harness.inputs.cells import parse_whole_number
+from harness.inputs.dataset.class_order import boundaries_of, ids_of
 from harness.inputs.labels import Labels
 from harness.problems import Log, quoted, suggestion
 from harness.scoring.protocol import ClassRoles
@@ -10,7 +14,7 @@ from harness.scoring.protocol import ClassRoles
 def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRoles:
     """Coarse classes that are new are added to `labels`."""
 
-    def numbers(key: str, names: tuple[str, ...]) -> list[int]:
+    def numbers(key: str, names: Sequence[str]) -> list[int]:
         found = []
         for name in map(labels.spelt, names):
             as_id = parse_whole_number(name)
@@ -48,6 +52,7 @@ def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRol
         return tuple(sorted({merged[label] for label in named}))
 
     ignored = set(numbers("ignore", dataset.ignore))
+    ids = ids_of(labels, merged, [labels.of_name(coarse) for coarse in groups])
     return ClassRoles(
         dataset=dataset.name,
         classes=len(labels.classes),
@@ -56,4 +61,7 @@ def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRol
         ignore=tuple(label for label, target in enumerate(merged) if label in ignored or target in ignored),
         merged=merged if becomes else (),
         score_every=dataset.score_every,
+        ids=ids,
+        fps=dataset.fps,
+        boundaries=boundaries_of(dataset, labels, merged, ids, partial(numbers, "boundaries")),
     )

@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from harness import limits
-from harness.inputs.cells import parse_whole_number as parse_whole_number
 from harness.inputs.cells import unquoted
 from harness.problems import BadFile, Line
 

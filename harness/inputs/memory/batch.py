@@ -89,7 +89,7 @@ def _warn_of_inverted_mask(reader: VideoReader, log: Log) -> None:
 
 
 def _warn_of_missing_columns(reader: VideoReader, settings: Settings, log: Log) -> None:
-    if not reader.score_columns or settings.protocol.family == "unsupervised":
+    if not reader.score_columns or settings.protocol.has_clusters:
         return
     columns = min(reader.score_columns)
     scored = reader.true_labels - settings.cut - settings.named["merge"]

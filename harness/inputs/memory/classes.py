@@ -1,15 +1,18 @@
 """From the labels that an evaluator has seen to numbered classes and their roles."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from harness import limits
 from harness.config.dataset import Dataset
+from harness.inputs.cells import parse_whole_number
+from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.dataset.roles import roles_of
-from harness.inputs.formats.rows import parse_whole_number
 from harness.inputs.labels import Labels
 from harness.inputs.memory.settings import DEFAULT_BACKGROUND, Settings
-from harness.inputs.memory.values import BATCH_PADDING, TOO_MANY_LABELS, Label, open_labels
+from harness.inputs.memory.values import BATCH_PADDING, TOO_MANY_LABELS, Label
+from harness.inputs.model.clusters import id_order
 from harness.problems import BadFile, InputError, Log, listed, nearest
 from harness.scoring.protocol import ClassRoles
 
@@ -33,32 +36,55 @@ class Classes:
 
 def number_classes(seen: SeenLabels, settings: Settings, log: Log) -> Classes:
     """Labels are numbered in sorted order, so the order of the batches makes no difference."""
+    ids = ClassMap("`classes`", dict(enumerate(settings.classes))) if settings.classes else None
+
+    def resolver(classes: Sequence[str], *, is_truth: bool) -> Labels:
+        return Labels(classes, ids, is_open=True, written_as=None, is_truth=is_truth)
+
+    def number(labels: Labels, label: Label) -> int:
+        return labels.named(str(label)) if label in settings.cut else labels.index(str(label))
+
+    has_clusters = settings.protocol.has_clusters
     try:
-        true_labels = open_labels()
-        true = {label: true_labels.index(str(label)) for label in in_order(seen.true)}
-        predicted_labels = Labels(true_labels.classes, None, is_open=True, written_as=None, is_truth=False)
-        predicted = {label: predicted_labels.index(str(label)) for label in in_order(seen.predicted)}
+        true_labels = resolver(settings.classes, is_truth=True)
+        true = {label: number(true_labels, label) for label in in_order(seen.true)}
+        predicted_labels = resolver(true_labels.classes, is_truth=False)
+        predicted = (
+            {} if has_clusters else {label: number(predicted_labels, label) for label in in_order(seen.predicted)}
+        )
         # Unlike a dataset, the videos at hand may lack a class that a keyword names.
-        labels = open_labels(predicted_labels.classes)
+        labels = resolver(predicted_labels.classes, is_truth=True)
         for label in in_order(set(settings.merge).union(*settings.named.values())):
-            labels.index(str(label))
+            labels.named(str(label))
     except BadFile as fault:
-        raise InputError(TOO_MANY_LABELS if fault.kind == "size" else f"predictions: {fault.text}") from None
+        raise InputError(TOO_MANY_LABELS if fault.kind == "size" else fault.text) from None
     dataset = Dataset(
         settings.dataset,
         background=_texts(settings.background),
         padding=_texts(settings.padding),
         ignore=_texts(settings.ignore),
         merge={str(coarse): _texts(members) for coarse, members in settings.merge.items()},
+        fps=settings.fps,
+        boundaries=settings.boundaries,
     )
-    return Classes(true, predicted, predicted_labels.classes, roles_of(dataset, labels, "", log))
+    roles = roles_of(dataset, labels, "", log)
+    if has_clusters:
+        clusters = sorted(seen.predicted, key=lambda label: id_order(str(label)))
+        if max(len(clusters), roles.classes) > limits.CLUSTERS:
+            raise InputError(
+                f"the labels pass the limit of {limits.CLUSTERS:,} for a matching. Are they frame numbers?"
+            )
+        predicted = {label: number for number, label in enumerate(clusters, roles.classes)}
+    return Classes(true, predicted, predicted_labels.classes, roles)
 
 
 def check_kinds(seen: SeenLabels, settings: Settings, log: Log) -> None:
     """Names are compared with names, and ids with ids."""
     filler = {label for label in settings.ignore if _is_negative(label)}  # may pad names too
     true, predicted = seen.true - filler, seen.predicted - filler
-    if not true:
+    if settings.protocol.has_clusters:
+        predicted = frozenset()  # their ids are compared with nothing
+    if not true or settings.classes:  # with `classes`, a name and its id are one label
         return
     is_name = {isinstance(label, str) for label in true | predicted}
     # Ids that were read from a file and never converted are still ids.
@@ -68,23 +94,24 @@ def check_kinds(seen: SeenLabels, settings: Settings, log: Log) -> None:
         sides = f"the truths hold {ours}, and the predictions {theirs}"
         log.error("", f"names and ids are mixed: {sides}. Use the same kind on both sides.")
         return
-    uses_names = is_name == {True}
-    if not uses_names and not settings.is_background_given:
+    uses_names, has_background = is_name == {True}, settings.protocol.has_background
+    if not uses_names and has_background and not settings.is_background_given:
         log.error("background", "with ids, say which are background, such as `background=[10]`, or `[]` for none.")
         return
     for key, labels in settings.named.items():
         for label in in_order(labels - filler):
-            if isinstance(label, str) != uses_names:
+            if isinstance(label, str) != uses_names and (key != "background" or has_background):
                 kind = "names" if uses_names else "ids"
                 log.error(key, f"holds {label!r}, but the labels are {kind}. Use the same kind.")
-    if uses_names and settings.background == DEFAULT_BACKGROUND and _are_numbers(true | predicted):
+    if uses_names and has_background and settings.background == DEFAULT_BACKGROUND and _are_numbers(true | predicted):
         remedy = "Say which are background, such as ['10'], or [] for none."
         log.error("background", f"the labels are ids written as text. {remedy}")
 
 
 def warn_of_filler(seen: SeenLabels, settings: Settings, log: Log) -> None:
     """A negative id usually pads a batch, though -1 is some datasets' background."""
-    for label in in_order(filter(_is_negative, (seen.true | seen.predicted) - settings.cut)):
+    classes = seen.true if settings.protocol.has_clusters else seen.true | seen.predicted
+    for label in in_order(filter(_is_negative, classes - settings.cut)):
         remedy = f"If it pads a batch, pass `ignore=[{label!r}]`, or a `mask`."
         if label in settings.padding or (label in settings.background and str(label) != "-1"):
             key = "padding" if label in settings.padding else "background"

@@ -1,16 +1,19 @@
 """The videos that an evaluator holds: each counts once, and they are laid over each other in one order."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
+from harness.inputs.dataset.families import activities_of
 from harness.inputs.memory.batch import VideoKey
 from harness.inputs.memory.classes import Classes, in_order
 from harness.inputs.memory.frames import Runs
+from harness.inputs.memory.settings import Settings
 from harness.inputs.memory.values import Label
 from harness.inputs.memory.video import Video
-from harness.problems import Log, counted, listed
+from harness.problems import BadFile, InputError, Log, counted, listed
 from harness.scoring.overlay import Overlay
 from harness.scoring.segments import Batch
 
@@ -54,15 +57,20 @@ def warn_of_unnamed_repeats(held: Mapping[VideoKey, Video], other: Mapping[Video
         log.warn("", f"{text} If a sampler repeated it, pass `videos=` to `update`, so that it counts once.", "repeats")
 
 
-def in_name_order(videos: Mapping[VideoKey, Video]) -> list[Video]:
-    """Those without a name come last, as they arrived."""
+def overlay_of(videos: Mapping[VideoKey, Video], classes: Classes, settings: Settings) -> Overlay:
+    """In the order of their names. Those without one come last, as they arrived."""
     names = in_order(key for key in videos if not isinstance(key, tuple))
-    return [videos[name] for name in names] + [video for key, video in videos.items() if isinstance(key, tuple)]
-
-
-def overlay_of(videos: Sequence[Video], classes: Classes) -> Overlay:
-    truth = _batch([video.truth for video in videos], classes.true)
-    return Overlay.of(truth, _batch([video.predicted for video in videos], classes.predicted))
+    ordered = [videos[name] for name in names] + [video for key, video in videos.items() if isinstance(key, tuple)]
+    truth = _batch([video.truth for video in ordered], classes.true)
+    overlay = Overlay.of(truth, _batch([video.predicted for video in ordered], classes.predicted))
+    if not settings.protocol.has_clusters or settings.protocol.match != "activity" or settings.activity is None:
+        return overlay
+    if len(names) < len(videos):
+        raise InputError("a video's activity is found in its name. Give the names with `videos=`.")
+    try:
+        return replace(overlay, activity=activities_of(list(map(str, names)), settings.activity))
+    except BadFile as fault:
+        raise InputError(fault.text) from None
 
 
 def _batch(videos: Sequence[Runs], numbers: Mapping[Label, int]) -> Batch:

@@ -7,7 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from harness.config import bundled
+from harness.config.dataset import Dataset, Forgiven, bundled_dataset, check_activity, read_boundaries
 from harness.config.protocol import check_metrics, load_protocol
+from harness.config.python_values import section_of
+from harness.config.validation import Nested, checked
 from harness.inputs.memory.values import Label, items_of, open_labels, plain_label
 from harness.problems import BadFile, InputError, Log
 from harness.scoring.protocol import Protocol
@@ -26,6 +30,10 @@ class Settings:
     ignore: frozenset[Label]
     merge: dict[Label, frozenset[Label]]
     metrics: tuple[str, ...]
+    classes: tuple[str, ...]
+    fps: float | None
+    boundaries: dict[str, Forgiven]
+    activity: str | None
     is_background_given: bool = field(compare=False)
 
     @cached_property
@@ -47,8 +55,18 @@ class Settings:
 
 
 def read_settings(
-    *, background: Any, padding: Any, ignore: Any, merge: Any, metrics: Any, protocol: Any, dataset: Any, log: Log
+    *,
+    background: Any,
+    padding: Any,
+    ignore: Any,
+    merge: Any,
+    metrics: Any,
+    protocol: Any,
+    dataset: Any,
+    facts: dict[str, Any],
+    log: Log,
 ) -> Settings:
+    """`facts` holds the keywords that are a dataset file's keys, and are checked as those."""
     if not isinstance(protocol, str | os.PathLike):
         raise InputError('protocol must be a bundled name, such as "mstcn", or the path of a file.')
     if not isinstance(dataset, str | None):
@@ -60,11 +78,12 @@ def read_settings(
         thinned = ", ".join(rules.score_every)
         log.warn(f"protocol {rules.name}", f"it thins the frames of {thinned} only. Say which this is with `dataset=`.")
     further = tuple(map(str, items_of(() if metrics is None else metrics)))
-    check_metrics(further, "metrics", log)
+    check_metrics(further, "metrics", log, rules)
     groups: dict[Label, frozenset[Label]] = {}
     for key, members in (merge or {}).items():
         for coarse in _labels("merge", [key], log):
             groups[coarse] = _labels("merge", members, log).union(groups.get(coarse, ()))
+    known = _dataset_facts(facts, (dataset or "").casefold(), rules, log)
     return Settings(
         protocol=replace(rules, score_every={name.casefold(): step for name, step in rules.score_every.items()}),
         dataset=(dataset or "").casefold(),
@@ -73,8 +92,26 @@ def read_settings(
         ignore=_labels("ignore", ignore, log),
         merge=groups,
         metrics=further,
+        classes=known.classes,
+        fps=known.fps,
+        boundaries=known.boundaries,
+        activity=known.activity,
         is_background_given=background is not None,
     )
+
+
+def _dataset_facts(facts: dict[str, Any], name: str, protocol: Protocol, log: Log) -> Dataset:
+    """A bundled dataset gives those that are left out, but for `fps`: only the caller knows the labels' rate."""
+    section = section_of({key: value for key, value in facts.items() if value is not None}, "keywords")
+    values = checked(section, Dataset, log=log, boundaries=Nested)
+    if "boundaries" in values:
+        values["boundaries"] = read_boundaries(section, log)
+    check_activity(values.get("activity"), "activity", log)
+    is_needed = protocol.has_clusters or protocol.family == "phases"
+    usual = bundled_dataset(name) if is_needed and name in bundled.names("dataset") else Dataset(name)
+    if "classes" in values:
+        usual = replace(usual, boundaries={})
+    return replace(replace(usual, fps=None), **values)
 
 
 def _labels(key: str, given: Any, log: Log) -> frozenset[Label]:

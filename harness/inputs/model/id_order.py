@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from harness.inputs.labels import IF_CLUSTERS
 from harness.problems import quoted
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles
@@ -52,5 +53,5 @@ def doubt_of_order(overlay: Overlay, roles: ClassRoles, classes: Sequence[str]) 
     return (
         f"{100 * right / frames:.1f}% of frames are right, but {100 * gained / frames:.1f}% would be with its ids in "
         f"another order, reading {moved[0]}, {moved[1]} and so on. "
-        "If its ids are not the dataset's, give it its own `mapping`."
+        f"If its ids are not the dataset's, give it its own `mapping`. {IF_CLUSTERS}"
     )

@@ -12,8 +12,9 @@ from harness.inputs.cells import parse_number
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.dataset.truth import Split
 from harness.inputs.decoding import Decoding
-from harness.inputs.labels import Labels
+from harness.inputs.labels import IF_CLUSTERS, Labels
 from harness.inputs.model.align import aligned, check_work
+from harness.inputs.model.clusters import as_clusters
 from harness.inputs.model.lengths import Evidence, Length
 from harness.inputs.model.views import with_views
 from harness.inputs.stores import read_videos
@@ -39,6 +40,7 @@ class ModelInput:
     videos: tuple[str, ...] = ()  # of every split, where the path needs them to tell a video's name from the rest
     truth_may_have_header: bool = False
     truth_has_lengths: bool = False
+    has_clusters: bool = False
 
     def locator(self, split: str, values: dict[str, str]) -> Locator:
         entry = self.entry
@@ -46,6 +48,9 @@ class ModelInput:
         return Locator(entry.folder, entry.model.path, values, self.working_folder, self.videos)
 
     def labels(self) -> Labels:
+        if self.has_clusters:
+            own = self.ids if self.entry.model.mapping else None
+            return Labels([], own, is_open=True, written_as=self.entry.model.labels, is_truth=False)
         return Labels(self.classes, self.ids, is_open=self.is_open, written_as=self.entry.model.labels, is_truth=False)
 
 
@@ -99,7 +104,14 @@ def read_predictions(
     if log.failed or not videos:
         return None
 
-    overlay = Overlay.of(truth.segments, Batch.of(videos))
+    if given.has_clusters:
+        try:
+            predicted, clusters = as_clusters(Batch.of(videos), labels.classes, len(given.classes))
+        except BadFile as fault:
+            log.bad_file(locator.shown, fault)
+            return None
+        return Predictions(truth.videos, truth.overlay(predicted), clusters, totals(decoding.adjustments))
+    overlay = truth.overlay(Batch.of(videos))
     strangers = tuple(labels.classes[len(given.classes) :])
     _check_copies(overlay, store, locator, truth, given, log)
     if strangers:
@@ -183,7 +195,11 @@ def _check_strangers(overlay: Overlay, strangers: tuple[str, ...], given: ModelI
     shared = {given.classes[label] for label in np.unique(overlay.predicted) if label < known} - {filler}
     if labels and not shared:
         numbers = all(parse_number(name) is not None for name in labels)
-        remedy = "Give the model a `mapping` from its ids to names." if numbers else "Are they this dataset's?"
+        remedy = (
+            f"Give the model a `mapping` from its ids to names. {IF_CLUSTERS}"
+            if numbers
+            else "Are they this dataset's?"
+        )
         theirs, ours = (listed(map(quoted, names), 3) for names in (labels, given.classes))
         log.error(place, f"none of its labels ({theirs}) is one of the truth's ({ours}). {remedy}", "strangers")
     elif foreign:

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from harness.config.benchmark import Benchmark
 from harness.config.model import Entry
 from harness.config.source import PLACEHOLDER, fill
-from harness.inputs.dataset.truth import read_truth
+from harness.inputs.dataset.truth_files import read_truth
 from harness.problems import Log, listed, quoted
 
 VARIANT = "{model}"

@@ -1,7 +1,6 @@
 """A figure that is saved as publishers want it, whatever its user's matplotlib settings are."""
 
 import io
-import re
 import warnings
 from contextlib import AbstractContextManager
 from typing import Any
@@ -12,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from harness.outputs.figures.lettering import FACE, lacking
+from harness.outputs.file_names import safe_name
 from harness.problems import Log, listed
 
 _SETTINGS: dict[str, Any] = {
@@ -49,11 +49,7 @@ class PaperFigure(Figure):
 
 
 def file_name(dataset: str, video: str, format: str) -> str:
-    """Percent signs stand for what could lead out of the folder, or cannot be in a file's name."""
-    folder, name = (
-        re.sub(r'^\.|[/\\:*?"<>|%]', lambda found: f"%{ord(found[0]):02X}", part) for part in (dataset, video)
-    )
-    return f"timelines/{folder}/{name}.{format}"
+    return f"timelines/{safe_name(dataset)}/{safe_name(video)}.{format}"
 
 
 def saved(figure: Figure, format: str, log: Log) -> bytes:

@@ -20,7 +20,7 @@ NOT_SCORED = len(KINDS)  # the kind of a piece that is ignored, or lies past the
 
 @dataclass(frozen=True)
 class Track:
-    """One split of a model's first seed, on the videos' own time axis: classes merged, but no frame cut."""
+    """One split of a model's first seed, on the videos' own time axis: classes merged or matched, but no frame cut."""
 
     model: ModelResult
     split: SplitResult
@@ -33,8 +33,7 @@ class Track:
 
     @cached_property
     def overlay(self) -> Overlay:
-        merged = self.model.scorer.roles.merged
-        return self.split.overlay.relabelled(np.array(merged)) if merged else self.split.overlay
+        return self.model.scorer.shown_frames(self.split.overlay)
 
     @cached_property
     def kinds(self) -> Ints:

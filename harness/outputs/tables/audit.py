@@ -15,8 +15,8 @@ def audit_tables(audit: Audit, decimals: int) -> list[Table]:
             scores.append(Line([name, Cell(protocol), *(score_cell(score, decimals) for score in own.values())]))
         ranges += [Line([name, Cell(scorer.title(own.metric)), *_range_cells(own, decimals)]) for own in each.ranges]
     remarks = footnotes.take()
-    if any(model.gain is not None for model in dataset.models):
-        remarks.append(Note("", f"Epochs were chosen once, under protocol {scorer.protocol.name}."))
+    if names := dict.fromkeys(model.selected_under for model in dataset.models if model.gain is not None):
+        remarks.append(Note("", f"Epochs were chosen once, under protocol {' or '.join(names)}."))
     if audit.left_out:
         remarks.append(
             Note("", f"Left out, for want of the dataset's fps or of its phases' order: {in_prose(audit.left_out)}.")

@@ -7,7 +7,7 @@ from harness.outputs.table import ON_TEST, OTHER_PROTOCOL, PLUS_MINUS, Cell, Foo
 from harness.problems import counted, in_prose, listed
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant, ModelResult
-from harness.scoring.scorer import Scores
+from harness.scoring.scorer import Scores, average
 
 OVER_VIDEOS = "This measures variation over test videos, not over training runs."
 ON_TEST_NOTE = "The epoch was chosen on the test videos, which flatters the scores."
@@ -80,12 +80,15 @@ def selection(model: ModelResult, decimals: int) -> str:
         epochs = [str(split.epoch) for split in seed.splits]
         by_seed.append("/".join(epochs if len(set(epochs)) > 1 else epochs[:1]))
     chosen = by_seed[0] if len(set(by_seed)) == 1 else f"{', '.join(by_seed)} by seed"
-    if model.gain is None:
+    if model.select not in RULES:
         return f"Epoch {chosen}" + (", the last." if model.select == "last" else ", as set by select.")
-    scorer, headline = model.scorer, model.scorer.protocol.scores
-    gains = ", ".join(f"{scorer.title(name)} {fixed(model.gain[name], decimals, signed=True)}" for name in headline)
-    gain = f"{fixed(scorer.merit(model.gain), decimals, signed=True)} in the mean of the scores ({gains})"
-    return sentence(f"{RULES[model.select]} (select: {model.select}; epoch {chosen}). Gain over the last epoch: {gain}")
+    how = sentence(f"{RULES[model.select]} (select: {model.select}; epoch {chosen}; protocol {model.selected_under})")
+    if model.gain is None:
+        return how
+    titles = {name: model.scorer.title(name) for name in model.scorer.metrics}  # a pack's gain may be in others
+    gains = [f"{titles.get(name, name)} {fixed(gain, decimals, signed=True)}" for name, gain in model.gain.items()]
+    gain = f"{fixed(average(list(model.gain.values())), decimals, signed=True)} in the mean of the scores"
+    return f"{how} Gain over the last epoch: {gain} ({', '.join(gains)})."
 
 
 def name_cell(dataset: DatasetResult, model: ModelResult, footnotes: Footnotes, *, more: Sequence[str] = ()) -> Cell:

@@ -9,30 +9,30 @@ from numpy.typing import NDArray
 from harness.scoring.matching import Matching
 from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts, mean_over_videos, percent
 from harness.scoring.metrics.by_class import ByClass, Cells
-from harness.scoring.overlay import Overlay
 from harness.scoring.segments import Floats
 
 
-def _frames_by_class(overlay: Overlay, classes: int) -> dict[str, ByClass]:
-    """Each class's true, predicted and correct frames. Predicted labels past `classes` are only wrong."""
-    known = overlay.where(overlay.predicted < classes)
+def _frames_by_class(matching: Matching) -> tuple[Cells, Counts]:
+    """Each class's true, predicted and correct frames in each video."""
+    overlay, classes = matching.overlay.without_surplus(), matching.roles.classes
+    known = overlay.where(overlay.predicted < classes)  # without a mapping, a model may predict what no truth holds
     video, label = np.append(overlay.video, known.video), np.append(overlay.truth, known.predicted)
     cells = Cells.of(overlay.videos, classes, video, label)
-    return {
-        "true": ByClass(cells, cells.add_up(overlay.video, overlay.truth, overlay.length)),
-        "predicted": ByClass(cells, cells.add_up(known.video, known.predicted, known.length)),
-        "correct": ByClass(cells, cells.add_up(overlay.video, overlay.truth, overlay.length * overlay.correct)),
+    return cells, {
+        "true": cells.add_up(overlay.video, overlay.truth, overlay.length),
+        "predicted": cells.add_up(known.video, known.predicted, known.length),
+        "correct": cells.add_up(overlay.video, overlay.truth, overlay.length * overlay.correct),
     }
 
 
 def _count(matching: Matching) -> VideoCounts:
-    return _frames_by_class(matching.overlay.without_surplus(), matching.roles.classes)
+    cells, frames = _frames_by_class(matching)
+    return {name: ByClass(cells, values) for name, values in frames.items()}
 
 
 def _count_video_means(matching: Matching) -> VideoCounts:
-    frames = _frames_by_class(matching.overlay.without_surplus(), matching.roles.classes)
-    cells = frames["true"].cells
-    true, predicted, correct = (frames[name].values for name in ("true", "predicted", "correct"))
+    cells, frames = _frames_by_class(matching)
+    true, predicted, correct = frames["true"], frames["predicted"], frames["correct"]
     classes = np.bincount(cells.video, true > 0, cells.videos)
 
     def mean(whole: Floats) -> Floats:
