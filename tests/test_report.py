@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness.commands import report as command
-from tests.helpers import GUESS, POOR, library, table, toy, write, write_benchmark, write_dataset, write_model
+from tests.helpers import GUESS, POOR, library, lines, table, toy, write, write_benchmark, write_dataset, write_model
 from tests.report_pages import CUT_OFF, IS_SEEN, VIEW, crowded, several_models, two_datasets
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -289,6 +289,18 @@ def test_a_section_without_tables_is_left_out(report, monkeypatch):
     page = report()
     assert page.locator("nav a").all_inner_texts() == ["Leaderboard", "Splits", "Protocols", "Classes", "Videos"]
     assert page.locator("#diagnosis, section#differences").count() == 0
+
+
+def test_views_are_videos_with_their_truth(report):
+    write_dataset({1: {"v": "aabb"}})
+    for name, guess in (("one/left", "aabb"), ("one/top", "abbb"), ("two/top", "cccc")):
+        write(f"{name}/v.txt", lines(guess))
+    write_benchmark({"one": "one/{view}/{video}.txt", "two": "two/{view}/{video}.txt"})
+    page = report()
+    assert first_column(page, "#video-table") == ["v/left", "v/top"]
+    page.get_by_role("button", name="v/top").click()
+    assert texts(page, ".bar") == [["add", "boil"], ["add", "boil"], ["cut"]]
+    assert "other views" in page.inner_text("#differences")
 
 
 def test_the_real_report_is_small_and_opens_on_breakfast(real, report):
