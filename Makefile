@@ -21,6 +21,8 @@ bench: .venv/has-bench
 
 results: .venv/has-package
 	$(BIN)/tas-harness run public-runs --root $(REAL)
+	$(BIN)/tas-harness run results/paper.yaml --root $(REAL)
+	$(BIN)/tas-harness run results/cholec80.yaml --root $(REAL)
 
 .PRECIOUS: .venv/has-%
 

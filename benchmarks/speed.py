@@ -103,7 +103,9 @@ class Bench:
         if kilobytes >= PACK_KILOBYTES:
             raise SystemExit(f"a pack has {kilobytes:.0f} kB, which is not under {PACK_KILOBYTES}")
         ours, theirs = (several.seconds - one.seconds) / (MODELS - 1), theirs_two.seconds - theirs_one.seconds
-        yield Finding(f"each further model, as a pack of {kilobytes:.0f} kB", Timing(ours), "baseline", Timing(theirs), 80)
+        yield Finding(
+            f"each further model, as a pack of {kilobytes:.0f} kB", Timing(ours), "baseline", Timing(theirs), 80
+        )
 
     def clusters(self) -> Iterator[Finding]:
         """The same files both times: to an unsupervised protocol, their names are clusters."""

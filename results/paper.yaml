@@ -1,7 +1,7 @@
 # The public runs beside published rows. `make results` writes results/paper from this file.
 note: >-
-  Third parties' public runs, not the papers' own. The Breakfast labels of split 1 were rebuilt from public annotations
-  and not checked against the official files.
+  Third parties' public runs, not the papers' own. Breakfast's digest is of labels whose split 1 was rebuilt from public
+  annotations and not checked against the official files.
 datasets: [gtea, 50salads, breakfast]
 protocol: mstcn-2019
 decimals: 1
@@ -61,7 +61,7 @@ tables:
     difference_from: diffact
     width: column
   per-split:
-    caption: Scores on each split.
+    caption: DiffAct's rerun on each split.
     datasets: [gtea]
-    rows: [mstcn, diffact]
+    rows: [diffact]
     by: split

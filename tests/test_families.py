@@ -216,9 +216,16 @@ def test_a_supervised_run_loads_no_other_family():
 
 def test_a_published_row_stays_in_its_own_family(cli):
     write_dataset(name="gtea", root="data/toy")
-    write("rows.csv", "method,dataset,MoF,class_iou,class_iod,source,code_protocol\nA,gtea,9,9,9,x,tasl\nB,gtea,9,9,9,x,bcn")
+    write(
+        "rows.csv",
+        "method,dataset,MoF,class_iou,class_iod,source,code_protocol\nA,gtea,9,9,9,x,tasl\nB,gtea,9,9,9,x,bcn",
+    )
     model = {"path": write_model("ours").replace("{dataset}", "toy"), "reproduces": "MS-TCN"}
     write_benchmark({"ours": model}, protocol="tasl", cite=["MS-TCN"], cite_from="rows.csv")
     outcome = cli("run", "bench.yaml")
     assert table("leaderboard.csv")["model"].tolist() == ["ours", "A"]
-    assert ("of the family supervised" in outcome.err, "MoF" in outcome.out, "Acc" in outcome.out) == (True, True, False)
+    assert ("of the family supervised" in outcome.err, "MoF" in outcome.out, "Acc" in outcome.out) == (
+        True,
+        True,
+        False,
+    )

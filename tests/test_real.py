@@ -2,6 +2,7 @@
 
 import os
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -36,13 +37,17 @@ def test_every_split_under_every_protocol(real, protocol):
     assert not results.warnings
 
 
-def test_the_committed_leaderboard_is_current(real, cli):
-    cli("run", "public-runs", "--root", real, "--output", "out")
-    for name in ("leaderboard.md", "leaderboard.tex"):
-        assert snapshot()[name] == (TOP / "results/public-runs" / name).read_bytes(), "run `make results`"
-    pd.testing.assert_frame_equal(
-        table("leaderboard.csv"), table("leaderboard.csv", TOP / "results/public-runs"), rtol=1e-12
-    )
+@pytest.mark.parametrize("benchmark", ["public-runs", TOP / "results/paper.yaml", TOP / "results/cholec80.yaml"])
+def test_the_committed_tables_are_current(real, cli, benchmark):
+    cli("run", benchmark, "--root", real, "--output", "out")
+    folder, fresh = TOP / "results" / Path(benchmark).stem, snapshot()
+    committed = {name: own for name, own in snapshot(folder).items() if name.startswith(("leaderboard", "tables"))}
+    assert "tables/provenance.tex" in committed
+    for name, content in committed.items():
+        if name.endswith(".csv"):
+            pd.testing.assert_frame_equal(table(name), table(name, folder), rtol=1e-12)
+        else:
+            assert fresh[name] == content, "run `make results`"
 
 
 def test_the_audit_equals_the_split_means(real, cli):

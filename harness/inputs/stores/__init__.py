@@ -1,4 +1,4 @@
-"""Where a video's labels are. The truth, a model's predictions and `harness.score` all come through a `Store`."""
+"""Where a video's labels are. The truth and a model's predictions both come through a `Store`."""
 
 from collections.abc import Callable, Iterable
 from typing import Protocol
