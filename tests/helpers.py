@@ -13,7 +13,8 @@ import pandas as pd
 import pytest
 
 import harness
-from harness.config.benchmark import Request, load_benchmark
+from harness.config.benchmark import Request
+from harness.config.benchmark_file import load_benchmark
 from harness.problems import Log
 from harness.runner.evaluate import evaluate
 

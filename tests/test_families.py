@@ -93,7 +93,8 @@ def test_every_command_works_and_python_agrees(cli, protocol):
     board = table("leaderboard.csv").set_index("model")
     assert table("comparison.csv")["p"].tolist() == [1] * len(table("comparison.csv"))
     assert set(table("audit.csv")["protocol"]) == {each.name for each in bundled_protocols(family)}
-    assert ("Diagnosis</h2>" in Path("out/report.html").read_text(encoding="utf-8")) or family == "unsupervised"
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    assert ("points lost to" in page, "has no meaning" in page) == (family != "unsupervised", family == "unsupervised")
 
     again = harness.run("bench.yaml", models={"pack": "out/packs/sweep.pack.json"}).leaderboard.set_index("model")
     pd.testing.assert_series_equal(again.loc["pack"], again.loc["sweep"], check_names=False)

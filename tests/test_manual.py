@@ -15,7 +15,8 @@ import harness
 from harness import files, problems
 from harness.cli.parser import build_parser
 from harness.config import bundled
-from harness.config.benchmark import Request, load_benchmark
+from harness.config.benchmark import Request
+from harness.config.benchmark_file import load_benchmark
 from harness.inputs import formats
 from harness.scoring import metrics, segments
 from harness.scoring.metrics import frames

@@ -94,8 +94,11 @@ def audit_dataframe(audits: Sequence[Audit]) -> DataFrame:
 
 
 def _audit(model: ModelResult, protocols: Sequence[Protocol], metrics: tuple[str, ...]) -> ModelAudit:
-    @cache
     def rescored(protocol: Protocol) -> tuple[Scores, Scores]:
+        return once(model.scorer.roles.effective(protocol))
+
+    @cache
+    def once(protocol: Protocol) -> tuple[Scores, Scores]:
         scorer = replace(model.scorer, protocol=replace(protocol, scores=metrics), further=())
         seeds = [[scorer.count(split.overlay) for split in seed.splits] for seed in model.seeds]
         spreads = mean([scorer.split_spreads(counts) for splits in seeds for counts in splits])

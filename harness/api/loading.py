@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from harness.config.benchmark import Benchmark, Request, load_benchmark
+from harness.config.benchmark import Benchmark, Request
+from harness.config.benchmark_file import load_benchmark
 from harness.config.python_values import section_of
 from harness.config.yaml_file import Section
 from harness.inputs.model.variants import with_variants

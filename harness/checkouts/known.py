@@ -9,7 +9,8 @@ import msgspec
 import yaml
 
 from harness.config import bundled
-from harness.config.benchmark import Benchmark, Request, load_benchmark
+from harness.config.benchmark import Benchmark, Request
+from harness.config.benchmark_file import load_benchmark
 from harness.config.model import Model
 from harness.config.protocol import DEFAULT
 from harness.problems import Log, in_prose

@@ -3,7 +3,6 @@
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis, significance
 from harness.analysis.classes import classes_dataframe
-from harness.analysis.scope import NOTHING_TO_COMPARE as NOTHING_TO_COMPARE
 from harness.analysis.scope import no_diagnosis, nothing_to_compare
 from harness.commands.invocation import Invocation
 from harness.config.benchmark import Benchmark

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.atomic import Stale, write_all
-from harness.config.benchmark import Benchmark, Request, load_benchmark
+from harness.config.benchmark import Benchmark, Request
+from harness.config.benchmark_file import load_benchmark
 from harness.inputs.model.variants import with_variants
 from harness.problems import Log, listed
 from harness.results.dataframes import Results

@@ -2,15 +2,16 @@
 
 from harness.analysis.audit import audit
 from harness.analysis.diagnosis import diagnose
+from harness.analysis.scope import NOTHING_TO_COMPARE, no_diagnosis
 from harness.analysis.significance import compare
 from harness.atomic import staging, swap_in
-from harness.commands.analyse import NOTHING_TO_COMPARE
 from harness.commands.invocation import Invocation
 from harness.config.protocol import bundled_protocols
 from harness.outputs.tables.audit import audit_tables
 from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
-from harness.outputs.tables.leaderboard import leaderboard_tables, reproduction_tables, split_tables
+from harness.outputs.tables.leaderboard import leaderboard_tables, split_tables
+from harness.outputs.tables.reproduction import reproduction_tables
 from harness.problems import InputError, Log
 
 
@@ -23,6 +24,7 @@ def report(call: Invocation, given_baseline: str | None) -> str:
     datasets, left_out = results.datasets, Log()
     comparisons = compare(datasets, baseline, left_out, or_first=True)
     alone = [dataset.title for dataset in datasets if [model.name for model in dataset.models] == [baseline]]
+    undiagnosed = no_diagnosis(benchmark.protocol)
     contents = page.Contents(
         name=benchmark.name,
         note=benchmark.settings.note,
@@ -30,8 +32,11 @@ def report(call: Invocation, given_baseline: str | None) -> str:
         splits=split_tables(datasets, decimals),
         differences=[comparison_table(each, decimals) for each in comparisons],
         audit=[table for each in audit(datasets, bundled_protocols()) for table in audit_tables(each, decimals)],
-        diagnosis=[diagnosis_table(each, decimals) for each in diagnose(datasets)],
-        remarks={"differences": [*(f"{title}: {NOTHING_TO_COMPARE}." for title in alone), *left_out.warnings.lines()]},
+        diagnosis=[] if undiagnosed else [diagnosis_table(each, decimals) for each in diagnose(datasets)],
+        remarks={
+            "differences": [*(f"{title}: {NOTHING_TO_COMPARE}." for title in alone), *left_out.warnings.lines()],
+            "diagnosis": [undiagnosed] if undiagnosed else [],
+        },
     )
     file = benchmark.output / "report.html"
     if file.is_dir():

@@ -1,4 +1,4 @@
-"""A benchmark file and the flags beside it, made into one Benchmark."""
+"""What is to be scored: datasets, models and a protocol."""
 
 import os
 from collections.abc import Sequence
@@ -8,15 +8,13 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from harness.config import bundled
-from harness.config.dataset import Dataset, pooled, read_dataset
-from harness.config.model import Entry, read_entries
-from harness.config.protocol import DEFAULT, check_metrics, load_protocol
-from harness.config.source import path_section
-from harness.config.tables import Decimals, Paper, check_latex, read_paper
-from harness.config.validation import Nested, Text, Texts, checked, is_name, subsection
-from harness.config.yaml_file import Section, read_yaml
-from harness.problems import InputError, Log, listed, quoted, suggestion
+from harness.config.dataset import Dataset
+from harness.config.model import Entry
+from harness.config.protocol import DEFAULT
+from harness.config.tables import Decimals, Paper
+from harness.config.validation import Nested, Text, Texts
+from harness.config.yaml_file import Section
+from harness.problems import InputError, listed, quoted, suggestion
 from harness.scoring.protocol import Protocol
 
 
@@ -74,10 +72,10 @@ class Benchmark:
 
     @property
     def output(self) -> Path:
-        return _path(self.settings.output or f"results/{self.name}")
+        return expanded(self.settings.output or f"results/{self.name}")
 
     def labels_folder(self, dataset: Dataset) -> Path:
-        return self.root / _path(dataset.root) if dataset.root else self.data / (dataset.folder or dataset.name)
+        return self.root / expanded(dataset.root) if dataset.root else self.data / (dataset.folder or dataset.name)
 
     def require_models(self) -> None:
         if not self.entries:
@@ -111,136 +109,5 @@ class Benchmark:
         return settings | {"protocol": asdict(self.protocol), "datasets": datasets, "models": models} | paper
 
 
-def load_benchmark(request: Request, log: Log) -> Benchmark:
-    file, section = _read_file(request, log)
-    folder, root = file.parent if file else Path(), _path(request.root or ".")
-    if not os.path.isdir(root):
-        log.error("--root", f"there is no folder {root}. Give the folder at which data and model paths start.")
-    flags = {"data": request.data, "protocol": request.protocol, "output": request.output, "jobs": request.jobs}
-    for key, value in flags.items():
-        if value is not None:
-            section.put(key, value, f"--{key}")
-    values = checked(section, Settings, log=log, tables=Nested, bibkeys=Nested)
-    settings = Settings(**{key: value for key, value in values.items() if key not in ("tables", "bibkeys")})
-    if settings.warning:
-        log.warn("", settings.warning)
-
-    protocol = load_protocol(settings.protocol, Path() if request.protocol else folder, section.place("protocol"), log)
-
-    # A file that names no datasets leaves them to the flags, which otherwise narrow its list.
-    if section.get("datasets"):
-        datasets, files = _read_datasets(settings.datasets, folder, section.place("datasets"), log)
-        is_whole = len(datasets) == len(settings.datasets) > 0
-    else:
-        datasets, files = _read_datasets(request.datasets, Path(), "--dataset", log)
-        is_whole = len(datasets) == len(request.datasets) > 0
-        if not request.datasets:
-            log.error(section.start, "no dataset is named. Add `datasets: [...]` to the file, or give --dataset NAME.")
-    if protocol.has_clusters:
-        datasets = {name: pooled(dataset) for name, dataset in datasets.items()}
-    chosen = _narrowed(request.datasets, files, log) if request.datasets and is_whole else list(datasets)
-
-    entries = []
-    models = _models(section, request, root, log)
-    for name, (keys, start) in models.items():
-        if isinstance(keys.get("latex"), str):
-            check_latex(keys["latex"], keys.place("latex"), log)
-        # A dataset that could not be read would only make the models' faults misleading.
-        own_log = log if is_whole or "datasets" not in keys else Log()
-        entries += read_entries(name, keys, datasets, start, own_log)
-
-    entries = [entry for entry in entries if entry.dataset in chosen]
-    if request.splits and is_whole:
-        entries = _on_splits(entries, request.splits, [datasets[name] for name in chosen], log)
-
-    check_metrics(settings.metrics, section.place("metrics"), log, protocol)
-    paper = read_paper(section, datasets if is_whole else None, protocol, log)
-    wanted = [name for spec in paper.tables.values() for name in spec.metrics]
-    settings = replace(settings, metrics=tuple(dict.fromkeys([*settings.metrics, *wanted])))
-    for name in protocol.score_every:
-        if name not in datasets and name not in bundled.names("dataset"):
-            log.warn(f"protocol {protocol.name}", f"`score_every` names {name}, which is not one of the datasets.")
-    log.raise_problems()
-    return Benchmark(
-        datasets=[datasets[name] for name in chosen],
-        entries=entries,
-        protocol=protocol,
-        settings=settings,
-        name=file.stem if file else "latest",
-        folder=folder,
-        root=root,
-        data=_path(settings.data) if request.data else root / _path(settings.data),
-        dataset_files=files,
-        places=section.places,
-        paper=paper,
-        model_names=list(models),
-    )
-
-
-def _path(text: str) -> Path:
-    return Path(os.path.expanduser(text))
-
-
-def _read_file(request: Request, log: Log) -> tuple[Path | None, Section]:
-    if request.benchmark is None:
-        return None, Section("")
-    if isinstance(request.benchmark, Section):
-        return None, request.benchmark
-    own = _path(request.benchmark)
-    file = own if os.path.isfile(own) else bundled.find("benchmark", request.benchmark, Path(), "", log)
-    section = read_yaml(file, log) if file else None
-    if section is not None and "models" not in section and section.keys() & {"ground_truth", "splits", "mapping"}:
-        log.error(str(file), f"is a dataset file, not a benchmark. Give it as --dataset {file}.")
-        section = None
-    if section is None:
-        log.raise_problems()
-    assert section is not None
-    return file, section
-
-
-def _read_datasets(
-    references: Sequence[str], folder: Path, place: str, log: Log
-) -> tuple[dict[str, Dataset], dict[str, Path]]:
-    datasets: dict[str, Dataset] = {}
-    files: dict[str, Path] = {}
-    for reference in references:
-        file = bundled.find("dataset", reference, folder, place, log)
-        if file and (dataset := read_dataset(file, log)):
-            if dataset.name in datasets:
-                log.error(place, f"the dataset {dataset.name} is named twice. Remove one, or change its `name`.")
-            datasets[dataset.name], files[dataset.name] = dataset, file
-    return datasets, files
-
-
-def _narrowed(wanted: Sequence[str], files: dict[str, Path], log: Log) -> list[str]:
-    by_file = {os.path.realpath(file): name for name, file in files.items()}
-    names = [name if name in files else by_file.get(os.path.realpath(_path(name)), name) for name in wanted]
-    for name in names:
-        if name not in files:
-            log.error("--dataset", f"the benchmark has no dataset {quoted(name)}. {suggestion(name, files)}")
-    return [name for name in files if name in names]
-
-
-def _on_splits(entries: list[Entry], wanted: Sequence[str], datasets: Sequence[Dataset], log: Log) -> list[Entry]:
-    known = list(dict.fromkeys(split for dataset in datasets for split in dataset.split_names))
-    for split in wanted:
-        if split not in known:
-            log.error("--split", f"no dataset has a split {quoted(split)}. {suggestion(split, known)}")
-    narrowed = []
-    for entry in entries:
-        if splits := tuple(split for split in entry.model.splits if split in wanted):
-            narrowed.append(replace(entry, model=replace(entry.model, splits=splits)))
-        elif set(wanted) <= set(known):
-            log.warn("--split", f"{entry.scope} has no split {listed(wanted)}, and was left out.", "no split")
-    return narrowed
-
-
-def _models(section: Section, request: Request, root: Path, log: Log) -> dict[str, tuple[Section, Path]]:
-    """Each model's keys, and the folder at which its paths start."""
-    listed = subsection(section, "models", "{ours: results/ours}", log)
-    models = {name: (path_section(keys, listed.place(name)), root) for name, keys in listed.items()}
-    for name, path in request.models:
-        if name in models:
-            log.error("--model", f"there is already a model {quoted(name)}. Give this one another name.")
-        models[name] = (path_section(path, f"--model {name}"), Path())
-    return {name: model for name, model in models.items() if is_name(name, model[0].start, log)}
+def expanded(path: str) -> Path:
+    return Path(os.path.expanduser(path))

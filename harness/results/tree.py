@@ -26,13 +26,13 @@ class SplitResult:
     videos: tuple[str, ...]
     counts: Tallies
     classes: tuple[str, ...]  # the dataset's, then any labels that only this prediction has
-    kept_overlay: Overlay | None  # only for the commands that need more than counts
+    kept_overlay: Overlay | None  # compact, and only for the commands that need more than counts
     adjustments: Sequence[Adjustment] = ()
 
     @property
     def overlay(self) -> Overlay:
         assert self.kept_overlay is not None, "the run was not asked to keep overlays"
-        return self.kept_overlay
+        return self.kept_overlay.widened()
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ class PackScorer:
                 own, packed.classes, truth.splits[name], truth, has_clusters=has_clusters
             )
             adjustments = [Adjustment(each.kind, each.frames, each.setting, each.videos) for each in own.adjustments]
-            kept = overlay if self._keep_overlays else None
+            kept = overlay.compact() if self._keep_overlays else None
             splits.append(SplitResult(name, own.epoch, split.videos, scorer.count(overlay), classes, kept, adjustments))
         is_whole = len(names) == len(seed.splits)  # the gain is a mean over all of them
         return SeedResult(seed.seed, splits, gain=_gain(seed.gain) if seed.gain and is_whole else None)

@@ -55,7 +55,7 @@ def _perform_part(task: Task, part: Part, shelf: Shelf) -> PartOutcome:
         videos=predictions.videos,
         counts=task.scorer.count(predictions.overlay),
         classes=task.model.classes + predictions.strangers,
-        kept_overlay=predictions.overlay if part.keeps_overlay else None,
+        kept_overlay=predictions.overlay.compact() if part.keeps_overlay else None,
         adjustments=predictions.adjustments,
     )
     if task.model.has_clusters:

@@ -1,10 +1,11 @@
 """A prediction laid over the truth. Every count, repair and picture starts from this one merge."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from harness.scoring.segments import Batch, Flags, Ints, rounded_up
 
@@ -50,6 +51,19 @@ class Overlay:
     def where(self, keep: Flags | Ints | slice) -> "Overlay":
         columns = self.video[keep], self.length[keep], self.truth[keep], self.predicted[keep]
         return Overlay(self.videos, *columns, self.activity)
+
+    def compact(self) -> "Overlay":
+        """In the smallest signed types that hold it, for keeping. Sums need it `widened`."""
+        return self._with_types(lambda column: np.min_scalar_type(-int(column.max(initial=0)) - 1))
+
+    def widened(self) -> "Overlay":
+        return self._with_types(lambda _: np.int64)
+
+    def _with_types(self, type_of: Callable[[Ints], DTypeLike]) -> "Overlay":
+        video, length, truth, predicted = (
+            column.astype(type_of(column)) for column in (self.video, self.length, self.truth, self.predicted)
+        )
+        return Overlay(self.videos, video, length, truth, predicted, self.activity)
 
     def without_surplus(self) -> "Overlay":
         return self.where(self.truth != SURPLUS)

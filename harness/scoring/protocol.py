@@ -1,7 +1,7 @@
 """The choices on which evaluators differ, and what the scorer needs to know of a dataset."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 Family = Literal["supervised", "unsupervised", "weak", "phases"]
@@ -99,6 +99,18 @@ class ClassRoles:
 
     def step(self, protocol: Protocol) -> int:
         return protocol.score_every.get(self.dataset, self.score_every)
+
+    def effective(self, protocol: Protocol) -> Protocol:
+        """Without the choices that these classes give no hold, so that protocols that score alike are equal."""
+        by_role = {"background": self.background, "padding": self.padding}
+        drop = tuple(role for role in protocol.drop if by_role[role])
+        return replace(
+            protocol,
+            drop=drop,
+            accuracy=protocol.accuracy if self.background else "all-frames",
+            edit_merges_neighbours=protocol.edit_merges_neighbours and bool(drop),
+            score_every={self.dataset: self.step(protocol)},
+        )
 
     def window(self, protocol: Protocol) -> int:
         """The scored frames at each end of a segment in which a relaxed protocol forgives."""

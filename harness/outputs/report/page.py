@@ -42,7 +42,7 @@ def render(results: Results, contents: Contents, decimals: int) -> Iterator[str]
         warnings=results.warnings,
         settings=settings(results.datasets, decimals),
         datasets=[DatasetData(dataset, decimals) for dataset in results.datasets if dataset.models],
-        has_sweeps=any(model.has_epochs for _, model in results.models()),
+        has_sweeps=any(seed.epochs for _, model in results.models() for seed in model.seeds),
         version=__version__,
     )
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from harness.analysis.significance import Comparison, PairedTest
 from harness.outputs.table import (
@@ -21,7 +20,6 @@ from harness.outputs.table import (
     score_cell,
 )
 from harness.outputs.tables import notes
-from harness.outputs.tables.reproduction import reproduction_tables as reproduction_tables
 from harness.problems import counted
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant
@@ -36,16 +34,6 @@ def leaderboard_tables(
     by_dataset = {each.dataset.name: each for each in comparisons}
     shown = [dataset for dataset in datasets if dataset.models or dataset.cited]
     return [_leaderboard(dataset, by_dataset.get(dataset.name), decimals) for dataset in shown]
-
-
-class Leaderboard(NamedTuple):
-    table: Table
-
-
-def leaderboards(
-    datasets: Sequence[DatasetResult], decimals: int, comparisons: Sequence[Comparison]
-) -> list[Leaderboard]:
-    return [Leaderboard(table) for table in leaderboard_tables(datasets, decimals, comparisons)]
 
 
 def verdict_marks(test: PairedTest | None) -> tuple[str, ...]:
