@@ -97,8 +97,9 @@ def _find_runs(text: str, position: int, separator: str, decoding: Decoding, onl
     ends: list[int] = []
     common_length, known = Prefix.similarity, decoding.tokens.setdefault(separator, {})
     frames, previous = 0, _BLANK
-    while window := text[position : position + _WINDOW]:
-        token = window.partition(separator)[0]
+    find, size = text.find, len(text)
+    while position < size:
+        token = text[position : find(separator, position)]
         try:
             label, block, span, width = known[token]
         except KeyError:
@@ -109,7 +110,7 @@ def _find_runs(text: str, position: int, separator: str, decoding: Decoding, onl
                 raise
             if token == '""':
                 decoding.warn("blank", EMPTY_CELL)
-        length = common_length(window, block)
+        length = common_length(text[position : position + span], block)
         if length == span:
             while text.startswith(block, position + length):
                 length += span
