@@ -1,13 +1,17 @@
 """The whole product under the unsupervised, weakly supervised and surgical protocols."""
 
+import json
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import harness
 from harness.config.protocol import bundled_protocols
+from tests import drawn
 from tests.helpers import (
     GUESS,
     POOR,
@@ -32,8 +36,8 @@ CTE_FILES = "unsup_temp_embed/test_data/features/segmentation/{video}_*iter0.txt
 
 
 def write_clusters(folder, guess):
-    for video, drawn in (guess[1] | guess[2]).items():
-        write(f"{folder}/{video}.txt", "".join(f"{CLUSTERS[label]}\n" for label in drawn))
+    for video, own in (guess[1] | guess[2]).items():
+        write(f"{folder}/{video}.txt", "".join(f"{CLUSTERS[label]}\n" for label in own))
     return folder
 
 
@@ -230,3 +234,55 @@ def test_a_published_row_stays_in_its_own_family(cli):
         True,
         False,
     )
+
+
+@pytest.mark.parametrize(
+    ("rate", "keys", "warning"),
+    [
+        (1, {"fps": 1}, "set `score_every: 1`"),
+        (25, {"fps": 1, "score_every": 1}, "Check `fps`"),
+        (1, {"fps": 1, "score_every": 1}, ""),
+    ],
+)
+def test_other_slips_in_cholec80s_rate(cli, rate, keys, warning):
+    official_cholec80(rate)
+    write_yaml("two.yaml", extends="cholec80", splits={"test": ["video41"]}, expect={"seconds_a_video": 2450}, **keys)
+    warnings = cli("check", "bench.yaml").err
+    assert warning in warnings if warning else warnings == ""
+
+
+@pytest.mark.parametrize(("dataset", "warning"), [("50salads-eval", "merges classes"), ("brekfast", "`breakfast`")])
+def test_a_datasets_name_that_does_not_do_what_it_seems_to(dataset, warning):
+    with pytest.warns(harness.InputWarning, match=warning):
+        harness.score([[0, 1]], [[1, 0]], protocol="cte", dataset=dataset)
+
+
+@pytest.mark.filterwarnings("ignore::harness.InputWarning")
+@pytest.mark.parametrize(
+    "protocol", [*bundled_protocols("unsupervised"), *bundled_protocols("phases")], ids=lambda own: own.name
+)
+@settings(max_examples=8)
+@given(pairs=drawn.splits(), random=st.randoms(use_true_random=False))
+def test_any_padded_batches_and_merged_evaluators_give_runs_scores(protocol, pairs, random):
+    videos = {
+        f"{random.choice('xy')}_{at}": [[drawn.CLASSES.index(own) for own in side] for side in pair]
+        for at, pair in enumerate(pairs)
+    }
+    for side, file in enumerate(("truth.json", "guess.json")):
+        write(file, json.dumps({video: pair[side] for video, pair in videos.items()}))
+    keys = {"classes": list("abcde"), "fps": 0.3, "activity": "(.)_"}
+    write_yaml("d.yaml", root=".", ground_truth="truth.json", **keys)
+    expected = harness.run(datasets=["d.yaml"], models={"m": "guess.json"}, protocol=protocol.name).leaderboard.iloc[0]
+
+    evaluators = [harness.Evaluator(protocol=protocol.name, ignore=[-100], **keys) for _ in range(2)]
+    order = random.sample(list(videos), len(videos))
+    cut = random.randint(0, len(order))
+    for batch in filter(None, (order[:cut], order[cut:])):
+        longest = max(len(videos[video][0]) for video in batch) + random.randint(0, 2)
+        truths, guesses = (
+            np.array([videos[video][side] + [filler] * (longest - len(videos[video][side])) for video in batch])
+            for side, filler in ((0, -100), (1, 9))
+        )
+        random.choice(evaluators).update(truths, guesses, videos=batch)
+    scores = evaluators[0].merge(evaluators[1]).compute()
+    assert scores == pytest.approx(expected[list(scores)].to_dict(), abs=1e-6, nan_ok=True)

@@ -58,7 +58,7 @@ def test_captaincook4d_as_json_as_csv_and_frame_by_frame(real):
     source |= {"path": "annotation_csv/step_annotations.csv", "rows": None}
     source["columns"]["video"] = "recording_id"
     truth = truth_of("captaincook4d.yaml", real)
-    assert truth.digest() == truth_of(write_yaml("table.yaml", **keys), real).digest()
+    assert truth.digest == truth_of(write_yaml("table.yaml", **keys), real).digest
 
     folder = real / "annotations"
     names = {row["step_idx"]: row["step_description"].strip() for row in records(folder / keys["mapping"])}

@@ -122,3 +122,9 @@ def test_ignore_comes_before_merge_and_further_metrics_come_last():
         [["slice", "dice", "add"]], [["dice", "add", "add"]], ignore=["dice"], merge=merge, metrics=["f1_75"]
     )
     assert list(scores.items()) == [(name, 100) for name in [*SCORES, "f1_75"]]
+
+
+def test_a_batch_with_time_first_gets_a_warning():
+    batch = np.repeat([[0, 1, 1], [1, 1, 2]], 40, axis=0)
+    with pytest.warns(harness.InputWarning, match="batch_first"):
+        harness.score(batch, batch, background=[])

@@ -214,3 +214,40 @@ def test_rows_share_notes_and_marks_come_in_order(cli):
     letters = re.findall(r"(?<=\S )\[(\w)\]", first)
     assert list(dict.fromkeys(letters)) == re.findall(r"^\[(\w)\]", first, re.MULTILINE) == sorted(set(letters))
     assert "EAST (cited)†‡ [a]" in first
+
+
+def test_a_table_taller_than_a_page_gets_a_warning(cli, pdflatex):
+    write_dataset()
+    for count, is_warned in ((12, False), (16, True)):
+        write_benchmark({f"m{at}": write_model("ours") for at in range(count)}, tables={"t": {"by": "split"}})
+        assert ("taller than a page" in cli("run", "bench.yaml").err) == is_warned
+        if not is_warned:
+            typeset(pdflatex, ["out/tables/t.tex"])
+
+
+def test_a_changed_dataset_and_a_published_spread_are_told_below_the_table(cli):
+    write_dataset(name="gtea", root="data/toy")
+    write(
+        "rows.csv",
+        "method,dataset,f1_10,f1_25,f1_50,edit,acc,source,acc_spread,F1@75,code_protocol\nA,gtea,9,9,9,9,9,x,1.5,7,mstcn-2019",
+    )
+    spec = {"rows": ["MS-TCN", "A"], "metrics": ["acc", "f1_75"]}
+    ours = {"ours": write_model("ours").replace("{dataset}", "toy")}
+    write_benchmark(ours, protocol="mstcn-2019", cite_from="rows.csv", tables={"t": spec})
+    cli("run", "bench.yaml")
+    text = Path("out/tables/t.md").read_text(encoding="utf-8")
+    expected = [
+        "‡ Published on other classes or splits.",
+        "(gtea, changed)",
+        "9.00 ± 1.50 | 7.00 |",
+        "its source's own",
+    ]
+    assert [part for part in expected if part not in text] == []
+
+
+def test_a_variant_that_the_flags_leave_out_is_no_unknown_name(cli):
+    write_dataset()
+    write_model("runs/a")
+    own = {"all": {"path": "runs/{model}/toy/split_{split}", "splits": [1]}, "b": write_model("ours")}
+    write_benchmark(own, tables={"t": {"rows": ["a", "b"]}})
+    assert "a has no score on its datasets, and was left out" in cli("run", "bench.yaml", "--split", 2).err

@@ -11,7 +11,7 @@ import numpy as np
 
 from harness.api.loading import PathLike
 from harness.config.protocol import DEFAULT
-from harness.inputs.dataset.families import check_relaxation, warn_of_wide_windows
+from harness.inputs.dataset.families import check_relaxation, warn_of_window
 from harness.inputs.memory import gathering
 from harness.inputs.memory.batch import VideoKey, Videos, read_batch
 from harness.inputs.memory.classes import SeenLabels, check_kinds, number_classes, warn_of_filler, warn_of_spellings
@@ -117,7 +117,7 @@ class Evaluator:
         scorer = Scorer(self._settings.protocol, numbered.roles, self._settings.metrics)
         overlay = gathering.overlay_of(self._videos, numbered, self._settings)
         lengths = (np.diff(video.truth.ends, prepend=0) for video in self._videos.values())
-        warn_of_wide_windows(scorer.protocol, scorer.roles, lengths, log)
+        warn_of_window(scorer.protocol, scorer.roles, lengths, log)
         self._warn(log)
         counts = scorer.count(overlay)
         return scorer.split_scores(counts) | spread_columns(scorer.split_spreads(counts))

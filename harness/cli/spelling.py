@@ -5,8 +5,12 @@ STAND_INS = {
     "\N{WHITE UP-POINTING TRIANGLE}": "^",
     "\N{WHITE DOWN-POINTING TRIANGLE}": "v",
     "\N{DAGGER}": "+",
+    "\N{DOUBLE DAGGER}": "#",
+    "\N{SECTION SIGN}": "$",
+    "\N{CHECK MARK}": "x",
     "\N{EN DASH}": "-",
     " \N{PLUS-MINUS SIGN} ": "+/-",
+    "\N{PLUS-MINUS SIGN}": "~",
 }
 
 

@@ -55,7 +55,7 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         own_log = log if is_whole or "datasets" not in keys else Log()
         entries += read_entries(name, keys, datasets, start, own_log)
 
-    entries = [entry for entry in entries if entry.dataset in chosen]
+    every_entry, entries = entries, [entry for entry in entries if entry.dataset in chosen]
     if request.splits and is_whole:
         entries = _on_splits(entries, request.splits, [datasets[name] for name in chosen], log)
 
@@ -80,6 +80,7 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         places=section.places,
         paper=paper,
         model_names=list(models),
+        may_lack_variants=any("{model}" in entry.model.path for entry in every_entry if entry not in entries),
     )
 
 

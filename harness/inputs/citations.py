@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from harness.config import bundled
 from harness.config.benchmark import Benchmark
-from harness.config.dataset import Dataset, bundled_dataset
+from harness.config.changes import is_changed
+from harness.config.dataset import Dataset
 from harness.config.protocol import bundled_protocol, bundled_protocols
 from harness.inputs.published import Citations, read_citations
 from harness.inputs.table_names import check_table_names
@@ -34,7 +35,7 @@ def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citat
         file = benchmark.folder / os.path.expanduser(settings.cite_from)
         names = {name.casefold(): name for name in [*bundled.names("dataset"), *benchmark.dataset_files]}
         names |= {dataset.title.casefold(): dataset.name for dataset in benchmark.datasets}
-        own = read_citations(file, benchmark.protocol, names, log)
+        own = read_citations(file, benchmark.protocol, names, log, settings.metrics)
         if strange := sorted({dataset for _, dataset in own} - set(names.values())):
             log.warn(str(file), f"its rows on {listed(strange)} were left out: the benchmark has no such dataset.")
     known = bundled_citations(benchmark.protocol.family) | own
@@ -90,12 +91,4 @@ def _in_context(citation: Citation, dataset: Dataset, benchmark: Benchmark, is_o
         citation = replace(citation, same_protocol=citation.code_protocol == benchmark.protocol.name)
     if is_own:
         return citation
-    usual = bundled_dataset(citation.dataset)
-    return replace(citation, same_dataset=_choices(dataset) == _choices(usual))
-
-
-def _choices(dataset: Dataset) -> tuple[object, ...]:
-    """What a dataset file can change of a published score. List files may lie anywhere, so only their names count."""
-    splits = {name: sorted(own) if isinstance(own, tuple) else None for name, own in dataset.splits.items()}
-    roles = [set(names) for names in (dataset.background or (), dataset.padding, dataset.ignore)]
-    return splits, roles, dataset.merge, dataset.score_every, dataset.activity, dataset.boundaries
+    return replace(citation, same_dataset=not is_changed(dataset))

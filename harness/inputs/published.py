@@ -20,9 +20,13 @@ _ANSWERS = {"yes": True, "true": True, "no": False, "false": False, "": None}
 Citations = dict[tuple[str, str], Citation]  # by method and dataset
 
 
-def read_citations(file: Path, protocol: Protocol, dataset_names: dict[str, str], log: Log) -> Citations:
+def read_citations(
+    file: Path, protocol: Protocol, dataset_names: dict[str, str], log: Log, further: tuple[str, ...] = ()
+) -> Citations:
+    """The protocol's headline scores must have columns, and `further` metrics may."""
+    metrics = (*protocol.scores, *further)
     try:
-        header, rows = _table(read_text(file), ("method", "dataset", *protocol.scores, "source"))
+        header, rows = _table(read_text(file), ("method", "dataset", *protocol.scores, "source"), further)
     except BadFile as fault:
         log.bad_file(file, fault)
         return {}
@@ -33,7 +37,7 @@ def read_citations(file: Path, protocol: Protocol, dataset_names: dict[str, str]
         try:
             if len(cells) > len(header):
                 raise BadFile("row", "has more cells than the header. Put quotes round a cell that holds a comma.")
-            citation = _citation(dict(zip_longest(header, cells, fillvalue="")), protocol.scores, dataset_names)
+            citation = _citation(dict(zip_longest(header, cells, fillvalue="")), metrics, dataset_names)
             if citations.setdefault((citation.method, citation.dataset), citation) is not citation:
                 raise BadFile("twice", f"{citation.method} on {citation.dataset} is listed twice. Keep one row.")
         except BadFile as fault:
@@ -41,9 +45,9 @@ def read_citations(file: Path, protocol: Protocol, dataset_names: dict[str, str]
     return citations
 
 
-def _table(text: str, required: tuple[str, ...]) -> tuple[list[str], list[Row]]:
+def _table(text: str, required: tuple[str, ...], further: tuple[str, ...]) -> tuple[list[str], list[Row]]:
     """The header, with our own spelling for each name that we know, and the rows below it."""
-    known = (*required, *OPTIONAL, *TAGS, *(f"{name}_spread" for name in required))
+    known = (*required, *further, *OPTIONAL, *TAGS, *(f"{name}_spread" for name in required))
     spellings = {re.sub("[^a-z0-9]", "", name): name for name in known} | {"accuracy": "acc"}
     if "mof" not in spellings:
         spellings["mof"] = "acc"

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from harness.config.benchmark import Benchmark
-from harness.inputs.published import Citations
+from harness.inputs.published import TAGS, Citations
 from harness.problems import Log, quoted, suggestion
 
 
@@ -12,13 +12,15 @@ def check_table_names(benchmark: Benchmark, known: Citations, cited: Collection[
     paper, models = benchmark.paper, benchmark.model_names
     everyone = list(dict.fromkeys([*models, *(method for method, _ in known)]))
     tags = [tag for entry in benchmark.entries for tag in entry.model.tags]
-    tags = list(dict.fromkeys([*tags, *(tag for citation in known.values() for tag in citation.tags)]))
+    tags = list(dict.fromkeys([*tags, *TAGS, *(tag for citation in known.values() for tag in citation.tags)]))
+    if benchmark.may_lack_variants:  # so no name can be ruled out; a row that is not found is left out with a warning
+        everyone += [*paper.bibkeys, *(name for spec in paper.tables.values() for name in spec.row_names)]
     left_out = set(models) - {entry.name for entry in benchmark.entries}
 
     def check(table: str, key: str, names: Iterable[str], choices: Collection[str], lack: str) -> None:
         for name in names:
             if name not in choices:
-                remedy = suggestion(name, choices, most=3) if choices else "Give the models `tags`."
+                remedy = suggestion(name, choices, most=3)
                 log.error(paper.places[table, key], f"{quoted(name)} {lack}. {remedy}")
 
     for name in paper.bibkeys:
@@ -28,5 +30,7 @@ def check_table_names(benchmark: Benchmark, known: Citations, cited: Collection[
         shown = spec.row_names or [*models, *cited]
         check(table, "highlight", spec.highlight, shown, "is not a row of this table")
         check(table, "difference_from", filter(None, [spec.difference_from]), shown, "is not a row of this table")
-        if not left_out & set(shown):  # the tags of a model that the flags leave out were not kept
+        if not (
+            left_out & set(shown) or benchmark.may_lack_variants
+        ):  # the tags of a model that the flags leave out were not kept
             check(table, "tags", spec.tags, tags, "is not a tag of any model or published row")

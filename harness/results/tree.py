@@ -158,6 +158,7 @@ class DatasetResult:
     cited: Sequence[Citation] = ()
     adjustments: Sequence[Adjustment] = ()  # to the truth
     digest: str = ""  # of the truth
+    is_changed: bool = False  # it has a bundled dataset's name, but other classes, splits or frames
     split_digests: Mapping[str, str] = field(default_factory=dict)
 
     def scores_of(self, entrant: Entrant) -> Scores:

@@ -5,8 +5,9 @@ from concurrent.futures import Executor
 from contextlib import closing
 
 from harness.config.benchmark import Benchmark
+from harness.config.changes import is_changed
 from harness.inputs.citations import citations_for
-from harness.inputs.dataset.families import check_relaxation, warn_of_wide_windows
+from harness.inputs.dataset.families import check_relaxation, warn_of_window
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
 from harness.problems import Log, listed
@@ -77,9 +78,7 @@ def _truths(benchmark: Benchmark, log: Log) -> Iterator[Truth]:
         own_log, protocol = log.about(f"dataset {dataset.name}"), benchmark.protocol
         truth = read_truth(dataset, benchmark.labels_folder(dataset), own_log)
         if truth and check_relaxation(protocol, truth.roles, own_log):
-            warn_of_wide_windows(
-                protocol, truth.roles, (split.segments.lengths for split in truth.splits.values()), own_log
-            )
+            warn_of_window(protocol, truth.roles, (split.segments.lengths for split in truth.splits.values()), own_log)
             yield truth
 
 
@@ -101,6 +100,7 @@ def _dataset_result(truth: Truth, scorer: Scorer, models: list[ModelResult], cit
         cited=[citation for citation in cited if citation.dataset == dataset.name],
         adjustments=truth.adjustments,
         digest=truth.digest,
+        is_changed=is_changed(dataset),
         split_digests=truth.digests,
     )
 

@@ -40,14 +40,17 @@ def check_relaxation(protocol: Protocol, roles: ClassRoles, log: Log) -> bool:
     return roles.can_be_relaxed()
 
 
-def warn_of_wide_windows(protocol: Protocol, roles: ClassRoles, true_lengths: Iterable[Ints], log: Log) -> None:
+def warn_of_window(protocol: Protocol, roles: ClassRoles, true_lengths: Iterable[Ints], log: Log) -> None:
     """A window of 250 frames on labels at one a second adds ten points and more."""
     window = roles.window(protocol)
+    if protocol.relaxed != "none" and window == 0:
+        text = f"its {RELAXED_SECONDS} seconds are less than one scored frame, so nothing is forgiven."
+        log.warn(f"protocol {protocol.name}", f"{text} Check `fps` and `score_every`.")
     if protocol.relaxed == "none" or window < _WIDE_WINDOW:
         return
     lengths = np.concatenate([[], *true_lengths]) / roles.step(protocol)
     share = np.minimum(lengths, 2 * window).sum() / max(lengths.sum(), 1)
     if share > _MOST_FORGIVEN:
         text = f"at `fps: {roles.fps:g}`, its {RELAXED_SECONDS} seconds are {window:,} frames, and reach {share:.0%} of"
-        remedy = "If there is a label a second, set `fps: 1`, or in a dataset file a `stride`."
+        remedy = "If there is a label a second, set `fps: 1`, and in a dataset file `score_every: 1`."
         log.warn(f"protocol {protocol.name}", f"{text} the truth, which inflates the scores. {remedy}")

@@ -17,6 +17,8 @@ from harness.results.tree import Size
 from harness.scoring.protocol import ClassRoles
 from harness.scoring.segments import Segments
 
+_FAR_OFF = 4  # times
+
 
 def warn_of_sizes(dataset: Dataset, size: Size, place: str, log: Log) -> None:
     expect = dataset.expect
@@ -31,12 +33,22 @@ def warn_of_sizes(dataset: Dataset, size: Size, place: str, log: Log) -> None:
 
 
 def warn_of_rate(dataset: Dataset, size: Size, place: str, log: Log) -> None:
-    """Labels at one a second, read as if there were one for every frame."""
+    """Labels at one a second, read as if there were one for every frame; or the other way round."""
     expected, fps = dataset.expect.seconds_a_video, dataset.fps
-    if expected and fps and (seconds := size.frames / size.videos / fps) < expected / 4:
-        text = f"at `fps: {fps:g}` its videos last {seconds:,.0f} s on average, but `expect` says about {expected:,}."
+    if not (expected and fps):
+        return
+    seconds = size.frames / size.videos / fps
+    text = f"at `fps: {fps:g}` its videos last {seconds:,.0f} s on average, but `expect` says about {expected:,}."
+    if seconds < expected / _FAR_OFF:
         remedy = f"If there is a label a second, set `stride: {fps:.0f}` on the `ground_truth` and on the models."
         log.warn(place, f"{text} The scores will be wrong if that is not their rate. {remedy}")
+    elif seconds > expected * _FAR_OFF:
+        log.warn(place, f"{text} Check `fps`; rows that are numbered by their frame need no `stride`.")
+    elif dataset.score_every > _FAR_OFF * fps:
+        text = f"with `fps: {fps:g}`, `score_every: {dataset.score_every}` scores one label in"
+        log.warn(
+            place, f"{text} {dataset.score_every / fps:,.0f} s. If there is a label a second, set `score_every: 1`."
+        )
 
 
 def warn_of_splits(videos: Mapping[str, Sequence[str]], place: str, log: Log) -> None:

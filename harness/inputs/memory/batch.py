@@ -16,6 +16,7 @@ from harness.problems import BadFile, InputError, Log, counted, listed
 
 # A video without a name is known by its batch and its place there, so an evaluator that is merged twice counts once.
 VideoKey = VideoName | tuple[int, int]
+_MANY_VIDEOS = 50  # in one batch
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def read_batch(
     keyed = [(key, video) for key, video in zip(keys, videos, strict=True) if video is not None]
     if names is None:
         _warn_of_one_video([video for _, video in keyed], reader, log)
+    _warn_of_time_first(tuple(getattr(truths, "shape", ())), log)
     _warn_of_inverted_mask(reader, log)
     _warn_of_missing_columns(reader, settings, log)
     return Videos(keyed, SeenLabels(frozenset(reader.true_labels), frozenset(reader.predicted_labels)))
@@ -77,6 +79,13 @@ def _warn_of_one_video(videos: list[Video], reader: VideoReader, log: Log) -> No
         rows = np.array([np.repeat(truth.labels, np.diff(truth.ends, prepend=0)) for truth, _ in videos])
         if any((rows.sum(axis=axis) == 1).all() for axis in (0, 1)):
             log.warn("truths", f"{scored} If they are one one-hot video, put its argmax in a list.", "one video")
+
+
+def _warn_of_time_first(shape: tuple[int, ...], log: Log) -> None:
+    """PyTorch's `pad_sequence` and recurrent layers put time first, unless told otherwise."""
+    if len(shape) == 2 and shape[1] > 1 and shape[0] >= max(_MANY_VIDEOS, 4 * shape[1]):
+        text = f"the shape {shape} was scored as {shape[0]:,} videos of {shape[1]:,} frames."
+        log.warn("truths", f"{text} If time comes first, transpose both sides, or pad with `batch_first=True`.", "time")
 
 
 def _warn_of_inverted_mask(reader: VideoReader, log: Log) -> None:

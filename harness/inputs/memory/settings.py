@@ -13,7 +13,7 @@ from harness.config.protocol import check_metrics, load_protocol
 from harness.config.python_values import section_of
 from harness.config.validation import Nested, checked
 from harness.inputs.memory.values import Label, items_of, open_labels, plain_label
-from harness.problems import BadFile, InputError, Log
+from harness.problems import BadFile, InputError, Log, quoted, suggestion
 from harness.scoring.protocol import Protocol
 
 DEFAULT_BACKGROUND = frozenset(["background"])
@@ -84,6 +84,9 @@ def read_settings(
         for coarse in _labels("merge", [key], log):
             groups[coarse] = _labels("merge", members, log).union(groups.get(coarse, ()))
     known = _dataset_facts(facts, (dataset or "").casefold(), rules, log)
+    if known.merge and not groups:
+        remedy = "Pass labels of its coarse classes, or give its groups as `merge=`."
+        log.warn("dataset", f"{known.name} merges classes, but here its name does not. {remedy}")
     return Settings(
         protocol=replace(rules, score_every={name.casefold(): step for name, step in rules.score_every.items()}),
         dataset=(dataset or "").casefold(),
@@ -107,8 +110,12 @@ def _dataset_facts(facts: dict[str, Any], name: str, protocol: Protocol, log: Lo
     if "boundaries" in values:
         values["boundaries"] = read_boundaries(section, log)
     check_activity(values.get("activity"), "activity", log)
-    is_needed = protocol.has_clusters or protocol.family == "phases"
-    usual = bundled_dataset(name) if is_needed and name in bundled.names("dataset") else Dataset(name)
+    is_needed, names = protocol.has_clusters or protocol.family == "phases", bundled.names("dataset")
+    if is_needed and name and name not in names and not values:
+        log.warn("dataset", f"{quoted(name)} is not a bundled dataset, so it gives nothing. {suggestion(name, names)}")
+    usual = bundled_dataset(name) if name in names else Dataset(name)
+    if not is_needed:
+        usual = Dataset(name, merge=usual.merge)
     if "classes" in values:
         usual = replace(usual, boundaries={})
     return replace(replace(usual, fps=None), **values)

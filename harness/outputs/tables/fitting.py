@@ -17,6 +17,7 @@ _POINTS = {"column": 3.25 * 72.27, "page": 6.875 * 72.27}
 _TYPE = 9.0  # points, before a table is shrunk
 _GAPS = (6.5, 5.0, 4.0)  # the least between columns: the widest that leaves the type large enough
 _SMALLEST = 6.2
+_HEIGHT = 580.0  # of a page, less a caption and the notes
 _ASIDES: dict[Literal["smaller", "small", "same"], float] = {"smaller": 7.0, "small": 8.0, "same": _TYPE}
 
 
@@ -26,6 +27,21 @@ def fitted(table: Table, width: Width | None, log: Log) -> Table:
     if width == "bare":
         return replace(table, width=width)
     width = width or ("column" if _scale(table, "column", 7.0, _GAPS[-1]) >= 0.85 else "page")
+    table = _to_width(table, width, log)
+    panels = [table, *table.below]
+    if sum(_height(panel) * _scale(panel, width, _ASIDES[table.asides], table.gap) for panel in panels) > _HEIGHT:
+        log.warn(f"table {table.title}", "it may be taller than a page. Share its `rows` or `datasets` among several.")
+    return table
+
+
+def _height(table: Table) -> float:
+    """In points: its head, its lines, and the rules between them."""
+    groups = [group for group in table.groups if group.lines]
+    lines = len(table.lines) + sum(bool(group.title) for group in groups)
+    return 40 + 11 * lines + 5 * (len(groups) + sum(line.is_total for line in table.lines))
+
+
+def _to_width(table: Table, width: Literal["column", "page"], log: Log) -> Table:
     blocks = [list(own) for _, own in groupby(range(len(table.columns)), lambda index: table.columns[index].group)]
     front, *datasets = blocks
     for abreast in range(len(datasets), 0, -1):
@@ -45,16 +61,8 @@ def _with_digits_in_line(table: Table) -> Table:
     """Centred, scores would shift by what follows only some of them."""
     columns = list(table.columns)
     for index, cells in enumerate(zip(*(line.cells for line in table.lines), strict=True)):
-        if (
-            len(
-                {
-                    (len(cell.gain), bool(cell.deviation), cell.marks)
-                    for cell in cells
-                    if cell.value is not None and cell.text != NO_VALUE
-                }
-            )
-            > 1
-        ):
+        scores = [cell for cell in cells if cell.value is not None and cell.text != NO_VALUE]
+        if len({(len(cell.gain), bool(cell.deviation), cell.marks) for cell in scores}) > 1:
             columns[index] = columns[index]._replace(align="left")
     return replace(table, columns=columns)
 

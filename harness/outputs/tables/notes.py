@@ -66,7 +66,7 @@ def score_notes(datasets: Sequence[DatasetResult]) -> list[Note]:
     protocol, texts = datasets[0].scorer.protocol, []
     if protocol.family == "phases":
         over = "videos" if protocol.order == "phases-then-videos" else "videos for Acc, and otherwise over phases"
-        texts.append(f"{PLUS_MINUS} is the standard deviation over {over}.")
+        texts.append(f"Each {PLUS_MINUS} is the standard deviation over {over}.")
     if any(model.scores.get("cluster_f1", 0) > 100 for dataset in datasets for model in dataset.models):
         texts.append("This F1 can pass 100: its originals count classes in place of predicted segments.")
     return [Note("", text) for text in texts]

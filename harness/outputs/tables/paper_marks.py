@@ -28,9 +28,10 @@ def marks_of(row: PaperRow, datasets: Sequence[DatasetResult]) -> tuple[str, ...
 def notes_of(selection: Selection, lines: Sequence[Line], comparisons: Sequence[Comparison]) -> list[Note]:
     cells = [cell for line in lines for cell in line.cells]
     marks = {mark for cell in cells for mark in cell.marks}
+    citations = [own for row in selection.rows for own in row.entrants.values() if isinstance(own, Citation)]
     notes = [
         Note(ON_TEST, "Epoch chosen on the test videos."),
-        Note(OTHER_PROTOCOL, "Published under another or an unknown protocol."),
+        Note(OTHER_PROTOCOL, _differences(citations)),
         Note(ALTERED, _alterations(selection)),
     ]
     notes = [note for note in notes if note.mark in marks]
@@ -43,12 +44,22 @@ def notes_of(selection: Selection, lines: Sequence[Line], comparisons: Sequence[
         notes.append(
             Note("", f"{'Means' if has_spreads else f'{PLUS_MINUS} is the standard deviation'} over {counts} seeds.")
         )
+    if selection.datasets[0].scorer.protocol.family != "phases" and any(each.spreads for each in citations):
+        notes.append(Note("", f"A published {PLUS_MINUS} is its source's own."))
     return notes + score_notes(selection.datasets)
 
 
 def short_signature(datasets: Sequence[DatasetResult]) -> str:
-    digests = ", ".join(f"{dataset.digest} ({dataset.title})" for dataset in datasets)
+    digests = ", ".join(f"{each.digest} ({each.title}{', changed' if each.is_changed else ''})" for each in datasets)
     return f"tas-harness {__version__}; protocol={datasets[0].scorer.protocol.name}; truth={digests}"
+
+
+def _differences(citations: Sequence[Citation]) -> str:
+    causes = {
+        "under another or an unknown protocol": not all(each.same_protocol for each in citations),
+        "on other classes or splits": not all(each.same_dataset for each in citations),
+    }
+    return f"Published {', or '.join(cause for cause, applies in causes.items() if applies)}."
 
 
 def _alterations(selection: Selection) -> str:
