@@ -286,3 +286,17 @@ def test_any_padded_batches_and_merged_evaluators_give_runs_scores(protocol, pai
         random.choice(evaluators).update(truths, guesses, videos=batch)
     scores = evaluators[0].merge(evaluators[1]).compute()
     assert scores == pytest.approx(expected[list(scores)].to_dict(), abs=1e-6, nan_ok=True)
+
+
+def test_an_undefined_score_is_shown_as_none_and_loses_to_any_other_epoch(cli):
+    write_dataset({1: {"v": "aaaa"}})
+    for epoch, guess in enumerate(["bbbb", "abbb"]):
+        write_model(f"e{epoch}", {1: {"v": guess}})
+    sweep = {"path": "e{epoch}/toy/split_1", "select": "best-shared"}
+    write_benchmark(
+        {"wrong": "e0/toy/split_1", "sweep": sweep}, protocol="phase-strict", tables={"t": {"average": True}}
+    )
+    for command in ("run", "compare", "audit", "diagnose", "plot", "report", "pack"):
+        cli(command, "bench.yaml")
+    splits = table("splits.csv").set_index("model")
+    assert (splits.loc["sweep", "epoch"], np.isnan(splits.loc["wrong", "phase_precision"])) == (1, True)

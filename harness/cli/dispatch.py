@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import fields
 
-from harness.commands import analyse, catalogue, checkout, fetch, pack, plot, report, run
+from harness.commands import analyse, catalogue, checkout, demo, fetch, pack, plot, report, run
 from harness.commands.invocation import Invocation
 from harness.config.benchmark import Request
 from harness.outputs.figures.options import FigureOptions, inches_of
@@ -17,7 +17,7 @@ def request_of(options: Namespace) -> Request:
 def perform(call: Invocation, options: Namespace) -> str:
     commands: dict[str, Callable[[], str]] = {
         "run": lambda: run.run(call, options.baseline),
-        "demo": lambda: run.demo(call),
+        "demo": lambda: demo.demo(call),
         "check": lambda: run.check(call),
         "eval": lambda: checkout.usual_eval(call, options.dataset, options.split, options.result_dir),
         "init": lambda: checkout.init(call, options.folder),

@@ -1,16 +1,12 @@
-"""The commands that score: run, demo and check."""
+"""The commands that score: run and check."""
 
 import json
 import re
-import shlex
-from dataclasses import replace
 from pathlib import Path
 
 from harness.analysis.significance import comparison_dataframe
-from harness.atomic import write_all
 from harness.commands.analyse import compared
 from harness.commands.invocation import Invocation
-from harness.demo_data import BENCHMARK_FILE, demo_files
 from harness.files import read_text
 from harness.outputs.inventory import inventory
 from harness.outputs.paper_files import paper_files
@@ -58,15 +54,6 @@ def _left_by_last_run(folder: Path) -> list[str]:
         return [name for name in written if _SOMETIMES_WRITTEN.fullmatch(name)]
     except (BadFile, ValueError, KeyError, TypeError):
         return []
-
-
-def demo(call: Invocation) -> str:
-    folder = Path(call.request.output or "results/demo").expanduser()
-    file = folder / BENCHMARK_FILE
-    write_all(folder, demo_files())
-    request = replace(call.request, benchmark=str(file), root=str(folder), output=str(folder))
-    command = shlex.join(["tas-harness", "run", str(file), "--root", str(folder)])
-    return f"{run(replace(call, request=request))}\n\nCopy {file} to begin your own. It runs with:\n  {command}"
 
 
 def check(call: Invocation) -> str:

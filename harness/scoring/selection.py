@@ -1,5 +1,6 @@
 """Choosing epochs by merit. They are offered one at a time, so that a sweep holds only its best so far."""
 
+import math
 from collections.abc import Mapping
 from statistics import fmean
 
@@ -19,6 +20,7 @@ class BestEpoch:
         """Given an epoch's merit in each split, the splits that now take this epoch."""
         if self._shared:
             merits = dict.fromkeys(merits, fmean(merits.values()))
-        improved = {split: merit for split, merit in merits.items() if merit > self._best.get(split, -1.0) + TIE}
+        merits = {split: -1.0 if math.isnan(merit) else merit for split, merit in merits.items()}  # undefined is worst
+        improved = {split: own for split, own in merits.items() if own > self._best.get(split, -math.inf) + TIE}
         self._best |= improved
         return list(improved)
