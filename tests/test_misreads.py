@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import harness
-from tests.helpers import decoded, ids, lines, names, one_video, write, write_benchmark, write_yaml
+from tests.helpers import NAMES, decoded, ids, lines, names, one_video, write, write_benchmark, write_yaml
 from tests.test_readers import INTERVALS, saved
 from tests.test_shapes import ACC, GUESS, accuracy, dataset
 
@@ -314,3 +314,124 @@ def test_a_file_in_place_of_a_folder_is_called_a_file(refused):
     write("all.txt", lines(GUESS["u"]))
     write_benchmark({"ours": "all.txt/{video}.txt"})
     assert "all.txt: is a file" in refused()
+
+
+@pytest.mark.parametrize("keys", [{}, {"header": True}])
+@pytest.mark.parametrize("opening", ["# ", "#", "# run 3\n# classes: "])
+@pytest.mark.parametrize(("in_header", "in_rows"), ["  ", ",,", " ,", "\t\t"])
+def test_classes_in_a_comment_header_are_believed(keys, opening, in_header, in_rows):
+    order = list(NAMES)[::-1]
+    rows = [in_rows.join(str(int(label == other)) for other in order) for label in "aab"]
+    header = opening + in_header.join(NAMES[label] for label in order)
+    one_video("aab", "\n".join([header, *rows]), columns=["scores"], **keys)
+    assert decoded()[1] == names("aab")
+
+
+def test_roles_in_a_comment_header_are_objected_to(refused):
+    one_video("aab", "# start end hand label\n0 2 1 0\n2 3 1 1\n", **INTERVALS)
+    assert 'v.txt:1: the column "hand" would be read as `label`' in refused()
+
+
+@pytest.mark.parametrize("comment", ["label smoothing on", "start and end of each action", "0 1 1", "start end label"])
+def test_an_ordinary_comment_stays_one(cli, comment):
+    one_video("abb", f"# {comment}\n0 2 add\n2 3 boil\n", **INTERVALS)
+    assert decoded()[1] == names("aab")
+    assert cli("check", "bench.yaml").err == ""
+
+
+def test_a_view_that_copies_the_truth_gets_a_warning(cli):
+    dataset()
+    for video in GUESS:
+        shutil.copy(f"truth/{video}.txt", write(f"r/{video}_cam.txt", lines(GUESS[video])).with_stem(f"{video}_gt"))
+    write_benchmark({"ours": "r/{video}_{view}.txt"})
+    assert 'of the view "gt" equals the truth' in cli("check", "bench.yaml").err
+
+
+@pytest.mark.parametrize(
+    ("path", "file", "message"),
+    [
+        ("{video}*", "10_pred", "have no prediction"),
+        ("*{video}", "pred_21", "have no prediction"),
+        ("{video}*", "1b_pred", "may be another video's"),
+        ("{video}{view}", "10_left", "may be another video's"),
+        ("{view}{video}", "left_21", "may be another video's"),
+        ("*{video}*", "a_1_pred", ""),
+    ],
+)
+def test_another_videos_file_is_not_taken_unsaid(cli, path, file, message):
+    write("truth/1.txt", lines("aab"))
+    write(f"r/{file}.txt", lines("abb"))
+    write_yaml("d.yaml", root=".", ground_truth="truth")
+    write_yaml("bench.yaml", datasets=["d.yaml"], models={"ours": f"r/{path}.txt"})
+    said = cli("check", "bench.yaml", status=2 if message == "have no prediction" else 0).err
+    assert message in said if message else said == ""
+
+
+@pytest.mark.parametrize(("order", "is_warned"), [("012", False), ("021", True)])
+def test_an_unread_frame_column_that_goes_back(cli, order, is_warned):
+    rows = "".join(f"{frame},{name}\n" for frame, name in zip(order, names("abb"), strict=True))
+    one_video("aab", f"frame,label\n{rows}", columns={"label": "label"})
+    assert (
+        'v.txt:4: the rows were read as frames in their order, but the column "frame"' in cli("check", "bench.yaml").err
+    ) == is_warned
+
+
+def table_truth(rows, prediction, length=None, **keys):
+    write("truth/v.txt", rows)
+    write("ours/v.txt", lines(prediction))
+    info = {"video_info": str(write("info.csv", f"video,frames\nv,{length}\n"))} if length else {}
+    write_yaml("d.yaml", root=".", ground_truth={"path": "truth", **keys}, background=[], **info)
+    write_yaml("bench.yaml", datasets=["d.yaml"], models={"ours": "ours"})
+
+
+@pytest.mark.parametrize("keys", [{}, {"gaps": "cut"}])
+@pytest.mark.parametrize(("rows", "drawn"), [("0,add\n4,boil\n5,add", "aaaabaaaa"), ("0,add\n4,boil", "aaaab")])
+def test_the_last_change_lasts_to_the_videos_end(cli, keys, rows, drawn):
+    table_truth(rows, "b" * len(drawn), len(drawn), columns=["frame", "label"], **keys)
+    assert decoded()[0] == names(drawn)
+    assert cli("check", "bench.yaml").err == ""
+    one_video(drawn, rows, columns=["frame", "label"], **keys)
+    assert decoded()[1] == names(drawn)
+
+
+@pytest.mark.parametrize("rows", ["0,add\n2,boil", "".join(f"{frame},add\n" for frame in range(15))])
+def test_a_last_row_does_not_hide_a_file_that_stops_early(cli, rows):
+    table_truth(rows, "a" * 20, 20, columns=["frame", "label"])
+    assert "its last row was taken to last for" in cli("check", "bench.yaml").err
+
+
+@pytest.mark.parametrize(("length", "cause"), [(20, "where the dataset's `video_info` says"), (None, "last interval")])
+def test_no_stride_is_advised_for_a_truth_that_ends_early(refused, length, cause):
+    table_truth("0,10,add\n12,20,boil", "a" * 40, length, **INTERVALS, gaps="cut")
+    assert cause in refused()
+    assert "stride" not in refused()
+
+
+def test_changes_on_both_sides_give_no_video_an_end(refused):
+    table_truth("0,add\n4,boil", "", columns=["frame", "label"])
+    write("ours/v.txt", "0,add\n5,boil")
+    write_yaml("bench.yaml", datasets=["d.yaml"], models={"ours": {"path": "ours", "columns": ["frame", "label"]}})
+    assert "10 frames, but the truth has 8" in refused()
+
+
+def test_a_split_list_on_one_line(cli, refused):
+    write("list.txt", "u,v\n")
+    dataset(splits={"test": "list.txt"})
+    assert "Several videos stand on one line" in refused()
+    dataset(splits={"test": {"path": "list.txt", "columns": ["video", "_"]}})
+    assert "only one column was read, and not v" in cli("check", "bench.yaml").err
+
+
+def test_no_key_is_advised_while_a_file_is_unread(refused):
+    dataset()
+    write("pred/u.txt", lines("aabb"))
+    write("pred/v.txt", "")
+    assert "stride" not in refused()
+    assert "could not be read first" in refused()
+
+
+@pytest.mark.parametrize("rows", range(2, 7))
+def test_an_array_of_intervals_is_not_taken_for_scores(refused, rows):
+    one_video("ab" * rows, "", file="other.txt")
+    np.save("ours/v.npy", [[2 * row, 2 * row + 2, row % 2] for row in range(rows)])
+    assert "look like intervals" in refused()

@@ -10,7 +10,7 @@ from harness.config.dataset import ListFiles, Listing
 from harness.config.layout import Layout
 from harness.config.source import fill
 from harness.files import read_text
-from harness.inputs.cells import composed, unquoted
+from harness.inputs.cells import composed, parse_number, unquoted
 from harness.inputs.dataset.sheets import read_sheet, reader_for
 from harness.inputs.formats import refusal, video_name
 from harness.inputs.formats.json_sheets import is_json
@@ -62,7 +62,20 @@ def _read_list(path: str, layout: Layout, log: Log) -> list[Entry]:
         if video not in first_rows or is_plain or (sheet.separator and first_rows[video] == row.cells):
             entries.append((located(path, row.line), video))
         first_rows.setdefault(video, row.cells)
+    if sheet.separator and not sheet.header.cells:
+        _warn_of_unread_videos(first_rows, path, log)
     return entries + [(path, video) for video in sheet.empty_videos]
+
+
+def _warn_of_unread_videos(rows: dict[str, list[str]], path: str, log: Log) -> None:
+    """A table of one row, or one whose other cells are named like its videos, may be several videos a line."""
+    videos = set(map(video_name, rows))
+    forms = {re.sub("[0-9]+", "0", video) for video in videos}
+    others = dict.fromkeys(video_name(cell) for cells in rows.values() for cell in cells if cell)
+    words = [cell for cell in others if cell not in videos and parse_number(cell) is None]
+    if unread := [word for word in words if len(rows) == 1 or re.sub("[0-9]+", "0", word) in forms]:
+        text = f"only one column was read, and not {listed(unread, 3)}."
+        log.warn(path, f"{text} If the others hold videos too, write a video's name on each line.", "unread")
 
 
 def readings(entry: str, truth: Locator) -> list[str]:
@@ -88,6 +101,9 @@ def videos_of(split: str, place: str, entries: list[Entry], truth: Locator, stor
         remedy = store.advice(missing) or "Correct the list, or the dataset's `ground_truth`."
         if not videos and all(re.search(r"[\t,; ]", entry) for _, entry in entries):
             remedy = "If the list is a table, name its columns: `{path: ..., columns: [video, _]}`."
+        cut = (set(re.split(r"[\s,;]+", entry)) - {""} for _, entry in entries if not _first(store.has, entry, truth))
+        if any(sum(bool(_first(store.has, unquoted(cell), truth)) for cell in cells) > 1 for cells in cut):
+            remedy = "Several videos stand on one line. Write a video's name on each line."
         share = f"{len(missing):,} of {len(entries):,} videos"
         log.error(place, f"{share} have no truth at {truth.shown}: {listed(missing)}. {remedy}")
     return sorted(videos.values())

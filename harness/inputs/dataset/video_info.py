@@ -13,6 +13,7 @@ from harness.inputs.dataset.sheets import reader_for
 from harness.inputs.decoding import Decoding, check_frames
 from harness.inputs.formats import refusal, video_name
 from harness.inputs.formats.json_sheets import is_json, json_sheet
+from harness.inputs.formats.last_row import lasting_until
 from harness.inputs.formats.rows import SEPARATORS, Row, find_header
 from harness.inputs.formats.sheets import Sheet
 from harness.inputs.formats.text_sheets import text_sheet
@@ -113,9 +114,13 @@ def _columns_by_header(text: str, layout: Layout) -> dict[str, tuple[str, ...]]:
 
 def at_full_length(truth: Segments, frames: int, decoding: Decoding) -> Segments:
     """The truth, filled up to the video's length or cut there. An annotated span is only cut."""
-    source = decoding.source
+    source, last = decoding.source, decoding.last_rows.get(decoding.video)
     if source.extent:
-        frames = min(frames - decoding.annotated[decoding.video].start, truth.frames)
+        frames -= decoding.annotated[decoding.video].start
+    if last and last.start < frames and (last.is_change or not source.extent):
+        return lasting_until(frames, truth, last, decoding)
+    if source.extent:
+        frames = min(frames, truth.frames)
     surplus = truth.frames - frames
     if surplus > 0 and (frames < 1 or surplus > max(16, frames // 10)):
         text = f"its labels run {surplus:,} frames past the length in `video_info`"

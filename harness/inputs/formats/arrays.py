@@ -153,6 +153,9 @@ def _from_scores(array: NDArray[Any], decoding: Decoding) -> Segments:
     ids = decoding.labels.ids
     if array.dtype.kind in "US":
         raise BadFile("shape", f"holds text of shape {array.shape}. Save one name a frame.")
+    if decoding.source.class_axis is None and _holds_intervals(array):
+        remedy = "Save them as CSV, with `columns: [start, end, label]`. If they are scores, give `class_axis`."
+        raise BadFile("shape", f"its rows {array.shape} look like intervals, which are not read from arrays. {remedy}")
     if ids is None:
         raise BadFile("shape", f"holds scores {array.shape}, but nothing says which class is which. Give a `mapping`.")
     classes = len(ids.names)
@@ -170,6 +173,15 @@ def _from_scores(array: NDArray[Any], decoding: Decoding) -> Segments:
     columns, ends = runs_of(best)
     names = list(ids.names.values())
     return from_runs([decoding.labels.of_name(names[column]) for column in columns.tolist()], ends)
+
+
+def _holds_intervals(array: NDArray[Any]) -> bool:
+    """Rows of start, end and a whole id, in order of time."""
+    if array.shape[1:] != (3,):
+        return False
+    starts, ends, ids = array.T
+    is_in_order = starts[0] >= 0 and (starts[1:] > starts[:-1]).all() and (starts <= ends).all()
+    return bool(is_in_order and ends[-1] > 1 and (ids == ids.round()).all())
 
 
 def warn_of_rankings(scores: NDArray[Any], decoding: Decoding) -> None:

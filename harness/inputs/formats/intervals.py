@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from harness.inputs.decoding import Decoding, empty_file
+from harness.inputs.decoding import Decoding, LastRow, empty_file
 from harness.problems import BadFile, Line
 from harness.scoring.segments import Segments, from_runs
 
@@ -41,7 +41,10 @@ def from_marks(marks: list[Mark], decoding: Decoding) -> Segments:
     spans = [Span(mark.first, following.first, mark.label, mark.line) for mark, following in pairwise(marks)]
     final = marks[-1]
     step = _step(final) if final.rows > 1 else final.first - marks[-2].last if spans else 1
-    return from_spans([*spans, Span(final.first, final.last + step, final.label, final.line)], decoding)
+    segments = from_spans([*spans, Span(final.first, final.last + step, final.label, final.line)], decoding)
+    is_change = 2 * len(segments.ends) > sum(mark.rows for mark in marks)
+    decoding.last_rows[decoding.video] = LastRow((segments.frames - step) * source.stride, is_change)
+    return segments
 
 
 def _step(mark: Mark) -> int:

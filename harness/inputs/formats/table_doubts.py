@@ -1,5 +1,6 @@
 """Tables whose rows fit `columns`, but whose other cells show that they hold something else."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,12 +12,16 @@ from harness.inputs.headings import names_role, words_of
 from harness.problems import BadFile, quoted
 
 _BEGINNINGS, _ENDINGS = {"start", "begin", "onset"}, {"stop", "end", "offset"}
+_ORDER_WORDS = {"frame", "frames", "time", "timestamp", "id", "idx", "index", "no", "nr", "num", "number"}
+_ORDER_WORDS |= {"s", "sec", "seconds", "ms"}
 
 
 def check_rows(rows: Sequence[Row], sheet: Sheet, decoding: Decoding) -> None:
     source, sample = decoding.source, rows[:SAMPLE]
     if "frame" in sheet.positions:
         _refuse_events(sample, sheet)
+    if not source.has_times:
+        _warn_of_unread_order(rows, sheet, decoding)
     if "label" not in sheet.positions:
         return
     if "frame" in sheet.positions:
@@ -25,6 +30,22 @@ def check_rows(rows: Sequence[Row], sheet: Sheet, decoding: Decoding) -> None:
         _warn_of_other_columns(sample, sheet, decoding)
     if sheet.separator == " ":
         _check_further_words(rows, sheet, decoding)
+
+
+def _warn_of_unread_order(rows: Sequence[Row], sheet: Sheet, decoding: Decoding) -> None:
+    """Without times, a row's place is its frame."""
+    read = {at for each in sheet.positions.values() for at in each}
+    for at, heading in enumerate(sheet.header.cells):
+        if at in read or not names_role(heading, "frame") or not words_of(heading) <= _ORDER_WORDS:
+            continue
+        latest = -math.inf
+        for line, cells, _ in rows:
+            time = parse_number(cells[at]) if at < len(cells) else None
+            if time is not None and time < latest:
+                text = f"the rows were read as frames in their order, but the column {quoted(heading)} goes back here."
+                decoding.warn("order", f"{text} Sort the rows by it, and name it as `frame` in `columns`.", line)
+                return
+            latest = latest if time is None else time
 
 
 def _refuse_events(sample: Sequence[Row], sheet: Sheet) -> None:

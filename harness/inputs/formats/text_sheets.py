@@ -6,6 +6,7 @@ from itertools import islice, pairwise
 
 from harness.config.layout import Layout
 from harness.inputs.cells import parse_number, parse_whole_number
+from harness.inputs.formats.comment_headers import comment_header
 from harness.inputs.formats.preamble import check_titles, first_row
 from harness.inputs.formats.repeats import counting_rows, equal_rows
 from harness.inputs.formats.rows import (
@@ -50,6 +51,8 @@ def text_sheet(text: str, layout: Layout, reader: Reader) -> Sheet:
                 if sum(map(is_known_heading, row.cells)) > 1 and all(parse_number(cell) is None for cell in row.cells):
                     _check_header(row, layout, reader)
             raise
+        if not header.cells:
+            header = comment_header(shape, cutter, [row for row in sample if int(row.line) >= start]) or header
     if header.cells and not by_name:
         _check_header(header, layout, reader)
     repeats, step = _repeats(shape, cutter)

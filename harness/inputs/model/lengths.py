@@ -110,7 +110,7 @@ class Evidence:
 
     def _early_end(self) -> str:
         truth, lengths = self.truth, self.lengths
-        if not truth.has_intervals or self.truth_has_lengths or truth.extent:
+        if not (truth.has_intervals or truth.lasts) or self.truth_has_lengths or truth.extent:
             return ""
         if len(lengths) > 2 and (self._ratio() or 0) > 1.1:  # tails would not be in proportion to their videos
             return ""
@@ -121,7 +121,9 @@ class Evidence:
 
     def _other_unit(self) -> str:
         rates = [self.fps] if self.fps else _USUAL_RATES
-        sides = [(self.truth, "`ground_truth`", -1), (self.model, "the model", 1)]
+        sides: list[tuple[Source, str, int]] = [(self.model, "the model", 1)]
+        if not self.truth_has_lengths or self.truth.extent:  # else no key of the truth changes its length
+            sides.insert(0, (self.truth, "`ground_truth`", -1))
         for source, owner, power in sides:
             # How many times too long this side is, at the least and at the most.
             ratios = [(each.predicted / each.true) ** power for each in self.lengths]
@@ -157,11 +159,19 @@ class Evidence:
         if step not in (0, stride) and all(fits(each.predicted // stride, step, each.true) for each in self.lengths):
             share = {1: "as long", 2: "half"}.get(step, f"one label for every {step} frames")
             return f"As written, that is {share}: set `stride: {step}`."
+        if self.truth_has_lengths and all(each.predicted > 1.5 * each.true for each in self.lengths):
+            text = "The truth ends where the dataset's `video_info` says. If that holds seconds, name its column"
+            return f"{text} `seconds`; if frames, check that they are counted at the predictions' rate."
         times = round(longest.predicted / longest.true)
-        if times > 1 and all(fits(each.true, times, each.predicted) for each in self.lengths):
-            step = times * self.truth.stride
-            return f"That is {times} times as many: set `stride: {step}` on the dataset's `ground_truth`."
-        return ""
+        if times < 2 or not all(fits(each.true, times, each.predicted) for each in self.lengths):
+            return ""
+        if self.truth.gaps is not None and (early_end := self._early_end()):
+            return f"{early_end} If they do not, its frames may be counted at a lower rate."
+        step = times * self.truth.stride
+        remedy = f"That is {times} times as many: set `stride: {step}` on the dataset's `ground_truth`."
+        if self.truth.gaps is not None and not self.truth.extent:
+            remedy += " But if the videos go on after its last row, give their lengths in `video_info` instead."
+        return remedy
 
     def _adjustment(self) -> str:
         lengths = self.lengths

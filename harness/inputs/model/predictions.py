@@ -13,10 +13,10 @@ from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.dataset.truth import Split
 from harness.inputs.decoding import Decoding
 from harness.inputs.labels import IF_CLUSTERS, Labels
-from harness.inputs.model.align import aligned, check_work
+from harness.inputs.model.align import aligned, check_work, with_last_change
 from harness.inputs.model.clusters import as_clusters
 from harness.inputs.model.lengths import Evidence, Length
-from harness.inputs.model.views import with_views
+from harness.inputs.model.views import warn_of_copied_views, with_views
 from harness.inputs.stores import read_videos
 from harness.inputs.stores.on_disk import DiskStore, open_store
 from harness.inputs.stores.paths import Locator
@@ -128,8 +128,11 @@ def _read_aligned(
     true_segments = dict(zip(truth.videos, truth.segments.sizes.tolist(), strict=True))
     written: dict[str, int] = {}
     misfits: list[str] = []
+    is_end_known = given.truth_has_lengths or "frame" not in given.truth_source.roles
 
     def align(video: str, predicted: Segments) -> Segments:
+        if is_end_known:
+            predicted = with_last_change(predicted, frames[video], model, decoding)
         written[video] = predicted.frames
         segments = aligned(predicted, frames[video], model, decoding)
         if segments is None:
@@ -157,7 +160,9 @@ def _read_aligned(
         )
         if not misfits:
             evidence.warn_of_hidden_damage(place, log)
-        remedy = evidence.remedy() if misfits else ""
+        remedy = "Correct the files that could not be read first: the cause may be the same."
+        if misfits and len(written) + len(missing) == len(truth.videos):
+            remedy = evidence.remedy()
         after = f" after `stride: {model.stride}`" if model.stride > 1 else ""
         for each in map(lengths.__getitem__, misfits):
             text = f"{each.predicted:,} frames{after}, but the truth has {each.true:,}. {remedy}"
@@ -184,6 +189,8 @@ def _check_copies(
         log.error(locator.shown, f"{text} Point the model's `path` at its predictions.", "truth")
     elif len(perfect) == overlay.videos:
         log.warn(locator.shown, "every prediction equals the truth. Is this a copy of the labels?", "perfect")
+    elif model.has_views:
+        warn_of_copied_views(truth.videos, set(perfect), locator.shown, log)
 
 
 def _check_strangers(overlay: Overlay, strangers: tuple[str, ...], given: ModelInput, place: str, log: Log) -> None:

@@ -6,6 +6,7 @@ from harness.inputs.decoding import Decoding
 from harness.inputs.formats import read_segments
 from harness.inputs.stores.near_misses import advice_on, check_listing
 from harness.inputs.stores.paths import Locator
+from harness.inputs.stores.patterns import parts_of, runs_on
 from harness.problems import Log
 from harness.scoring.segments import Segments
 
@@ -26,6 +27,10 @@ class FileStore:
             return None
         decoding = self._decoding
         decoding.path, decoding.video, decoding.part = path, video, None
+        locator, name = self._locator, video.partition("/")[0]
+        if locator.is_wild and any(runs_on(part, parts_of(path), name, locator.values) for part in locator.open_parts):
+            text = f"was taken for the video {name}, but its name goes on, and may be another video's."
+            decoding.warn("runs on", f"{text} Write in the path what stands beside {{video}}, as in {{video}}_*.")
         return read_segments(self._locator.full(path), decoding)
 
     def file(self, video: str) -> str:

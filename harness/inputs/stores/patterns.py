@@ -13,6 +13,7 @@ from harness.problems import BadFile
 
 _PIECE = re.compile(r"(\{[^{}]*\}|\*+)")
 _ENDING = re.compile(r"\.[A-Za-z]\w*$")
+_NOT_IN_A_NUMBER = "(?!(?<=[0-9])[0-9])"  # v10 is not v1 and something more
 
 
 class Match(NamedTuple):
@@ -48,12 +49,24 @@ def regex_of(part: str, values: Mapping[str, str], shapes: Mapping[str, str]) ->
         elif index % 2 == 0:
             regex += re.escape(composed(piece))
         elif piece.startswith("*"):
-            regex += ".*?"
+            before = _NOT_IN_A_NUMBER if "".join(pieces[:index]).endswith("{video}") else ""
+            after = _NOT_IN_A_NUMBER if "".join(pieces[index + 1 :]).startswith("{video}") else ""
+            regex += f"{before}.*?{after}"
         elif name in values:
             regex += re.escape(composed(values[name]))
         else:
             regex += f"(?P={name})" if f"(?P<{name}>" in regex else f"(?P<{name}>{shapes.get(name, '.+?')})"
     return re.compile(regex, re.DOTALL)
+
+
+def runs_on(part: str, names: Iterable[str], video: str, values: Mapping[str, str]) -> bool:
+    """Whether a `*` or {view} beside {video} fits only by taking letters or digits that touch the video's name."""
+    before = r"(?<![^\W_])" if "*{video}" in part or "{view}{video}" in part else ""
+    after = r"(?![^\W_])" if "{video}*" in part or "{video}{view}" in part else ""
+    if not (before or after):
+        return False
+    apart = regex_of(part, values, {"video": before + any_of([video]) + after})
+    return not any(apart.fullmatch(composed(name)) for name in names)
 
 
 def filled(part: str, values: Mapping[str, str]) -> str:
