@@ -300,3 +300,11 @@ def test_an_undefined_score_is_shown_as_none_and_loses_to_any_other_epoch(cli):
         cli(command, "bench.yaml")
     splits = table("splits.csv").set_index("model")
     assert (splits.loc["sweep", "epoch"], np.isnan(splits.loc["wrong", "phase_precision"])) == (1, True)
+
+
+def test_clusters_in_a_folder_for_each_split_get_a_path_that_finds_them(cli, refused):
+    write_dataset()
+    write_benchmark({"ours": write_model("ours")}, protocol="cte")
+    assert "all videos are one split, `all`. To read them from several folders, write * for {split}" in refused()
+    write_benchmark({"ours": "ours/toy/split_*/{video}"}, protocol="cte")
+    assert "splits=all" in cli("run", "bench.yaml").out

@@ -384,20 +384,28 @@ def table_truth(rows, prediction, length=None, **keys):
     write_yaml("bench.yaml", datasets=["d.yaml"], models={"ours": "ours"})
 
 
-@pytest.mark.parametrize("keys", [{}, {"gaps": "cut"}])
 @pytest.mark.parametrize(("rows", "drawn"), [("0,add\n4,boil\n5,add", "aaaabaaaa"), ("0,add\n4,boil", "aaaab")])
-def test_the_last_change_lasts_to_the_videos_end(cli, keys, rows, drawn):
-    table_truth(rows, "b" * len(drawn), len(drawn), columns=["frame", "label"], **keys)
+def test_the_last_change_lasts_to_the_videos_end(cli, refused, rows, drawn):
+    table_truth(rows, "b" * len(drawn), len(drawn), columns=["frame", "label"])
     assert decoded()[0] == names(drawn)
     assert cli("check", "bench.yaml").err == ""
-    one_video(drawn, rows, columns=["frame", "label"], **keys)
+    one_video(drawn, rows, columns=["frame", "label"])
+    assert f"set `align: fit` and `tolerance: {len(drawn)}`" in refused()
+    one_video(drawn, rows, columns=["frame", "label"], align="fit", tolerance=len(drawn))
     assert decoded()[1] == names(drawn)
 
 
-@pytest.mark.parametrize("rows", ["0,add\n2,boil", "".join(f"{frame},add\n" for frame in range(15))])
-def test_a_last_row_does_not_hide_a_file_that_stops_early(cli, rows):
-    table_truth(rows, "a" * 20, 20, columns=["frame", "label"])
-    assert "its last row was taken to last for" in cli("check", "bench.yaml").err
+def test_gaps_after_the_last_change_get_a_warning(cli):
+    table_truth("0,add\n4,boil\n5,add", "b" * 9, 9, columns=["frame", "label"], gaps="cut")
+    assert decoded()[0] == names("aaaabaccc")
+    assert "If it lasts to the video's end, remove `gaps`" in cli("check", "bench.yaml").err
+
+
+def test_a_last_row_does_not_hide_a_file_that_stops_early(cli, refused):
+    table_truth("0,add\n2,boil", "a" * 20, 20, columns=["frame", "label"])
+    assert "its last row was taken to last for 18" in cli("check", "bench.yaml").err
+    table_truth("0,add\n1,boil\n2,add", "a" * 4, 4, columns=["frame", "label"])
+    assert "has 3 frames, but `video_info` says 4" in refused()
 
 
 @pytest.mark.parametrize(("length", "cause"), [(20, "where the dataset's `video_info` says"), (None, "last interval")])
@@ -420,14 +428,6 @@ def test_a_split_list_on_one_line(cli, refused):
     assert "Several videos stand on one line" in refused()
     dataset(splits={"test": {"path": "list.txt", "columns": ["video", "_"]}})
     assert "only one column was read, and not v" in cli("check", "bench.yaml").err
-
-
-def test_no_key_is_advised_while_a_file_is_unread(refused):
-    dataset()
-    write("pred/u.txt", lines("aabb"))
-    write("pred/v.txt", "")
-    assert "stride" not in refused()
-    assert "could not be read first" in refused()
 
 
 @pytest.mark.parametrize("rows", range(2, 7))

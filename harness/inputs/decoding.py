@@ -21,13 +21,6 @@ class Opening(NamedTuple):
     stands_alone: bool  # the second line differs
 
 
-class LastRow(NamedTuple):
-    """Of rows of [frame, label] without `lasts`."""
-
-    start: int  # among the decoded frames
-    is_change: bool  # the rows stand where the label changes, not at every step
-
-
 @dataclass
 class Decoding:
     """The decoding of one source's videos, one after another."""
@@ -45,7 +38,7 @@ class Decoding:
     tokens: dict[str, dict[str, Any]] = field(default_factory=dict)  # what the text reader has learnt, by separator
     openings: dict[str, Opening] = field(default_factory=dict)  # by video
     annotated: dict[str, range] = field(default_factory=dict)  # each video's frames from its first row to its last
-    last_rows: dict[str, LastRow] = field(default_factory=dict)  # by video
+    last_changes: dict[str, int] = field(default_factory=dict)  # where rows of changes alone have their last
 
     def warn(self, kind: str, text: str, line: Line | None = None) -> None:
         self.log.warn(located(self.path, line or self.part), text, kind)

@@ -16,7 +16,12 @@ def advice_on_absences(benchmark: Benchmark, log: Log) -> str:
     if not os.path.isdir(benchmark.data) and os.path.isdir(beside):
         root = shlex.quote(str(benchmark.folder))
         return f"There is {beside}, beside the benchmark file. To use it, add: --root {root}"
-    if {scope for scope, _ in log.absences} & {entry.scope for entry in benchmark.entries}:
+    scopes = {scope for scope, _ in log.absences}
+    paths = [entry.model.path for entry in benchmark.entries if entry.scope in scopes]
+    if benchmark.protocol.has_clusters and any("{split}" in path for path in paths):
+        text = f"Under {benchmark.protocol.name}, all videos are one split, `all`."
+        return f"{text} To read them from several folders, write * for {{split}}, as in split_*/{{video}}."
+    if paths:
         return (
             "Predict what is missing, or check --root and the model's `path`. "
             "In a benchmark file of your own, a model can list the `datasets` and `splits` that it ran on."

@@ -13,7 +13,6 @@ from harness.inputs.dataset.sheets import reader_for
 from harness.inputs.decoding import Decoding, check_frames
 from harness.inputs.formats import refusal, video_name
 from harness.inputs.formats.json_sheets import is_json, json_sheet
-from harness.inputs.formats.last_row import lasting_until
 from harness.inputs.formats.rows import SEPARATORS, Row, find_header
 from harness.inputs.formats.sheets import Sheet
 from harness.inputs.formats.text_sheets import text_sheet
@@ -114,11 +113,14 @@ def _columns_by_header(text: str, layout: Layout) -> dict[str, tuple[str, ...]]:
 
 def at_full_length(truth: Segments, frames: int, decoding: Decoding) -> Segments:
     """The truth, filled up to the video's length or cut there. An annotated span is only cut."""
-    source, last = decoding.source, decoding.last_rows.get(decoding.video)
+    source, change = decoding.source, decoding.last_changes.get(decoding.video)
     if source.extent:
         frames -= decoding.annotated[decoding.video].start
-    if last and last.start < frames and (last.is_change or not source.extent):
-        return lasting_until(frames, truth, last, decoding)
+    if change is not None and change < frames:
+        if source.gaps is None or frames <= truth.frames:
+            return _with_last_change(truth, change, frames, decoding)
+        text = "its last row was taken to last as long as the one before it, and `gaps` filled the rest."
+        decoding.warn("last row", f"{text} If it lasts to the video's end, remove `gaps`.")
     if source.extent:
         frames = min(frames, truth.frames)
     surplus = truth.frames - frames
@@ -135,3 +137,11 @@ def at_full_length(truth: Segments, frames: int, decoding: Decoding) -> Segments
         raise BadFile("gap", f"{text} Name the class that fills the rest with `gaps`.")
     decoding.note("tail", -surplus, source.gaps)
     return from_runs(np.append(truth.labels, decoding.labels.named(source.gaps)), np.append(truth.ends, frames))
+
+
+def _with_last_change(truth: Segments, change: int, frames: int, decoding: Decoding) -> Segments:
+    """Where rows say only when the label changes, the last lasts to the end. That must not hide a file cut short."""
+    if change and 2 * (frames - change) > frames:
+        text = f"its last row was taken to last for {frames - change:,} of the video's {frames:,} frames."
+        decoding.warn("last row", f"{text} Check that it is whole, and its `unit` and `stride`.")
+    return truth.fitted(frames)

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from harness.inputs.decoding import Decoding, LastRow, empty_file
+from harness.inputs.decoding import Decoding, empty_file
 from harness.problems import BadFile, Line
 from harness.scoring.segments import Segments, from_runs
 
@@ -42,8 +42,9 @@ def from_marks(marks: list[Mark], decoding: Decoding) -> Segments:
     final = marks[-1]
     step = _step(final) if final.rows > 1 else final.first - marks[-2].last if spans else 1
     segments = from_spans([*spans, Span(final.first, final.last + step, final.label, final.line)], decoding)
-    is_change = 2 * len(segments.ends) > sum(mark.rows for mark in marks)
-    decoding.last_rows[decoding.video] = LastRow((segments.frames - step) * source.stride, is_change)
+    rows = sum(mark.rows for mark in marks)
+    if segments.frames > rows and 2 * len(segments.ends) > rows:
+        decoding.last_changes[decoding.video] = (segments.frames - step) * source.stride
     return segments
 
 

@@ -5,7 +5,6 @@ import numpy as np
 from harness import limits
 from harness.config.model import Model
 from harness.inputs.decoding import Decoding
-from harness.inputs.formats.last_row import lasting_until
 from harness.inputs.model.lengths import tolerance_of
 from harness.problems import BadFile
 from harness.scoring.segments import Segments, from_runs
@@ -45,14 +44,6 @@ def aligned(predicted: Segments, frames: int, model: Model, decoding: Decoding) 
         return predicted
     decoding.note("cut" if surplus > 0 else "padded", abs(surplus))
     return predicted.fitted(frames)
-
-
-def with_last_change(predicted: Segments, frames: int, model: Model, decoding: Decoding) -> Segments:
-    """Where rows say only when the label changes, the last one lasts to the truth's end."""
-    last = decoding.last_rows.get(decoding.video)
-    if last and last.is_change and last.start < frames != predicted.frames and model.align == "auto":
-        return lasting_until(frames, predicted, last, decoding)
-    return predicted
 
 
 def is_half_rate_output(predicted: Segments, frames: int) -> bool:

@@ -20,6 +20,7 @@ class Length(NamedTuple):
     true: int
     annotated: range | None  # the truth's frames from its first row to its last, in the whole video
     opening: Opening | None
+    last_change: int | None  # where its rows stand only at changes of the label
 
     @property
     def surplus(self) -> int:
@@ -41,7 +42,7 @@ class Evidence:
 
     def remedy(self) -> str:
         """The likelier causes come first."""
-        cause = self._misreading() or self._other_unit() or self._other_rate() or self._early_end()
+        cause = self._misreading() or self._other_unit() or self._open_end() or self._other_rate() or self._early_end()
         return cause or self._adjustment() or _NO_ONE_CAUSE
 
     def warn_of_hidden_damage(self, place: str, log: Log) -> None:
@@ -172,6 +173,14 @@ class Evidence:
         if self.truth.gaps is not None and not self.truth.extent:
             remedy += " But if the videos go on after its last row, give their lengths in `video_info` instead."
         return remedy
+
+    def _open_end(self) -> str:
+        misfits = [each for each in self.lengths if each.surplus]
+        shares = [each.last_change / each.true for each in misfits if each.last_change is not None]
+        if len(shares) < len(misfits) or not 0.5 < max(shares) < 1:  # else they may be counted at another rate
+            return ""
+        remedy = f"set `align: fit` and `tolerance: {max(each.true for each in misfits)}`."
+        return f"Its rows say only where the label changes. If the last one lasts to the truth's end, {remedy}"
 
     def _adjustment(self) -> str:
         lengths = self.lengths

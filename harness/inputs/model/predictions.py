@@ -13,7 +13,7 @@ from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.dataset.truth import Split
 from harness.inputs.decoding import Decoding
 from harness.inputs.labels import IF_CLUSTERS, Labels
-from harness.inputs.model.align import aligned, check_work, with_last_change
+from harness.inputs.model.align import aligned, check_work
 from harness.inputs.model.clusters import as_clusters
 from harness.inputs.model.lengths import Evidence, Length
 from harness.inputs.model.views import warn_of_copied_views, with_views
@@ -128,11 +128,8 @@ def _read_aligned(
     true_segments = dict(zip(truth.videos, truth.segments.sizes.tolist(), strict=True))
     written: dict[str, int] = {}
     misfits: list[str] = []
-    is_end_known = given.truth_has_lengths or "frame" not in given.truth_source.roles
 
     def align(video: str, predicted: Segments) -> Segments:
-        if is_end_known:
-            predicted = with_last_change(predicted, frames[video], model, decoding)
         written[video] = predicted.frames
         segments = aligned(predicted, frames[video], model, decoding)
         if segments is None:
@@ -146,7 +143,12 @@ def _read_aligned(
     if misfits or (is_adjusted and any(length != frames[video] for video, length in written.items())):
         lengths = {
             video: Length(
-                store.place(video), length, frames[video], truth.annotated.get(video), decoding.openings.get(video)
+                store.place(video),
+                length,
+                frames[video],
+                truth.annotated.get(video),
+                decoding.openings.get(video),
+                decoding.last_changes.get(video),
             )
             for video, length in written.items()
         }
@@ -160,9 +162,7 @@ def _read_aligned(
         )
         if not misfits:
             evidence.warn_of_hidden_damage(place, log)
-        remedy = "Correct the files that could not be read first: the cause may be the same."
-        if misfits and len(written) + len(missing) == len(truth.videos):
-            remedy = evidence.remedy()
+        remedy = evidence.remedy() if misfits else ""
         after = f" after `stride: {model.stride}`" if model.stride > 1 else ""
         for each in map(lengths.__getitem__, misfits):
             text = f"{each.predicted:,} frames{after}, but the truth has {each.true:,}. {remedy}"

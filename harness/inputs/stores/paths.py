@@ -29,7 +29,7 @@ class Locator:
     ) -> None:
         parts = parts_of(pattern)
         fixed = [filled(part, values) for part in takewhile(lambda part: not is_open(part, values), parts)]
-        self.open_parts, self.values, self.known_videos = parts[len(fixed) :], values, videos
+        self.open_parts, self.values = parts[len(fixed) :], values
         self.folder = os.path.join("" if os.fspath(start) == "." else start, *fixed) or "."
         self.prefix = "" if self.folder == "." else os.path.join(self.folder, "")
         self._above = "" if os.path.isabs(self.folder) else os.path.join(working_folder, "")
