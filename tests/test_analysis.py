@@ -11,7 +11,7 @@ from scipy import stats
 from benchmarks import coverage
 from harness.analysis import diagnosis, significance
 from harness.analysis.audit import audit
-from harness.analysis.classes import classes_dataframe
+from harness.analysis.classes import classes_columns
 from harness.analysis.split_counts import SplitCounts
 from harness.outputs.table import NO_VALUE
 from harness.outputs.tables.comparison import comparison_table
@@ -37,11 +37,13 @@ def noisy(random, videos, errors=3):
 
 
 def compared(scorer=SCORER, **models):
-    return significance.comparison_dataframe(significance.compare(drawn.datasets(scorer, **models), "base", Log()))
+    return significance.comparison_columns(
+        significance.compare(drawn.datasets(scorer, **models), "base", Log())
+    ).dataframe()
 
 
 def diagnose(datasets):
-    return diagnosis.diagnosis_dataframe(diagnosis.diagnose(datasets))
+    return diagnosis.diagnosis_columns(diagnosis.diagnose(datasets)).dataframe()
 
 
 def figure(splits, protocol):
@@ -218,7 +220,7 @@ def test_what_even_the_truth_loses_is_shown_as_the_rest():
 def test_a_class_has_its_recalls_and_what_it_is_taken_for():
     truth = "aaaa..aaaabb"
     guess = "aaaa..bbbabb"
-    classes = classes_dataframe(drawn.datasets(SCORER, ours=[[[(truth, guess)]]])).set_index("class")
+    classes = classes_columns(drawn.datasets(SCORER, ours=[[[(truth, guess)]]])).dataframe().set_index("class")
     columns = ["frames", "segments", "frame_recall", "segment_precision", "segment_recall", "taken_for"]
     assert classes.loc["a", columns].tolist() == [8, 2, 62.5, 50, 50, "b"]
     assert np.isnan(classes.loc[".", "segment_recall"])
@@ -252,5 +254,5 @@ def test_significance_goes_by_holms_p_and_not_the_raw_one():
 
 @pytest.mark.parametrize(("guess", "recall"), [("a" * 50, 100), ("a" * 49, 0)])
 def test_a_classs_segments_match_from_an_iou_of_one_half(guess, recall):
-    classes = classes_dataframe(drawn.datasets(SCORER, ours=[[[("a" * 100, guess.ljust(100, "."))]]]))
+    classes = classes_columns(drawn.datasets(SCORER, ours=[[[("a" * 100, guess.ljust(100, "."))]]])).dataframe()
     assert classes.set_index("class").loc["a", "segment_recall"] == recall

@@ -259,6 +259,13 @@ def test_help_imports_neither_numpy_nor_pandas():
     assert "numpy" not in done.stderr
 
 
+def test_run_does_not_wait_for_pandas():
+    toy()
+    done = python("-X", "importtime", "-m", "harness", "run", "bench.yaml")
+    assert "F1@50" in done.stdout
+    assert "pandas" not in done.stderr
+
+
 def test_progress_shows_on_a_terminal_only(cli, monkeypatch):
     toy()
     assert "%|" not in cli("run", "bench.yaml").err

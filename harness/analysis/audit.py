@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
 
-from harness.results.dataframes import DataFrame, dataframe, spread_columns
+from harness.results.columns import Columns
+from harness.results.dataframes import spread_columns
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.protocol import FAMILIES, Protocol
 from harness.scoring.scorer import Scores, mean
@@ -80,7 +81,7 @@ def audit(datasets: Sequence[DatasetResult], protocols: Sequence[Protocol]) -> l
     return audits
 
 
-def audit_dataframe(audits: Sequence[Audit]) -> DataFrame:
+def audit_columns(audits: Sequence[Audit]) -> Columns:
     records = [
         {"dataset": own.dataset.name, "model": each.model.name, "protocol": protocol, **scores}
         | {"splits": len(each.model.split_names), "complete": each.model.complete}
@@ -90,7 +91,7 @@ def audit_dataframe(audits: Sequence[Audit]) -> DataFrame:
         for each in own.models
         for protocol, scores in each.scores.items()
     ]
-    return dataframe(records, ["dataset", "model", "protocol"])
+    return Columns.of(records, ["dataset", "model", "protocol"])
 
 
 def _audit(model: ModelResult, protocols: Sequence[Protocol], metrics: tuple[str, ...]) -> ModelAudit:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from harness.results.dataframes import DataFrame, dataframe
+from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult, SplitResult
 from harness.scoring.matching import Matching
 from harness.scoring.segments import Ints
@@ -25,14 +25,14 @@ class ClassScores:
     taken_for_percent: float
 
 
-def classes_dataframe(datasets: Sequence[DatasetResult]) -> DataFrame:
+def classes_columns(datasets: Sequence[DatasetResult]) -> Columns:
     records = [
         {"dataset": dataset.name, "model": model.name, "class": name, **asdict(scores)}
         for dataset in datasets
         for model in dataset.models
         for name, scores in ClassCounts(dataset, model).scores().items()
     ]
-    return dataframe(records, ["dataset", "model", "class"])
+    return Columns.of(records, ["dataset", "model", "class"])
 
 
 class ClassCounts:

@@ -7,7 +7,7 @@ from math import factorial
 
 import numpy as np
 
-from harness.results.dataframes import DataFrame, dataframe
+from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.mistakes import CORRECT, KINDS, kinds_of
 from harness.scoring.overlay import Overlay
@@ -42,7 +42,7 @@ def diagnose(datasets: Sequence[DatasetResult]) -> list[Diagnosis]:
     return [Diagnosis(each, [(model, _costs(model)) for model in each.models]) for each in datasets if each.models]
 
 
-def diagnosis_dataframe(diagnoses: Sequence[Diagnosis]) -> DataFrame:
+def diagnosis_columns(diagnoses: Sequence[Diagnosis]) -> Columns:
     records = [
         {"dataset": each.dataset.name, "model": model.name, "kind": cost.kind}
         | {"runs": cost.stretches, "frames": cost.frames, **cost.lost}
@@ -51,7 +51,7 @@ def diagnosis_dataframe(diagnoses: Sequence[Diagnosis]) -> DataFrame:
         for model, costs in each.costs
         for cost in costs
     ]
-    return dataframe(records, ["dataset", "model", "kind", "runs", "frames"])
+    return Columns.of(records, ["dataset", "model", "kind", "runs", "frames"])
 
 
 def per_seed(total: float, model: ModelResult) -> float:

@@ -10,7 +10,7 @@ from harness.analysis.intervals import jackknives, margins
 from harness.analysis.randomisation import p_values, sides
 from harness.analysis.split_counts import counts_of
 from harness.problems import Log, listed, quoted
-from harness.results.dataframes import DataFrame, dataframe
+from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.scorer import minus
 from harness.scoring.segments import Floats
@@ -67,7 +67,7 @@ def compare(datasets: Sequence[DatasetResult], baseline: str, log: Log, *, or_fi
     return comparisons
 
 
-def comparison_dataframe(comparisons: Sequence[Comparison]) -> DataFrame:
+def comparison_columns(comparisons: Sequence[Comparison]) -> Columns:
     records = [
         {"dataset": each.dataset.name, "model": model.name, "baseline": each.baseline.name, "metric": name}
         | asdict(test)
@@ -77,7 +77,7 @@ def comparison_dataframe(comparisons: Sequence[Comparison]) -> DataFrame:
         for model, tests in each.rivals
         for name, test in tests.items()
     ]
-    return dataframe(records, ["dataset", "model", "baseline", "metric"])
+    return Columns.of(records, ["dataset", "model", "baseline", "metric"])
 
 
 def holm(p: Floats) -> Floats:

@@ -9,7 +9,8 @@ from harness.analysis.scope import no_diagnosis, nothing_to_compare
 from harness.api.loading import PathLike, PathOrKeys, issue_warnings, load
 from harness.config.protocol import bundled_protocols
 from harness.problems import Log
-from harness.results.dataframes import DataFrame, Results
+from harness.results.columns import DataFrame
+from harness.results.dataframes import Results
 from harness.runner.evaluate import evaluate
 
 
@@ -58,7 +59,7 @@ def compare(
     if not comparisons:
         raise nothing_to_compare(baseline, log)
     issue_warnings(log)
-    return significance.comparison_dataframe(comparisons)
+    return significance.comparison_columns(comparisons).dataframe()
 
 
 def audit(
@@ -79,7 +80,7 @@ def audit(
     loaded.require_models()
     results = evaluate(loaded, log, keep_overlays=True, executor=executor)
     issue_warnings(log)
-    return auditing.audit_dataframe(auditing.audit(results.datasets, bundled_protocols()))
+    return auditing.audit_columns(auditing.audit(results.datasets, bundled_protocols())).dataframe()
 
 
 def diagnose(
@@ -102,4 +103,4 @@ def diagnose(
     if reason := no_diagnosis(loaded.protocol):
         log.warn("", reason)
     issue_warnings(log)
-    return diagnosis.diagnosis_dataframe([] if reason else diagnosis.diagnose(results.datasets))
+    return diagnosis.diagnosis_columns([] if reason else diagnosis.diagnose(results.datasets)).dataframe()

@@ -2,7 +2,7 @@
 
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis, significance
-from harness.analysis.classes import classes_dataframe
+from harness.analysis.classes import classes_columns
 from harness.analysis.scope import no_diagnosis, nothing_to_compare
 from harness.commands.invocation import Invocation
 from harness.config.benchmark import Benchmark
@@ -29,7 +29,7 @@ def compared(
 def compare(call: Invocation, baseline: str | None) -> str:
     benchmark = call.load()
     _, comparisons = compared(call, benchmark, baseline)
-    call.write(benchmark.output, {"comparison.csv": csv(significance.comparison_dataframe(comparisons))})
+    call.write(benchmark.output, {"comparison.csv": csv(significance.comparison_columns(comparisons))})
     tables = [comparison_table(each, benchmark.settings.decimals) for each in comparisons]
     return text.render(tables, benchmark.settings.note)
 
@@ -37,7 +37,7 @@ def compare(call: Invocation, baseline: str | None) -> str:
 def audit(call: Invocation) -> str:
     benchmark = call.load()
     audits = auditing.audit(call.evaluate(benchmark, keep_overlays=True).datasets, bundled_protocols())
-    call.write(benchmark.output, {"audit.csv": csv(auditing.audit_dataframe(audits))})
+    call.write(benchmark.output, {"audit.csv": csv(auditing.audit_columns(audits))})
     tables = [table for each in audits for table in audit_tables(each, benchmark.settings.decimals)]
     return text.render(tables, benchmark.settings.note)
 
@@ -46,10 +46,10 @@ def diagnose(call: Invocation) -> str:
     benchmark = call.load()
     datasets = call.evaluate(benchmark, keep_overlays=True).datasets
     if reason := no_diagnosis(benchmark.protocol):
-        call.write(benchmark.output, {"classes.csv": csv(classes_dataframe(datasets))}, ["diagnosis.csv"])
+        call.write(benchmark.output, {"classes.csv": csv(classes_columns(datasets))}, ["diagnosis.csv"])
         return reason
     diagnoses = diagnosis.diagnose(datasets)
-    costs, classes = diagnosis.diagnosis_dataframe(diagnoses), classes_dataframe(datasets)
+    costs, classes = diagnosis.diagnosis_columns(diagnoses), classes_columns(datasets)
     call.write(benchmark.output, {"diagnosis.csv": csv(costs), "classes.csv": csv(classes)})
     tables = [diagnosis_table(each, benchmark.settings.decimals) for each in diagnoses]
     return text.render(tables, benchmark.settings.note)

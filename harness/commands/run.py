@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from harness.analysis.significance import comparison_dataframe
+from harness.analysis.significance import comparison_columns
 from harness.commands.analyse import compared
 from harness.commands.invocation import Invocation
 from harness.files import read_text
@@ -30,16 +30,16 @@ def run(call: Invocation, baseline: str | None = None) -> str:
         *reproduction_tables(results.datasets, decimals),
     ]
     files = {
-        "leaderboard.csv": data_files.csv(results.leaderboard),
+        "leaderboard.csv": data_files.csv(results.leaderboard_columns()),
         "leaderboard.md": markdown.render(tables, note),
         **paper_files(results.datasets, benchmark.paper.tables, note, style, call.log),
-        "splits.csv": data_files.csv(results.splits),
-        "videos.csv": data_files.csv(results.videos),
+        "splits.csv": data_files.csv(results.splits_columns()),
+        "videos.csv": data_files.csv(results.videos_columns()),
     }
     if any(seed.epochs for _, model in results.models() for seed in model.seeds):
-        files["epochs.csv"] = data_files.csv(results.epochs)
+        files["epochs.csv"] = data_files.csv(results.epochs_columns())
     if comparisons:
-        files["comparison.csv"] = data_files.csv(comparison_dataframe(comparisons))
+        files["comparison.csv"] = data_files.csv(comparison_columns(comparisons))
     files["run.json"] = data_files.run_record(results, list(files), baseline, call.log.warnings.lines())
     call.write(
         benchmark.output, files, lambda: [name for name in _left_by_last_run(benchmark.output) if name not in files]

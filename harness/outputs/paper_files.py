@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from harness.outputs.tables.fitting import fitted
 from harness.outputs.tables.paper import Style, paper_table, whole_leaderboard
-from harness.outputs.tables.paper_rows import paper_dataframe, select
+from harness.outputs.tables.paper_rows import paper_columns, select
 from harness.outputs.tables.provenance import pages_of, provenance_table
 from harness.outputs.writers import latex, markdown
 from harness.outputs.writers.data_files import csv
@@ -30,7 +30,7 @@ def paper_files(
         table = paper_table(name, selection, style)
         files[f"tables/{name}.tex"] = latex.render(fitted(table, spec.width, log))
         files[f"tables/{name}.md"] = markdown.render([table])
-        files[f"tables/{name}.csv"] = csv(paper_dataframe(selection))
+        files[f"tables/{name}.csv"] = csv(paper_columns(selection))
     provenance = provenance_table(datasets, note, style)
     files["tables/provenance.tex"] = "\n".join(map(latex.render, pages_of(provenance)))
     files["tables/provenance.md"] = markdown.render([provenance])

@@ -1,23 +1,18 @@
-"""Results as DataFrames, for Python and for CSV files. Nothing reads them back."""
-
-from __future__ import annotations
+"""Results as rows and columns: DataFrames for Python, and the same for CSV files. Nothing reads them back."""
 
 import html
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from harness.results.citation import Citation
+from harness.results.columns import Columns, DataFrame
 from harness.results.tree import DatasetResult, Entrant, ModelResult, SeedResult
 from harness.scoring.scorer import average
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-DataFrame: TypeAlias = "pd.DataFrame"
 Record = dict[str, object]
 
 
@@ -49,13 +44,29 @@ class Results:
     @property
     def leaderboard(self) -> DataFrame:
         """A row for each dataset and model."""
-        records = [_standing(dataset, *standing) for dataset in self.datasets for standing in dataset.standings()]
-        columns = ["dataset", "model", *self.metrics, "splits", "complete", "source", "rank"]
-        return dataframe(records, columns, whole=["rank", "seeds"])
+        return self.leaderboard_columns().dataframe()
 
     @property
     def splits(self) -> DataFrame:
         """A row for each split of each model and seed."""
+        return self.splits_columns().dataframe()
+
+    @property
+    def videos(self) -> DataFrame:
+        """A row for each video, with the counts behind its scores."""
+        return self.videos_columns().dataframe()
+
+    @property
+    def epochs(self) -> DataFrame:
+        """A row for each epoch and split of a sweep; empty where there is none."""
+        return self.epochs_columns().dataframe()
+
+    def leaderboard_columns(self) -> Columns:
+        records = [_standing(dataset, *standing) for dataset in self.datasets for standing in dataset.standings()]
+        columns = ["dataset", "model", *self.metrics, "splits", "complete", "source", "rank"]
+        return Columns.of(records, columns, whole=["rank", "seeds"])
+
+    def splits_columns(self) -> Columns:
         records = [
             _keys(dataset, model, seed, split.name, split.epoch)
             | model.scorer.split_scores(split.counts)
@@ -65,11 +76,9 @@ class Results:
             for seed in model.seeds
             for split in seed.splits
         ]
-        return dataframe(records, [*self._key_columns(), *self.metrics], whole=["epoch"], names=["seed"])
+        return Columns.of(records, [*self._key_columns(), *self.metrics], whole=["epoch"], names=["seed"])
 
-    @property
-    def videos(self) -> DataFrame:
-        """A row for each video, with the counts behind its scores."""
+    def videos_columns(self) -> Columns:
         parts, key_columns = [], self._key_columns()
         for dataset, model in self.models():
             shown = [(tally.name, column) for tally in model.scorer.tallies() for column in tally.columns]
@@ -83,13 +92,11 @@ class Results:
                         | {column: split.counts[tally][column][:] for tally, column in shown}
                     )
         if not parts:
-            return dataframe([], [*key_columns, "video", *self.metrics])
+            return Columns.of([], [*key_columns, "video", *self.metrics])
         columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        return _typed(columns, whole=["epoch"], names=["seed"])
+        return Columns(columns, whole=["epoch"], names=["seed"])
 
-    @property
-    def epochs(self) -> DataFrame:
-        """A row for each epoch and split of a sweep; empty where there is none."""
+    def epochs_columns(self) -> Columns:
         records = []
         for dataset, model in self.models():
             for seed in model.seeds:
@@ -98,7 +105,7 @@ class Results:
                     record = _keys(dataset, model, seed, each.split, each.epoch) | each.scores
                     record["selected"] = (each.epoch, each.split) in chosen
                     records.append(record | ({} if each.validation is None else {"validation": each.validation}))
-        return dataframe(records, [*self._key_columns(), *self.metrics], names=["seed"])
+        return Columns.of(records, [*self._key_columns(), *self.metrics], names=["seed"])
 
     def models(self) -> list[tuple[DatasetResult, ModelResult]]:
         return [(dataset, model) for dataset in self.datasets for model in dataset.models]
@@ -110,35 +117,6 @@ class Results:
         if any(model.has_epochs for _, model in self.models()):
             columns.append("epoch")
         return columns
-
-
-def dataframe(
-    records: Sequence[Mapping[str, object]],
-    first_columns: Sequence[str],
-    *,
-    whole: Collection[str] = (),
-    names: Collection[str] = (),
-) -> DataFrame:
-    """Beside missing values, the columns in `whole` stay whole numbers, and those in `names` stay as they are."""
-    keys = dict.fromkeys([*first_columns, *(key for record in records for key in record)])
-    columns = {key: np.array([record.get(key) for record in records], object) for key in keys}
-    return _typed(columns, whole=whole, names=names)
-
-
-def _typed(columns: Mapping[str, Any], *, whole: Collection[str], names: Collection[str]) -> DataFrame:
-    # pandas takes longer to import than a model takes to score, so workers and `eval` never load it.
-    import pandas as pd
-
-    def typed(key: str, column: pd.Series[Any]) -> pd.Series[Any]:
-        if column.dtype != object or not column.isna().any():
-            return column.infer_objects()
-        if key in whole:
-            return column.astype("Int64")
-        if any(isinstance(value, float) for value in column):
-            return column.astype(float)
-        return column if key in names else column.infer_objects()
-
-    return pd.DataFrame({key: typed(key, pd.Series(values, dtype=values.dtype)) for key, values in columns.items()})
 
 
 def spread_columns(spreads: Mapping[str, float]) -> dict[str, float]:

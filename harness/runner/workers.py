@@ -1,6 +1,5 @@
 """Running tasks here, in a pool of processes, or on the caller's executor. Outcomes come back in order."""
 
-import importlib
 import os
 import sys
 import uuid
@@ -51,10 +50,7 @@ def _on_own_pool(tasks: Sequence[Task], size: int) -> Iterator[Outcome]:
     from harness.runner.pool import interruptibly, process_pool  # slow to import, and small runs never need it
 
     with process_pool(size) as pool:
-        outcomes = _in_order((pool.submit(interruptibly, task) for task in tasks), deque())
-        yield next(outcomes)
-        importlib.import_module("pandas")  # the tables will need it, and until then this process only waits
-        yield from outcomes
+        yield from _in_order((pool.submit(interruptibly, task) for task in tasks), deque())
 
 
 def _on_executor(tasks: Sequence[Task], executor: Executor) -> Iterator[Outcome]:

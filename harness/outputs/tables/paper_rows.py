@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean, stdev
 
 from harness.results.citation import Citation
-from harness.results.dataframes import DataFrame, dataframe, spread_columns
+from harness.results.columns import Columns
+from harness.results.dataframes import spread_columns
 from harness.results.tree import DatasetResult, Entrant, ModelResult
 from harness.scoring.scorer import Scores, mean, minus
 from harness.table_spec import TableSpec
@@ -137,7 +138,7 @@ def _have_the_same_videos(dataset: DatasetResult, first: Entrant, second: Entran
     return ours == theirs if split is None else ours.get(split) == theirs.get(split)
 
 
-def paper_dataframe(selection: Selection) -> DataFrame:
+def paper_columns(selection: Selection) -> Columns:
     """A record for each dataset and line, unrounded."""
     records = []
     for dataset in selection.datasets:
@@ -150,7 +151,7 @@ def paper_dataframe(selection: Selection) -> DataFrame:
                             keys["split"] = "mean" if split is None else split
                         own = _record(row.entrants[dataset.name], figures, selection.spec.tags)
                         records.append(keys | own | {"group": title})
-    return dataframe(records, ["dataset", "model"])
+    return Columns.of(records, ["dataset", "model"])
 
 
 def _record(entrant: Entrant, figures: Figures, tags: Sequence[str]) -> dict[str, object]:

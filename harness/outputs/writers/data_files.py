@@ -1,36 +1,37 @@
 """CSV and JSON."""
 
-from __future__ import annotations
-
 import json
+import math
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from harness.results.dataframes import DataFrame, Results
+from harness.results.columns import Columns
+from harness.results.dataframes import Results
 from harness.version import __version__
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 FORMAT = 1
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
-def csv(table: DataFrame) -> str:
-    """As pandas would write it, in a third of the time: each distinct value of a column is spelled once."""
-    columns = [[_spelled(name), *_written(column)] for name, column in table.items()]
+def csv(table: Columns) -> str:
+    columns = [[_spelled(name), *_written(column)] for name, column in table.arrays.items()]
     return "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
 
 
-def _written(column: pd.Series[Any]) -> list[str]:
-    codes, values = column.factorize()
-    spell = _spelled if column.dtype.kind == "O" else str
-    spellings = np.array([*map(spell, values.tolist()), ""], object)  # a missing value has the code -1
-    return cast(list[str], spellings[codes].tolist())
+def _written(column: NDArray[Any]) -> list[str]:
+    """Each distinct value is spelled once, which saves most of the time."""
+    if column.dtype == object:
+        cells = column.tolist()
+        spellings = {value: "" if value is None else _spelled(value) for value in set(cells)}
+        return [spellings[value] for value in cells]
+    values, places = np.unique(column, return_inverse=True)
+    numbers = np.array(["" if math.isnan(value) else str(value) for value in values.tolist()], object)
+    return cast(list[str], numbers[places].tolist())
 
 
 def _spelled(value: object) -> str:

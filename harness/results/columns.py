@@ -1,0 +1,61 @@
+"""Named columns, which become a CSV file or a DataFrame."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DataFrame: TypeAlias = "pd.DataFrame"
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Beside missing values, the columns in `whole` stay whole numbers, and those in `names` stay as they are."""
+
+    arrays: Mapping[str, NDArray[Any]]
+    whole: Collection[str] = ()
+    names: Collection[str] = ()
+
+    @classmethod
+    def of(
+        cls,
+        records: Sequence[Mapping[str, object]],
+        first: Sequence[str],
+        *,
+        whole: Collection[str] = (),
+        names: Collection[str] = (),
+    ) -> Columns:
+        arrays = {}
+        for key in dict.fromkeys([*first, *(key for record in records for key in record)]):
+            values = [record.get(key) for record in records]
+            is_kept = key in whole or key in names
+            arrays[key] = np.array(values, float if not is_kept and _needs_floats(values) else object)
+        return cls(arrays, whole, names)
+
+    def dataframe(self) -> DataFrame:
+        # pandas takes longer to import than a model takes to score, so no command loads it.
+        import pandas as pd
+
+        def typed(key: str, values: NDArray[Any]) -> pd.Series[Any]:
+            column = pd.Series(values, dtype=values.dtype)
+            if key in self.whole and column.isna().any():
+                return column.astype("Int64")
+            return column if key in self.names and column.isna().any() else column.infer_objects()
+
+        return pd.DataFrame({key: typed(key, values) for key, values in self.arrays.items()})
+
+
+def _needs_floats(values: Sequence[object]) -> bool:
+    """Numbers, of which some are missing or not whole."""
+    present = [value for value in values if value is not None]
+    if not present or not all(isinstance(value, Real) and not isinstance(value, bool) for value in present):
+        return False
+    return len(present) < len(values) or not all(isinstance(value, Integral) for value in present)
