@@ -70,16 +70,15 @@ def _read(file: Path, log: Log) -> Protocol:
     return replace(protocol, drop=tuple(sorted(set(protocol.drop))), scores=tuple(dict.fromkeys(protocol.scores)))
 
 
-def check_metrics(names: Sequence[str], place: str, log: Log, protocol: Protocol | None = None) -> None:
-    """Without a protocol, a metric of any family will do."""
+def check_metrics(names: Sequence[str], place: str, log: Log, protocol: Protocol) -> None:
     owners = {name: family for family, rules in FAMILIES.items() for name in rules.scores}
     for name in names:
         try:
-            metric(name, protocol or Protocol(DEFAULT))
+            metric(name, protocol)
         except KeyError:
             if name not in owners:
                 _refuse_unknown(name, list(owners), place, log)
-            elif protocol is not None:
+            else:
                 remedy = "Remove it, or choose a protocol of that family: `tas-harness list protocols` shows them."
                 log.error(
                     place, f"the metric {name} belongs to the family {owners[name]}, not {protocol.family}. {remedy}"

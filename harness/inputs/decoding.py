@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from harness import limits
 from harness.adjustments import Adjustment, Kind
 from harness.config.source import Source
 from harness.inputs.labels import Labels
 from harness.problems import BadFile, Line, Log, located
+from harness.scoring.segments import Segments, from_runs
 
 EMPTY_CELL = 'empty cells ("") were skipped as blank lines. If they stand for frames, write a label in them.'
 
@@ -46,6 +49,11 @@ class Decoding:
     def note(self, kind: Kind, frames: int, setting: object = "") -> None:
         if frames:
             self.adjustments.append(Adjustment(kind, frames, str(setting)))
+
+    def with_tail(self, segments: Segments, frames: int, gaps: str) -> Segments:
+        """Filled up to `frames` with the class `gaps`."""
+        self.note("tail", frames - segments.frames, gaps)
+        return from_runs(np.append(segments.labels, self.labels.named(gaps)), np.append(segments.ends, frames))
 
     def note_opening(self, text: str, *, stands_alone: bool) -> None:
         if self.source.header is None:

@@ -72,8 +72,6 @@ def _dataset(dataset: DatasetResult, model: ModelResult) -> PackedDataset:
     def packed_split(split: SplitResult) -> PackedSplit:
         overlay = split.overlay
         is_first = changes(overlay.video, overlay.predicted)
-        frames, is_last = overlay.per_video(overlay.length), np.roll(is_first, -1)
-        ends = np.cumsum(overlay.length) - (np.cumsum(frames) - frames)[overlay.video]
         present, labels = np.unique(overlay.predicted[is_first], return_inverse=True)
         own = np.array([places.setdefault(split.classes[label], len(places)) for label in present.tolist()])
         return PackedSplit(
@@ -83,7 +81,7 @@ def _dataset(dataset: DatasetResult, model: ModelResult) -> PackedDataset:
             adjustments=[PackedAdjustment(*adjustment) for adjustment in split.adjustments],
             sizes=np.bincount(overlay.video[is_first]).tolist(),
             labels=own[labels].tolist(),
-            ends=ends[is_last].tolist(),
+            ends=overlay.ends()[np.roll(is_first, -1)].tolist(),
         )
 
     seeds = [

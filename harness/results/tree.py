@@ -161,6 +161,10 @@ class DatasetResult:
     is_changed: bool = False  # it has a bundled dataset's name, but other classes, splits or frames
     split_digests: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def has_rows(self) -> bool:
+        return bool(self.models or self.cited)
+
     def scores_of(self, entrant: Entrant) -> Scores:
         """NaN for what a cited row does not report."""
         return {name: entrant.scores.get(name, math.nan) for name in self.scorer.metrics}

@@ -65,6 +65,12 @@ class Overlay:
         )
         return Overlay(self.videos, video, length, truth, predicted, self.activity)
 
+    def ends(self) -> Ints:
+        """Of each piece, from the start of its video."""
+        frames = self.per_video(self.length)
+        ends: Ints = np.cumsum(self.length) - (np.cumsum(frames) - frames)[self.video]
+        return ends
+
     def without_surplus(self) -> "Overlay":
         return self.where(self.truth != SURPLUS)
 
@@ -79,8 +85,7 @@ class Overlay:
     def thinned(self, step: int) -> "Overlay":
         """Only frames 0, step, 2 * step, ... of each video's truth."""
         whole = self.without_surplus()
-        frames = whole.per_video(whole.length)
-        ends = np.cumsum(whole.length) - (np.cumsum(frames) - frames)[whole.video]
+        ends = whole.ends()
         starts = ends - whole.length
         length = rounded_up(ends, step) - rounded_up(starts, step)
         return replace(whole, length=length).where(length > 0)

@@ -54,7 +54,8 @@ class Scorer:
             return prepared
         from harness.scoring.assignment import assigned  # scipy is slow to import
 
-        return assigned(prepared.without_surplus(), prepared.without_surplus(), self.protocol, self.roles)
+        scored = prepared.without_surplus()
+        return assigned(scored, scored, self.protocol, self.roles)
 
     def shown_frames(self, overlay: Overlay) -> Overlay:
         """Every frame, with the classes that it is scored as."""
@@ -66,12 +67,7 @@ class Scorer:
         return assigned(merged, self._prepared(overlay).without_surplus(), self.protocol, self.roles)
 
     def _prepared(self, overlay: Overlay) -> Overlay:
-        roles = self.roles
-        if roles.ignore:
-            overlay = overlay.where(~np.isin(overlay.truth, roles.ignore))
-        if roles.merged:
-            overlay = overlay.relabelled(np.array(roles.merged))
-        step = roles.step(self.protocol)
+        overlay, step = cut_and_merged(overlay, self.roles), self.roles.step(self.protocol)
         return overlay.thinned(step) if step > 1 else overlay
 
     def count(self, overlay: Overlay) -> Tallies:
@@ -121,6 +117,13 @@ class Scorer:
 
     def _averages_videos(self, name: str) -> bool:
         return self.protocol.averages_videos and self.metric(name).follows_average
+
+
+def cut_and_merged(overlay: Overlay, roles: ClassRoles) -> Overlay:
+    """Without the ignored frames, and with coarse classes in place of their members."""
+    if roles.ignore:
+        overlay = overlay.where(~np.isin(overlay.truth, roles.ignore))
+    return overlay.relabelled(np.array(roles.merged)) if roles.merged else overlay
 
 
 def summed(counts: Tallies) -> Totals:

@@ -135,7 +135,7 @@ def _named_columns(text: str) -> dict[str, tuple[str, ...]] | None:
     for separator in SEPARATORS:
         rows = list(islice(Cutter(separator).rows(text), SAMPLE))
         for index, (_, cells, _) in enumerate(rows[:-1]):
-            if any(parse_number(cell) is not None for cell in cells) and index + 1 < len(rows):
+            if any(parse_number(cell) is not None for cell in cells):
                 continue
             ids = [cell for cell in cells if names_role(cell, "id")]
             names = [cell for cell in cells if names_role(cell, "name") and cell not in ids]

@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-import numpy as np
-
 from harness.config.layout import Layout
 from harness.files import read_text
 from harness.inputs.cells import composed, parse_number
@@ -20,7 +18,7 @@ from harness.inputs.formats.times import nearest_frame, seconds_of_clock
 from harness.inputs.headings import folded, is_video_heading, words_of
 from harness.inputs.stores.shared_files import Shelf
 from harness.problems import BadFile, Log, listed, located, quoted
-from harness.scoring.segments import Segments, from_runs
+from harness.scoring.segments import Segments
 
 _ROLES = {"frames": "frames", "num_frames": "frames", "n_frames": "frames", "seconds": "seconds", "fps": "fps"}
 _NAME_THEM = "Name them, as in `video_info: {path: ..., columns: {video: video_id, seconds: duration}}`."
@@ -135,8 +133,7 @@ def at_full_length(truth: Segments, frames: int, decoding: Decoding) -> Segments
     if source.gaps is None:
         text = f"has {truth.frames:,} frames, but `video_info` says {frames:,}."
         raise BadFile("gap", f"{text} Name the class that fills the rest with `gaps`.")
-    decoding.note("tail", -surplus, source.gaps)
-    return from_runs(np.append(truth.labels, decoding.labels.named(source.gaps)), np.append(truth.ends, frames))
+    return decoding.with_tail(truth, frames, source.gaps)
 
 
 def _with_last_change(truth: Segments, change: int, frames: int, decoding: Decoding) -> Segments:

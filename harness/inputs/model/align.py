@@ -1,13 +1,11 @@
 """Predictions whose length differs from the truth's."""
 
-import numpy as np
-
 from harness import limits
 from harness.config.model import Model
 from harness.inputs.decoding import Decoding
 from harness.inputs.model.lengths import tolerance_of
 from harness.problems import BadFile
-from harness.scoring.segments import Segments, from_runs
+from harness.scoring.segments import Segments
 
 
 def aligned(predicted: Segments, frames: int, model: Model, decoding: Decoding) -> Segments | None:
@@ -16,12 +14,9 @@ def aligned(predicted: Segments, frames: int, model: Model, decoding: Decoding) 
     if surplus == 0:
         return predicted
     if surplus < 0 and model.gaps is not None:
-        decoding.note("tail", -surplus, model.gaps)
         if abs(predicted.frames * 2 - frames) < 3:
             decoding.warn("half", "ends at half of the truth's length. If it is at half rate, set `stride: 2`.")
-        return from_runs(
-            np.append(predicted.labels, decoding.labels.named(model.gaps)), np.append(predicted.ends, frames)
-        )
+        return decoding.with_tail(predicted, frames, model.gaps)
     opening = decoding.openings.get(decoding.video)
     # Half-rate output is a frame too long as well, but all of its segments end at even frames.
     if surplus == 1 and opening and (opening.stands_alone or (opening.text == "0" and (predicted.ends % 2).any())):

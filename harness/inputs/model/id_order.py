@@ -8,6 +8,7 @@ from harness.inputs.labels import IF_CLUSTERS
 from harness.problems import quoted
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles
+from harness.scoring.scorer import cut_and_merged
 
 _GAIN = 0.15  # of Acc; a model's own confusions give a few points at most
 _MANY_FRAMES = 1000
@@ -18,10 +19,7 @@ _DENSE_PAIRS = 10**6
 def doubt_of_order(overlay: Overlay, roles: ClassRoles, classes: Sequence[str]) -> str | None:
     if np.dot(overlay.length, overlay.correct) >= (1 - _GAIN) * overlay.length.sum():
         return None
-    if roles.ignore:
-        overlay = overlay.where(~np.isin(overlay.truth, roles.ignore))
-    if roles.merged:
-        overlay = overlay.relabelled(np.array(roles.merged))
+    overlay = cut_and_merged(overlay, roles)
     # Past the truth's end the true class is -1, which so gets a row of its own.
     size = len(classes)
     codes = (overlay.truth + 1) * size + overlay.predicted

@@ -190,9 +190,9 @@ class Evidence:
             if all(each.surplus >= 0 for each in lengths):
                 return "Set `align: fit` to cut it, or `align: keep` to score it as the usual script does."
             return "Set `align: fit` to cut each prediction, or repeat its last label."
-        if len(lengths) > 1 and not self._outliers() and all(each.surplus for each in lengths):
-            return "All files differ alike, as at another frame rate. If that is so, set `align: resample`."
         odd = self._outliers()
+        if len(lengths) > 1 and not odd and all(each.surplus for each in lengths):
+            return "All files differ alike, as at another frame rate. If that is so, set `align: resample`."
         if 0 < 2 * len(odd) < len(lengths) and all(each.surplus for each in lengths):
             places = listed((each.place for each in odd), 3)
             return (

@@ -19,7 +19,7 @@ class Store(Protocol):
 
 
 def read_videos(
-    store: Store, videos: Iterable[str], log: Log, adjust: Callable[[str, Segments], Segments] = lambda _, same: same
+    store: Store, videos: Iterable[str], log: Log, adjust: Callable[[str, Segments], Segments]
 ) -> tuple[dict[str, Segments], list[str]]:
     """The videos that could be read and adjusted, and those that are missing. `log` is told of the others."""
     found, missing = {}, []

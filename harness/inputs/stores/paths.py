@@ -5,10 +5,11 @@ from collections.abc import Collection
 from functools import cached_property
 from itertools import takewhile
 
+from harness.config.source import fill
 from harness.files import broken_link
 from harness.inputs.cells import composed
 from harness.inputs.formats import DECODERS
-from harness.inputs.stores.patterns import Match, Walk, any_of, filled, has_ending, is_open, parts_of, regex_of
+from harness.inputs.stores.patterns import Match, Walk, any_of, has_ending, is_open, parts_of, regex_of
 from harness.problems import BadFile
 
 
@@ -28,12 +29,12 @@ class Locator:
         videos: Collection[str] = (),
     ) -> None:
         parts = parts_of(pattern)
-        fixed = [filled(part, values) for part in takewhile(lambda part: not is_open(part, values), parts)]
+        fixed = [fill(part, values) for part in takewhile(lambda part: not is_open(part, values), parts)]
         self.open_parts, self.values = parts[len(fixed) :], values
         self.folder = os.path.join("" if os.fspath(start) == "." else start, *fixed) or "."
         self.prefix = "" if self.folder == "." else os.path.join(self.folder, "")
         self._above = "" if os.path.isabs(self.folder) else os.path.join(working_folder, "")
-        self._rest = os.path.join("", *(filled(part, values) for part in self.open_parts))
+        self._rest = os.path.join("", *(fill(part, values) for part in self.open_parts))
         self.shown = self.prefix + self._rest if self.open_parts else self.folder
         self.names_files = "{video}" in pattern
         self.is_wild = any(is_open(part, values | {"video": ""}) for part in self.open_parts)

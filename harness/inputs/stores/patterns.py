@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple
 
+from harness.config.source import fill
 from harness.files import broken_link, unreadable
 from harness.inputs.cells import composed
 from harness.problems import BadFile
@@ -69,10 +70,6 @@ def runs_on(part: str, names: Iterable[str], video: str, values: Mapping[str, st
     return not any(apart.fullmatch(composed(name)) for name in names)
 
 
-def filled(part: str, values: Mapping[str, str]) -> str:
-    return _PIECE.sub(lambda piece: values.get(piece[0][1:-1], piece[0]), part)
-
-
 @dataclass
 class Walk:
     """Its paths are as the user would write them, and start at `above`."""
@@ -110,7 +107,7 @@ class Walk:
         return os.path.join(self.above, path) or "."
 
     def _fitting(self, folder: str, parts: Sequence[str], values: dict[str, str]) -> Iterator[Match]:
-        path = os.path.join(folder, filled(parts[0], values))
+        path = os.path.join(folder, fill(parts[0], values))
         if not is_open(parts[0], values) and os.path.lexists(self.full(path)):
             yield Match(path, values)
             return

@@ -32,7 +32,7 @@ def leaderboard_tables(
     datasets: Sequence[DatasetResult], decimals: int, comparisons: Sequence[Comparison] = ()
 ) -> list[Table]:
     by_dataset = {each.dataset.name: each for each in comparisons}
-    shown = [dataset for dataset in datasets if dataset.models or dataset.cited]
+    shown = [dataset for dataset in datasets if dataset.has_rows]
     return [_leaderboard(dataset, by_dataset.get(dataset.name), decimals) for dataset in shown]
 
 

@@ -28,7 +28,7 @@ class Style:
 
 
 def whole_leaderboard(results: Sequence[DatasetResult], note: str) -> Selection:
-    datasets = [dataset for dataset in results if dataset.models or dataset.cited]
+    datasets = [dataset for dataset in results if dataset.has_rows]
     scored, cited = ranked_rows(datasets)
     is_ranked = [
         any(own.is_ranked(row.entrants[own.name]) for own in datasets if own.name in row.entrants) for row in scored
@@ -105,7 +105,7 @@ def _lines(selection: Selection, style: Style) -> dict[tuple[int, str | None], L
             rows = [row for row in rivals if split is None or any(split in each.split_names for each in row.models)]
             own = []
             for row in rows:
-                front = [_name_cell(row, selection, style), *(cells[id(row)] for cells in tags)]
+                front = [row_name(row, style, marks_of(row, selection.datasets)), *(cells[id(row)] for cells in tags)]
                 if id(row) in named:
                     front = [Cell("") for _ in front]
                 named.add(id(row))
@@ -126,9 +126,9 @@ def _not_second(cell: Cell) -> Cell:
     return replace(cell, emphasis="") if cell.emphasis == "second" else cell
 
 
-def _name_cell(row: PaperRow, selection: Selection, style: Style) -> Cell:
+def row_name(row: PaperRow, style: Style, marks: tuple[str, ...] = ()) -> Cell:
     title, latex = (row.models[0].title, row.models[0].latex) if row.models else (row.name, "")
-    return Cell(title, latex=latex, bibkey=style.bibkeys.get(row.name, ""), marks=marks_of(row, selection.datasets))
+    return Cell(title, latex=latex, bibkey=style.bibkeys.get(row.name, ""), marks=marks)
 
 
 def _tag_cells(tag: str, selection: Selection) -> dict[int, Cell]:

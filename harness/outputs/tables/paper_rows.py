@@ -97,7 +97,7 @@ class Selection:
 
 def select(spec: TableSpec, results: Sequence[DatasetResult]) -> Selection:
     """Rows with no score on the table's datasets are left out."""
-    by_name = {dataset.name: dataset for dataset in results if dataset.models or dataset.cited}
+    by_name = {dataset.name: dataset for dataset in results if dataset.has_rows}
     datasets = [by_name[name] for name in spec.datasets or by_name if name in by_name]
     scored, cited = ranked_rows(datasets)
     if not spec.rows:

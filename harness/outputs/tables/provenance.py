@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from harness.outputs.table import Cell, Column, Group, Line, Note, Table
 from harness.outputs.tables import notes
-from harness.outputs.tables.paper import Style
+from harness.outputs.tables.paper import Style, row_name
 from harness.outputs.tables.paper_rows import PaperRow, ranked_rows
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant
@@ -16,7 +16,7 @@ _CHARACTERS, _LINES = 100, 54  # across and down a page, with room to spare
 
 
 def provenance_table(results: Sequence[DatasetResult], note: str, style: Style) -> Table:
-    datasets = [dataset for dataset in results if dataset.models or dataset.cited]
+    datasets = [dataset for dataset in results if dataset.has_rows]
     scored, cited = ranked_rows(datasets)
     cited.sort(key=lambda row: row.name.casefold())
     remarks = [note, *map(notes.truth_adjustments, datasets)]
@@ -75,8 +75,7 @@ def _lines(row: PaperRow, datasets: Sequence[DatasetResult], style: Style) -> li
     for dataset in datasets:
         if entrant := row.entrants.get(dataset.name):
             titles.setdefault(_facts(dataset, entrant, style.decimals), []).append(dataset.title)
-    title, latex = (row.models[0].title, row.models[0].latex) if row.models else (row.name, "")
-    name = Cell(title, latex=latex, bibkey=style.bibkeys.get(row.name, ""))
+    name = row_name(row, style)
     return [Line([name, Cell(", ".join(own)), *map(Cell, facts)]) for facts, own in titles.items()]
 
 
