@@ -10,7 +10,7 @@ from harness.config.benchmark import Benchmark, Request
 from harness.config.benchmark_file import load_benchmark
 from harness.config.python_values import section_of
 from harness.config.yaml_file import Section
-from harness.inputs.model.variants import with_variants
+from harness.inputs.locate.variants import with_variants
 from harness.problems import InputError, InputWarning, Log
 
 PathLike = str | os.PathLike[str]

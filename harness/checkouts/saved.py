@@ -11,8 +11,8 @@ from harness.config.benchmark import Benchmark
 from harness.config.model import Entry, Model
 from harness.config.source import fill
 from harness.inputs.dataset.truth import Truth
-from harness.inputs.model.variants import VARIANT, with_variants
-from harness.inputs.stores.paths import Locator
+from harness.inputs.locate.paths import Locator
+from harness.inputs.locate.variants import VARIANT, with_variants
 from harness.problems import InputError, Log
 from harness.scoring.protocol import Protocol
 

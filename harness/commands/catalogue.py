@@ -6,8 +6,8 @@ from harness.config import bundled
 from harness.config.dataset import bundled_dataset
 from harness.config.protocol import bundled_protocols
 from harness.config.yaml_file import read_yaml
-from harness.inputs.citations import bundled_citations
 from harness.problems import Log, counted
+from harness.published.citations import bundled_citations
 from harness.scoring.protocol import FAMILIES
 
 

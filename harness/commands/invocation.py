@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.atomic import Stale, write_all
 from harness.config.benchmark import Benchmark, Request
 from harness.config.benchmark_file import load_benchmark
-from harness.inputs.model.variants import with_variants
+from harness.inputs.locate.variants import with_variants
 from harness.problems import Log, listed
 from harness.results.dataframes import Results
 from harness.runner.evaluate import Progress, evaluate

@@ -10,6 +10,7 @@ from msgspec import Meta
 from harness.config.protocol import check_metrics
 from harness.config.validation import Nested, Text, Texts, checked, converted, is_name, subsection
 from harness.config.yaml_file import Section
+from harness.page import CVPR, Page
 from harness.problems import Log, quoted, suggestion
 from harness.scoring.protocol import Protocol
 from harness.table_spec import TableSpec
@@ -22,6 +23,7 @@ _TAKEN = ("leaderboard", "provenance")
 
 @dataclass(frozen=True)
 class Paper:
+    page: Page = CVPR
     tables: dict[str, TableSpec] = field(default_factory=dict)
     bibkeys: dict[str, str] = field(default_factory=dict)
     places: dict[tuple[str, str], str] = field(default_factory=dict)  # by table and key, or "" and a bibkey's row

@@ -6,11 +6,11 @@ from contextlib import closing
 
 from harness.config.benchmark import Benchmark
 from harness.config.changes import is_changed
-from harness.inputs.citations import citations_for
 from harness.inputs.dataset.families import check_relaxation, warn_of_window
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
 from harness.problems import Log, listed
+from harness.published.citations import citations_for
 from harness.results.citation import Citation
 from harness.results.dataframes import Results
 from harness.results.tree import DatasetResult, ModelResult

@@ -11,8 +11,8 @@ from harness.config.source import fill
 from harness.inputs.dataset.mapping import read_mapping
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.labels import IF_CLUSTERS
+from harness.inputs.locate.sweeps import Sweep, find_sweeps
 from harness.inputs.model.predictions import ModelInput
-from harness.inputs.model.sweeps import Sweep, find_sweeps
 from harness.problems import BadFile, Log, listed
 from harness.results.citation import Citation
 from harness.results.tree import EpochScores, ModelResult, SeedResult, SplitResult

@@ -16,8 +16,8 @@ from harness.inputs.formats import refusal, video_name
 from harness.inputs.formats.json_sheets import is_json
 from harness.inputs.formats.rows import lines_of, refuse_markup
 from harness.inputs.headings import is_video_heading
-from harness.inputs.stores.on_disk import DiskStore
-from harness.inputs.stores.paths import Locator
+from harness.inputs.locate.on_disk import DiskStore
+from harness.inputs.locate.paths import Locator
 from harness.problems import BadFile, Log, listed, located
 
 Entry = tuple[str, str]  # where it stands, and what it says

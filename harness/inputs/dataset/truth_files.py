@@ -19,8 +19,8 @@ from harness.inputs.dataset.truth import Split, Truth, as_one
 from harness.inputs.dataset.video_info import VideoInfo, at_full_length, read_video_info
 from harness.inputs.decoding import Decoding
 from harness.inputs.labels import Labels
-from harness.inputs.stores.on_disk import DiskStore, open_store, writable
-from harness.inputs.stores.paths import Locator
+from harness.inputs.locate.on_disk import DiskStore, open_store, writable
+from harness.inputs.locate.paths import Locator
 from harness.inputs.stores.shared_files import Shelf
 from harness.problems import BadFile, Log
 from harness.results.tree import Size

@@ -13,13 +13,13 @@ from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.dataset.truth import Split
 from harness.inputs.decoding import Decoding
 from harness.inputs.labels import IF_CLUSTERS, Labels
+from harness.inputs.locate.on_disk import DiskStore, open_store
+from harness.inputs.locate.paths import Locator
+from harness.inputs.locate.views import warn_of_copied_views, with_views
 from harness.inputs.model.align import aligned, check_work
 from harness.inputs.model.clusters import as_clusters
 from harness.inputs.model.lengths import Evidence, Length
-from harness.inputs.model.views import warn_of_copied_views, with_views
 from harness.inputs.stores import read_videos
-from harness.inputs.stores.on_disk import DiskStore, open_store
-from harness.inputs.stores.paths import Locator
 from harness.inputs.stores.shared_files import Shelf
 from harness.problems import BadFile, Log, listed, quoted
 from harness.scoring.overlay import Overlay

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from harness.inputs.decoding import Decoding
 from harness.inputs.formats import read_segments
-from harness.inputs.stores.near_misses import advice_on, check_listing
-from harness.inputs.stores.paths import Locator
-from harness.inputs.stores.patterns import parts_of, runs_on
+from harness.inputs.locate.near_misses import advice_on, check_listing
+from harness.inputs.locate.paths import Locator
+from harness.inputs.locate.patterns import parts_of, runs_on
 from harness.problems import Log
 from harness.scoring.segments import Segments
 

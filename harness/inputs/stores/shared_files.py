@@ -13,7 +13,7 @@ from harness.inputs.formats import arrays, finished, refusal, tables, video_name
 from harness.inputs.formats.json_labels import segments_of_list, with_filled_rows
 from harness.inputs.formats.json_sheets import described, follow, is_json, json_sheet, read_json
 from harness.inputs.formats.sheets import Reader, Sheet
-from harness.inputs.stores.paths import Locator
+from harness.inputs.locate.paths import Locator
 from harness.problems import BadFile, Log, listed, located, quoted
 from harness.scoring.segments import Segments
 

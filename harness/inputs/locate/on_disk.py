@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from harness.inputs.decoding import Decoding
+from harness.inputs.locate.paths import Locator
 from harness.inputs.stores import Store
 from harness.inputs.stores.files import FileStore
-from harness.inputs.stores.paths import Locator
 from harness.inputs.stores.shared_files import SharedFileStore, Shelf
 from harness.problems import BadFile, Log
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from harness.inputs.cells import composed
 from harness.inputs.dataset.truth import Split
-from harness.inputs.stores.on_disk import DiskStore, writable
+from harness.inputs.locate.on_disk import DiskStore, writable
 from harness.problems import Log, listed, quoted
 
 

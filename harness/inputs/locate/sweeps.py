@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from harness.config.model import Entry
 from harness.config.source import PLACEHOLDER
 from harness.files import broken_link
-from harness.inputs.stores.on_disk import writable
-from harness.inputs.stores.patterns import Walk, any_of, has_ending, is_open, parts_of
+from harness.inputs.locate.on_disk import writable
+from harness.inputs.locate.patterns import Walk, any_of, has_ending, is_open, parts_of
 from harness.problems import Log, listed
 
 _PROBES = 16  # where the path names files, an epoch counts as present if it has any of this many videos

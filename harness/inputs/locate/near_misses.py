@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from harness.inputs.cells import composed
 from harness.inputs.formats import DECODERS, LABEL_ENDINGS, refusal
-from harness.inputs.stores.paths import Locator, stem_of, video_in_folder
-from harness.inputs.stores.patterns import has_ending, parts_of, regex_of
+from harness.inputs.locate.paths import Locator, stem_of, video_in_folder
+from harness.inputs.locate.patterns import has_ending, parts_of, regex_of
 from harness.problems import Log, listed, nearest
 
 _NOT_VIDEOS = ("readme", "license", "licence", "mapping")

@@ -8,9 +8,9 @@ from harness.config.benchmark import Benchmark
 from harness.config.changes import is_changed
 from harness.config.dataset import Dataset
 from harness.config.protocol import bundled_protocol, bundled_protocols
-from harness.inputs.published import Citations, read_citations
-from harness.inputs.table_names import check_table_names
 from harness.problems import Log, listed, quoted, suggestion
+from harness.published.csv_file import Citations, read_citations
+from harness.published.row_names import check_table_names
 from harness.results.citation import Citation
 from harness.scoring.protocol import FAMILIES, Protocol
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable
 
 from harness.config.benchmark import Benchmark
-from harness.inputs.published import TAGS, Citations
 from harness.problems import Log, quoted, suggestion
+from harness.published.csv_file import TAGS, Citations
 
 
 def check_table_names(benchmark: Benchmark, known: Citations, cited: Collection[str], log: Log) -> None:

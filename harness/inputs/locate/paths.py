@@ -9,7 +9,7 @@ from harness.config.source import fill
 from harness.files import broken_link
 from harness.inputs.cells import composed
 from harness.inputs.formats import DECODERS
-from harness.inputs.stores.patterns import Match, Walk, any_of, has_ending, is_open, parts_of, regex_of
+from harness.inputs.locate.patterns import Match, Walk, any_of, has_ending, is_open, parts_of, regex_of
 from harness.problems import BadFile
 
 

@@ -1,0 +1,1 @@
+"""Finding files: what a path with placeholders and wildcards matches on disk."""
