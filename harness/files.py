@@ -1,6 +1,11 @@
 """The one place where an input file is opened and its bytes become text."""
 
 import os
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import BinaryIO, TypeAlias
 
 from harness import limits
 from harness.problems import BadFile
@@ -8,13 +13,42 @@ from harness.problems import BadFile
 NOT_TEXT = "is not UTF-8 text. Save it as UTF-8 (in a spreadsheet: CSV UTF-8), or an array as .npy."
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
+FileIds: TypeAlias = "array[int]"  # not a set, since a sweep reads half a million files
+_files_read: ContextVar[FileIds] = ContextVar("files_read")
+
+
+def file_id(status: os.stat_result) -> int:
+    """The same for every path to one file, whether through a link or in another letter case."""
+    return hash((status.st_dev, status.st_ino))
+
+
+@contextmanager
+def noting_reads() -> Iterator[FileIds]:
+    """Gathers the id of each file that is opened meanwhile, so that no output replaces it."""
+    ids = array("q")
+    token = _files_read.set(ids)
+    try:
+        yield ids
+    finally:
+        _files_read.reset(token)
+
+
+def note_reads(*ids: int) -> None:
+    if (noted := _files_read.get(None)) is not None:
+        noted.extend(ids)
+
+
+def open_binary(path: str | os.PathLike[str]) -> BinaryIO:
+    """For a library that reads only a part of a file. Raises OSError, which `unreadable` puts into words."""
+    file = open(path, "rb")  # noqa: SIM115 (the caller closes it)
+    note_reads(file_id(os.fstat(file.fileno())))
+    return file
+
 
 def read_text(path: str | os.PathLike[str], limit: int = limits.FILE_BYTES) -> str:
     """The file's text, with every line ending as a newline."""
     try:
-        text = _read_bytes(path, limit).decode("utf-8-sig")
-    except OSError as error:
-        raise unreadable(error) from None
+        text = read_bytes(path, limit).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise BadFile("encoding", NOT_TEXT, error.object.count(b"\n", 0, error.start) + 1) from None
     if "\0" in text:  # UTF-16 without a byte-order mark is valid UTF-8
@@ -22,11 +56,20 @@ def read_text(path: str | os.PathLike[str], limit: int = limits.FILE_BYTES) -> s
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def read_bytes(path: str | os.PathLike[str], limit: int = limits.FILE_BYTES) -> bytes:
+    try:
+        return _read_bytes(path, limit)
+    except OSError as error:
+        raise unreadable(error) from None
+
+
 def _read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
     # A file object would add a tenth to the time that a model takes.
     descriptor = os.open(path, _READ_ONLY)
     try:
-        size = os.fstat(descriptor).st_size
+        status = os.fstat(descriptor)
+        note_reads(file_id(status))
+        size = status.st_size
         if size > limit:
             raise BadFile("size", f"has {size:,} bytes, over the limit of {limit:,}. Is it the right file?")
         content = os.read(descriptor, size)
