@@ -1,6 +1,9 @@
 """Problems and warnings as data, so that all of them reach the user at once."""
 
 import difflib
+import os
+import re
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -126,6 +129,20 @@ def printable(text: str) -> str:
 def quoted(value: object, longest: int = 60) -> str:
     text = str(value)
     return f'"{text}"' if len(text) <= longest else f'"{text[:longest]}..."'
+
+
+def command_line(words: Iterable[object]) -> str:
+    """A command to suggest, quoted so that it can be pasted into a POSIX shell and into cmd.exe alike."""
+    return " ".join(_shell_word(str(word)) for word in words)
+
+
+def _shell_word(word: str) -> str:
+    if re.fullmatch(r"[\w@+=:,./-]+", word):
+        return word
+    # Double quotes do not protect these in a POSIX shell, and no spelling suits both, so this system's is used.
+    if os.name != "nt" and re.search(r'[$`!"]|\\(\\|\n|\Z)', word):
+        return shlex.quote(word)
+    return '"' + re.sub(r'(\\*)("|\Z)', lambda found: found[1] * 2 + found[2] * 2, word) + '"'
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

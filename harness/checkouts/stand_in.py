@@ -1,7 +1,6 @@
 """What a checkout's own evaluator would score, as a benchmark."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -16,7 +15,7 @@ from harness.config.protocol import load_protocol
 from harness.config.source import PLACEHOLDER
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
-from harness.problems import InputError, Log, listed, quoted, suggestion
+from harness.problems import InputError, Log, command_line, listed, quoted, suggestion
 
 
 def stand_in(
@@ -84,7 +83,7 @@ def _only(found: Sequence[Found], dataset: Dataset) -> Found:
     folders = [each.folder(dataset.name, min(each.whole | each.broken)) for each in found]
     text = f"{len(found)} models have predictions of {dataset.name} here: {listed(folders, 10)}."
     if len(dataset.split_names) == 1:
-        remedy = f"Choose one, as with --result_dir {shlex.quote(str(folders[0]))}, or score them all:"
+        remedy = f"Choose one, as with --result_dir {command_line(folders[:1])}, or score them all:"
     else:
         remedy = "Choose one with --result_dir and --split, or score them all:"
     raise InputError(f"{text} {remedy} `tas-harness init` writes their benchmark file.")

@@ -92,7 +92,7 @@ def _add_benchmark(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     )
     datasets = "a bundled dataset or a dataset file; with BENCHMARK, score only this one; may be repeated"
     add("--dataset", dest="datasets", metavar="NAME", action="append", default=[], help=datasets)
-    models = "a model to add, such as 'ours=results/{dataset}/split_{split}'; may be repeated"
+    models = 'a model to add, such as "ours=results/{dataset}/split_{split}"; may be repeated'
     add("--model", dest="models", metavar="NAME=PATH", action="append", default=[], type=_model, help=models)
     splits = "score only this split, which leaves rows incomplete; may be repeated"
     add("--split", dest="splits", metavar="K", action="append", default=[], help=splits)
@@ -122,6 +122,6 @@ def _model(argument: str) -> tuple[str, str]:
         name = name and f"={name}"
     if not name or not path:
         raise argparse.ArgumentTypeError(
-            f"{argument!r} is not NAME=PATH, such as 'ours=results/{{dataset}}/split_{{split}}'"
+            f'"{argument}" is not NAME=PATH, such as "ours=results/{{dataset}}/split_{{split}}"'
         )
     return name, path

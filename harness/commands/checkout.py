@@ -1,6 +1,5 @@
 """The commands for a method's checkout: eval and init."""
 
-import shlex
 from pathlib import Path
 
 from harness.checkouts.known import Checkout, choose_protocol, recognise
@@ -12,7 +11,7 @@ from harness.config.model import Entry
 from harness.config.protocol import load_protocol
 from harness.config.source import fill
 from harness.outputs.tables.notes import model_adjustments
-from harness.problems import InputError, Log, printable
+from harness.problems import InputError, Log, command_line, printable
 
 _EVAL_LINES = {"acc": "Acc", "edit": "Edit", "f1_10": "F1@0.10", "f1_25": "F1@0.25", "f1_50": "F1@0.50"}
 # Kinds of problem whose remedy is a model's key, for which `eval` has no flag.
@@ -65,4 +64,4 @@ def init(call: Invocation, folder: str) -> str:
     call.log.raise_problems()
     summary = scaffold(top, found, protocol, file, call.log)
     call.tell(f"note: the protocol is {name}, {protocol.reason}.")
-    return f"{summary}\nScore it with:\n  tas-harness run {shlex.quote(str(file))}"
+    return f"{summary}\nScore it with:\n  {command_line(['tas-harness', 'run', file])}"

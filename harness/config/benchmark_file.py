@@ -14,7 +14,7 @@ from harness.config.source import path_section
 from harness.config.tables import check_latex, read_paper
 from harness.config.validation import Nested, checked, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
-from harness.problems import Log, listed, quoted, suggestion
+from harness.problems import Log, command_line, listed, quoted, suggestion
 
 
 def load_benchmark(request: Request, log: Log) -> Benchmark:
@@ -93,7 +93,7 @@ def _read_file(request: Request, log: Log) -> tuple[Path | None, Section]:
     file = own if os.path.isfile(own) else bundled.find("benchmark", request.benchmark, Path(), "", log)
     section = read_yaml(file, log) if file else None
     if section is not None and "models" not in section and section.keys() & {"ground_truth", "splits", "mapping"}:
-        log.error(str(file), f"is a dataset file, not a benchmark. Give it as --dataset {file}.")
+        log.error(str(file), f"is a dataset file, not a benchmark. Give it as --dataset {command_line([file])}.")
         section = None
     if section is None:
         log.raise_problems()

@@ -1,20 +1,19 @@
 """What to do about labels or predictions that are not there at all."""
 
 import os
-import shlex
 
 from harness.config.benchmark import Benchmark
-from harness.problems import Log
+from harness.problems import Log, command_line
 
 
 def advice_on_absences(benchmark: Benchmark, log: Log) -> str:
     if not log.absences:
         return ""
     if flags := _narrowing_flags(benchmark, log):
-        return f"To score only what has predictions, add: {shlex.join(flags)}"
+        return f"To score only what has predictions, add: {command_line(flags)}"
     beside = benchmark.folder / benchmark.settings.data
     if not os.path.isdir(benchmark.data) and os.path.isdir(beside):
-        root = shlex.quote(str(benchmark.folder))
+        root = command_line([benchmark.folder])
         return f"There is {beside}, beside the benchmark file. To use it, add: --root {root}"
     scopes = {scope for scope, _ in log.absences}
     paths = [entry.model.path for entry in benchmark.entries if entry.scope in scopes]
