@@ -19,6 +19,9 @@ class TableSpec:
     by: Literal["dataset", "split"] = "dataset"
     width: Literal["column", "page", "bare"] | None = None
     decimals: int | None = None
+    hide: tuple[Literal["deviations", "significance", "marks", "signature", "names"], ...] = ()
+    baseline: str | None = None
+    heading: str = "Method"
 
     @property
     def row_names(self) -> list[str]:

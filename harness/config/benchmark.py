@@ -103,10 +103,7 @@ class Benchmark:
         for entry in self.entries:
             models.setdefault(entry.name, {"datasets": {}})["datasets"][entry.dataset] = asdict(entry.model)
         datasets = [asdict(dataset) | {"background": dataset.background or ()} for dataset in self.datasets]
-        paper = {
-            "tables": {name: asdict(spec) for name, spec in self.paper.tables.items()},
-            "bibkeys": self.paper.bibkeys,
-        }
+        paper = self.paper.record()
         return settings | {"protocol": asdict(self.protocol), "datasets": datasets, "models": models} | paper
 
 

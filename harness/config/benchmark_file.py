@@ -11,7 +11,7 @@ from harness.config.dataset import Dataset, pooled, read_dataset
 from harness.config.model import Entry, read_entries
 from harness.config.protocol import check_metrics, load_protocol
 from harness.config.source import path_section
-from harness.config.tables import check_latex, read_paper
+from harness.config.tables import PAPER_KEYS, check_latex, read_paper
 from harness.config.validation import Nested, checked, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
 from harness.problems import Log, command_line, listed, quoted, suggestion
@@ -26,8 +26,8 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     for key, value in flags.items():
         if value is not None:
             section.put(key, value, f"--{key}")
-    values = checked(section, Settings, log=log, tables=Nested, bibkeys=Nested)
-    settings = Settings(**{key: value for key, value in values.items() if key not in ("tables", "bibkeys")})
+    values = checked(section, Settings, log=log, **dict.fromkeys(PAPER_KEYS, Nested))
+    settings = Settings(**{key: value for key, value in values.items() if key not in PAPER_KEYS})
     if settings.warning:
         log.warn("", settings.warning)
 
@@ -61,8 +61,7 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
 
     check_metrics(settings.metrics, section.place("metrics"), log, protocol)
     paper = read_paper(section, datasets if is_whole else None, protocol, log)
-    wanted = [name for spec in paper.tables.values() for name in spec.metrics]
-    settings = replace(settings, metrics=tuple(dict.fromkeys([*settings.metrics, *wanted])))
+    settings = replace(settings, metrics=tuple(dict.fromkeys([*settings.metrics, *paper.metrics])))
     for name in protocol.score_every:
         if name not in datasets and name not in bundled.names("dataset"):
             log.warn(f"protocol {protocol.name}", f"`score_every` names {name}, which is not one of the datasets.")

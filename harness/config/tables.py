@@ -1,12 +1,14 @@
-"""A benchmark's `tables` and `bibkeys`."""
+"""A benchmark's keys for a paper: its page, its tables, and the tags and bibkeys of its rows."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from typing import Annotated
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Annotated, Any
 
 from msgspec import Meta
 
+from harness.config.model import Tags
+from harness.config.page import read_page
 from harness.config.protocol import check_metrics
 from harness.config.validation import Nested, Text, Texts, checked, converted, is_name, subsection
 from harness.config.yaml_file import Section
@@ -17,6 +19,7 @@ from harness.table_spec import TableSpec
 
 Decimals = Annotated[int, Meta(ge=0, le=6, description="a whole number from 0 to 6")]
 Paragraph = Annotated[str, Meta(pattern=r"^[^\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]+\Z", description="text")]
+PAPER_KEYS = ("paper", "tables", "tags", "bibkeys")
 _LISTS = ("datasets", "metrics", "tags", "highlight")
 _TAKEN = ("leaderboard", "provenance")
 
@@ -26,15 +29,34 @@ class Paper:
     page: Page = CVPR
     tables: dict[str, TableSpec] = field(default_factory=dict)
     bibkeys: dict[str, str] = field(default_factory=dict)
-    places: dict[tuple[str, str], str] = field(default_factory=dict)  # by table and key, or "" and a bibkey's row
+    tags: dict[str, dict[str, str | None]] = field(default_factory=dict)  # by row
+    places: dict[tuple[str, str], str] = field(default_factory=dict)  # by table and key
+    row_places: dict[tuple[str, str], str] = field(default_factory=dict)  # by "bibkeys" or "tags", and row
+
+    @property
+    def metrics(self) -> list[str]:
+        """Those that the run must score."""
+        return [name for spec in self.tables.values() for name in spec.metrics]
+
+    def tags_of(self, row: str, own: Mapping[str, str | None], entry: str = "") -> dict[str, str | None]:
+        """A row's own tags, with those that `tags` gives to it, or to the entry that it was varied from."""
+        return {**own, **self.tags.get(entry, {}), **self.tags.get(row, {})}
+
+    def record(self) -> dict[str, Any]:
+        tables = {name: asdict(spec) for name, spec in self.tables.items()}
+        return {"paper": asdict(self.page), "tables": tables, "tags": self.tags, "bibkeys": self.bibkeys}
 
 
 def read_paper(benchmark: Section, datasets: Collection[str] | None, protocol: Protocol, log: Log) -> Paper:
     """`datasets` is None where some could not be read."""
-    paper = Paper()
+    paper = Paper(read_page(benchmark, log))
+    tags = subsection(benchmark, "tags", "{MS-TCN: {params: 0.8M}}", log)
+    for name in tags:
+        paper.row_places["tags", name] = tags.place(name)
+        paper.tags[name] = converted(tags, name, Tags, log) or {}
     bibkeys = subsection(benchmark, "bibkeys", "{MS-TCN: farha2019ms}", log)
     for name in bibkeys:
-        paper.places["", name] = bibkeys.place(name)
+        paper.row_places["bibkeys", name] = bibkeys.place(name)
         if key := converted(bibkeys, name, Text, log):
             paper.bibkeys[name] = key
             check_latex(key, bibkeys.place(name), log)
@@ -54,7 +76,8 @@ def read_paper(benchmark: Section, datasets: Collection[str] | None, protocol: P
 
 
 def _read_table(name: str, section: Section, log: Log) -> TableSpec:
-    texts = {"caption": Paragraph, "latex_caption": Paragraph, "label": Text, "difference_from": Text}
+    texts = dict.fromkeys(("label", "difference_from", "baseline", "heading"), Text)
+    texts |= {"caption": Paragraph, "latex_caption": Paragraph}
     values = checked(
         section, TableSpec, log=log, rows=Nested, decimals=Decimals, **texts, **dict.fromkeys(_LISTS, Texts)
     )

@@ -11,6 +11,7 @@ from harness.config.protocol import bundled_protocol, bundled_protocols
 from harness.problems import Log, listed, quoted, suggestion
 from harness.published.csv_file import Citations, read_citations
 from harness.published.row_names import check_table_names
+from harness.published.row_tags import with_tags
 from harness.results.citation import Citation
 from harness.scoring.protocol import FAMILIES, Protocol
 
@@ -28,7 +29,7 @@ def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citat
     settings, datasets = benchmark.settings, {dataset.name: dataset for dataset in benchmark.datasets}
     paper = benchmark.paper
     reproducing = [entry for entry in benchmark.entries if entry.model.reproduces]
-    if not (settings.cite or settings.cite_from or reproducing or paper.tables or paper.bibkeys):
+    if not (settings.cite or settings.cite_from or reproducing or paper.tables or paper.row_places):
         return [], {}
     own: Citations = {}
     if settings.cite_from:
@@ -65,7 +66,7 @@ def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citat
                 if (method, name) in known:  # elsewhere the table shows dashes
                     wanted.setdefault((method, name), paper.places[table, "rows"])
     check_table_names(benchmark, known, [method for method, _ in wanted], log)
-    if paper.tables or paper.bibkeys:
+    if paper.tables or paper.row_places:
         log.raise_problems()  # a misspelt name should not cost a run
     cited = [find(method, name, place) for (method, name), place in wanted.items() if name in datasets]
     targets = {
@@ -85,6 +86,7 @@ def _is_of_another_family(citation: Citation, protocol: Protocol) -> bool:
 
 
 def _in_context(citation: Citation, dataset: Dataset, benchmark: Benchmark, is_own: bool) -> Citation:
+    citation = with_tags(citation, benchmark.paper)
     if citation.code_protocol in bundled.names("protocol"):
         citation = replace(citation, same_protocol=bundled_protocol(citation.code_protocol) == benchmark.protocol)
     elif citation.code_protocol:

@@ -12,9 +12,10 @@ def check_table_names(benchmark: Benchmark, known: Citations, cited: Collection[
     paper, models = benchmark.paper, benchmark.model_names
     everyone = list(dict.fromkeys([*models, *(method for method, _ in known)]))
     tags = [tag for entry in benchmark.entries for tag in entry.model.tags]
+    tags += [tag for own in paper.tags.values() for tag in own]
     tags = list(dict.fromkeys([*tags, *TAGS, *(tag for citation in known.values() for tag in citation.tags)]))
     if benchmark.may_lack_variants:  # so no name can be ruled out; a row that is not found is left out with a warning
-        everyone += [*paper.bibkeys, *(name for spec in paper.tables.values() for name in spec.row_names)]
+        everyone += [*paper.bibkeys, *paper.tags, *(name for spec in paper.tables.values() for name in spec.row_names)]
     left_out = set(models) - {entry.name for entry in benchmark.entries}
 
     def check(table: str, key: str, names: Iterable[str], choices: Collection[str], lack: str) -> None:
@@ -23,8 +24,11 @@ def check_table_names(benchmark: Benchmark, known: Citations, cited: Collection[
                 remedy = suggestion(name, choices, most=3)
                 log.error(paper.places[table, key], f"{quoted(name)} {lack}. {remedy}")
 
-    for name in paper.bibkeys:
-        check("", name, [name], everyone, "has a bibkey, but is neither a model nor a published method")
+    for (key, name), place in paper.row_places.items():
+        if name not in everyone:
+            given = "a bibkey" if key == "bibkeys" else key
+            text = f"{quoted(name)} has {given}, but is neither a model nor a published method"
+            log.error(place, f"{text}. {suggestion(name, everyone, most=3)}")
     for table, spec in paper.tables.items():
         check(table, "rows", spec.row_names, everyone, "is neither a model nor a published method")
         shown = spec.row_names or [*models, *cited]

@@ -11,6 +11,7 @@ from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
 from harness.problems import Log, listed
 from harness.published.citations import citations_for
+from harness.published.row_tags import with_tags
 from harness.results.citation import Citation
 from harness.results.dataframes import Results
 from harness.results.tree import DatasetResult, ModelResult
@@ -62,7 +63,7 @@ def evaluate(
             else:
                 model = packs.score(entry, truths[entry.dataset], scorers[entry.dataset], published)
             if model:
-                models[entry.dataset].append(model)
+                models[entry.dataset].append(with_tags(model, benchmark.paper))
         next(outcomes, None)  # lets the workers end, rather than be stopped
     packs.tell_of_unused(is_fatal=not any(models.values()))
     log.raise_problems(advice_on_absences(benchmark, log))

@@ -1,0 +1,53 @@
+"""A benchmark's `paper`: a venue's name, or the sizes of its page."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+
+from harness.config.validation import checked
+from harness.config.yaml_file import Section
+from harness.page import CVPR, VENUES, Page
+from harness.problems import Log, quoted, suggestion
+
+Inches = Annotated[float, Meta(ge=2, le=50, description="a number of inches, from 2 to 50")]
+_EXAMPLE = "{width: 6.5, column: 3.1, height: 9}"
+_WIDEST_SHEET, _TALLEST_SHEET = 8.5, 11.7  # US Letter's width, and A4's height
+
+
+@dataclass(frozen=True)
+class _Sizes:
+    width: Inches
+    height: Inches
+    column: Inches | None = None
+
+
+def read_page(benchmark: Section, log: Log) -> Page:
+    given, place = benchmark.get("paper"), benchmark.place("paper")
+    if given is None:
+        return CVPR
+    if isinstance(given, Section):
+        return _own_page(given, place, log)
+    if not isinstance(given, str):
+        log.error(place, f"`paper` must be a venue's name, such as eccv, or sizes in inches, such as {_EXAMPLE}.")
+    elif given.casefold() not in VENUES:
+        remedy = f"{suggestion(given, VENUES)} For another venue, give its sizes in inches, such as {_EXAMPLE}."
+        log.error(place, f"`paper` names no known venue: {quoted(given)}. {remedy}")
+    else:
+        return VENUES[given.casefold()]
+    return CVPR
+
+
+def _own_page(section: Section, place: str, log: Log) -> Page:
+    sizes = checked(section, _Sizes, log=log)
+    if lacking := [f"`{key}`" for key in ("width", "height") if section.get(key) is None]:
+        log.error(place, f"`paper` lacks {' and '.join(lacking)}. Give the text's sizes in inches, such as {_EXAMPLE}.")
+    if not {"width", "height"} <= sizes.keys():
+        return CVPR
+    page = Page(sizes["width"], sizes.get("column", sizes["width"]), sizes["height"])
+    if page.column > page.width:
+        log.error(section.place("column"), "`column` is wider than `width`. For one column, leave `column` out.")
+    elif page.width > _WIDEST_SHEET or page.height > _TALLEST_SHEET:
+        size = f"{page.width:g} by {page.height:g} inches"
+        log.warn(place, f"`paper` is {size}, larger than A4 or US Letter. If these are centimetres, divide by 2.54.")
+    return page
