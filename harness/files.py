@@ -1,20 +1,18 @@
 """The one place where an input file is opened and its bytes become text."""
 
 import os
-from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 from harness import limits
-from harness.problems import BadFile
+from harness.problems import BadFile, Log
 
 NOT_TEXT = "is not UTF-8 text. Save it as UTF-8 (in a spreadsheet: CSV UTF-8), or an array as .npy."
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
-FileIds: TypeAlias = "array[int]"  # not a set, since a sweep reads half a million files
-_files_read: ContextVar[FileIds] = ContextVar("files_read")
+_log: ContextVar[Log | None] = ContextVar("log", default=None)
 
 
 def file_id(status: os.stat_result) -> int:
@@ -23,25 +21,24 @@ def file_id(status: os.stat_result) -> int:
 
 
 @contextmanager
-def noting_reads() -> Iterator[FileIds]:
-    """Gathers the id of each file that is opened meanwhile, so that no output replaces it."""
-    ids = array("q")
-    token = _files_read.set(ids)
+def noting_reads(log: Log) -> Iterator[None]:
+    """Notes in the log each file that is opened meanwhile, so that no output replaces it."""
+    token = _log.set(log)
     try:
-        yield ids
+        yield
     finally:
-        _files_read.reset(token)
+        _log.reset(token)
 
 
-def note_reads(*ids: int) -> None:
-    if (noted := _files_read.get(None)) is not None:
-        noted.extend(ids)
+def _note(status: os.stat_result) -> None:
+    if (log := _log.get()) is not None:
+        log.files_read.append(file_id(status))
 
 
 def open_binary(path: str | os.PathLike[str]) -> BinaryIO:
     """For a library that reads only a part of a file. Raises OSError, which `unreadable` puts into words."""
     file = open(path, "rb")  # noqa: SIM115 (the caller closes it)
-    note_reads(file_id(os.fstat(file.fileno())))
+    _note(os.fstat(file.fileno()))
     return file
 
 
@@ -68,7 +65,7 @@ def _read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
     descriptor = os.open(path, _READ_ONLY)
     try:
         status = os.fstat(descriptor)
-        note_reads(file_id(status))
+        _note(status)
         size = status.st_size
         if size > limit:
             raise BadFile("size", f"has {size:,} bytes, over the limit of {limit:,}. Is it the right file?")

@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 import shlex
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -80,9 +81,10 @@ class Log:
     problems: Messages = field(default_factory=Messages)
     warnings: Messages = field(default_factory=Messages)
     absences: set[tuple[str, str | None]] = field(default_factory=set)  # scopes that lack a split, or all their data
+    files_read: "array[int]" = field(default_factory=lambda: array("q"))  # not a set: a sweep reads half a million
 
     def about(self, scope: str) -> "Log":
-        return Log(scope, self.problems, self.warnings, self.absences)
+        return Log(scope, self.problems, self.warnings, self.absences, self.files_read)
 
     def error(self, place: str, text: str, kind: str = "") -> None:
         self.problems.add(self.scope, kind or text, place, text)
@@ -101,6 +103,7 @@ class Log:
         self.problems.absorb(other.problems)
         self.warnings.absorb(other.warnings)
         self.absences.update(other.absences)
+        self.files_read.extend(other.files_read)
 
     @property
     def failed(self) -> bool:

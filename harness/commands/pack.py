@@ -5,7 +5,7 @@ from harness.atomic import write_all
 from harness.commands.invocation import Invocation
 from harness.outputs.file_names import safe_name
 from harness.problems import InputError, quoted
-from harness.results.pack import ENDING, packed
+from harness.results.pack import ENDING, encoded, packed
 
 
 def pack(call: Invocation) -> str:
@@ -15,7 +15,7 @@ def pack(call: Invocation) -> str:
     for name in dict.fromkeys(model.name for _, model in results):
         file, content = (
             f"packs/{safe_name(name)}{ENDING}",
-            packed(name, [own for own in results if own[1].name == name]),
+            encoded(packed(name, [own for own in results if own[1].name == name])),
         )
         if file.casefold() in map(str.casefold, files):
             raise InputError(f"the model {quoted(name)} differs from another only in letter case. Rename one.")

@@ -59,11 +59,15 @@ class Pack(Struct):
     datasets: Annotated[dict[Name, PackedDataset], Meta(min_length=1)]
 
 
-def packed(name: str, results: Sequence[tuple[DatasetResult, ModelResult]]) -> bytes:
+def packed(name: str, results: Sequence[tuple[DatasetResult, ModelResult]]) -> Pack:
     """`results` holds one model's, on each of its datasets."""
     datasets = {dataset.name: _dataset(dataset, model) for dataset, model in results}
     clusters = results[0][1].scorer.protocol.has_clusters
-    return msgspec.json.encode(Pack(FORMAT, __version__, name, clusters, datasets)) + b"\n"
+    return Pack(FORMAT, __version__, name, clusters, datasets)
+
+
+def encoded(pack: Pack) -> bytes:
+    return msgspec.json.encode(pack) + b"\n"
 
 
 def _dataset(dataset: DatasetResult, model: ModelResult) -> PackedDataset:

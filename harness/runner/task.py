@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from harness.files import noting_reads
 from harness.inputs.dataset.truth import Split
 from harness.inputs.model.id_order import doubt_of_order
 from harness.inputs.model.predictions import ModelInput, read_predictions
@@ -46,7 +47,8 @@ def perform(task: Task) -> Outcome:
 def _perform_part(task: Task, part: Part, shelf: Shelf) -> PartOutcome:
     log = Log(task.model.entry.scope + (", validation videos" if part.is_validation else ""))
     values = {"seed": task.seed or "", "epoch": task.written_epoch}
-    predictions = read_predictions(task.model, part.truth, values, shelf, log)
+    with noting_reads(log):
+        predictions = read_predictions(task.model, part.truth, values, shelf, log)
     if predictions is None:
         return PartOutcome(None, log)
     result = SplitResult(
