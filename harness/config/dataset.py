@@ -40,6 +40,7 @@ class Expected:
     classes: Count | None = None
     views: Count | None = None
     seconds_a_video: Count | None = None  # roughly, on average
+    splits_overlap: bool = False  # a video may be tested in several splits
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Dataset:
     background: Texts | None = None  # unlike [], None may be an oversight
     padding: Texts = ()
     ignore: Texts = ()
+    optional_classes: Texts = ()  # other keys name them, but a copy of the dataset may lack them
     merge: Groups = field(default_factory=dict)
     score_every: Step = 1
     activity: Text | None = None

@@ -58,7 +58,8 @@ def warn_of_splits(videos: Mapping[str, Sequence[str]], place: str, log: Log) ->
             splits_of.setdefault(video, []).append(split)
     if repeated := [f"{video} ({', '.join(names)})" for video, names in splits_of.items() if len(names) > 1]:
         text = f"more than one test split holds {counted(len(repeated), 'video')}: {listed(repeated)}."
-        log.warn(place, f"{text} Each counts in all of its splits: check the lists.")
+        remedy = "If they are meant to overlap, say so with `expect: {splits_overlap: true}`."
+        log.warn(place, f"{text} Each counts in all of its splits: check the lists. {remedy}")
 
 
 def warn_of_files(dataset: Dataset, roles: ClassRoles, files: Mapping[str, Segments], place: str, log: Log) -> None:

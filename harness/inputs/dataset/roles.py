@@ -21,7 +21,7 @@ def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRol
             is_id = as_id is not None and (as_id in labels.ids.names if labels.ids else str(as_id) in labels.classes)
             if name in labels.classes or is_id:
                 found.append(labels.named(name))
-            else:
+            elif name not in dataset.optional_classes:
                 source = labels.ids.file if labels.ids else "the truth"
                 log.error(
                     place, f"`{key}` names {quoted(name)}, which {source} lacks. {suggestion(name, labels.classes)}"

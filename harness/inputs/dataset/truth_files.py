@@ -68,7 +68,8 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
         may_have_header = plausibility.warn_of_header(openings, list(tested.values()), log)
         plausibility.warn_of_sizes(dataset, size, str(folder), log)
         plausibility.warn_of_rate(dataset, size, str(folder), log)
-        plausibility.warn_of_splits({name: split.videos for name, split in splits.items()}, str(folder), log)
+        if not dataset.expect.splits_overlap:
+            plausibility.warn_of_splits({name: split.videos for name, split in splits.items()}, str(folder), log)
         plausibility.warn_of_files(dataset, roles, tested, str(folder), log)
         plausibility.warn_of_classes(dataset, roles, labels.classes, str(folder), log)
     if isinstance(dataset, PooledDataset) and splits:
