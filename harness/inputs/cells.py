@@ -6,7 +6,7 @@ import unicodedata
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,30}(?:[.,][0-9]{0,30})?|[.,][0-9]{1,30})(?:[eE][-+]?[0-9]{1,3})?")
 
 
-def composed(text: str) -> str:
+def nfc(text: str) -> str:
     """With each accent and its letter as one character. A Mac may write them as two."""
     return unicodedata.normalize("NFC", text)
 
@@ -33,3 +33,6 @@ def parse_whole_number(cell: str) -> int | None:
     """An integer, also as `3.0` or `3.000e+00`."""
     value = parse_number(cell)
     return int(value) if value is not None and abs(value) < 2**53 and value.is_integer() else None
+
+
+composed = nfc
