@@ -1,25 +1,28 @@
-"""A benchmark's keys for a paper: its page, its tables, and the tags and bibkeys of its rows."""
+"""A benchmark's keys for a paper: its page, its tables and figures, and the tags and bibkeys of its rows."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Annotated, Any
 
 from msgspec import Meta
 
+from harness.config.figures import read_figure
 from harness.config.model import Tags
 from harness.config.page import read_page
 from harness.config.protocol import check_metrics
-from harness.config.validation import Nested, Text, Texts, checked, converted, is_name, subsection
+from harness.config.row_choice import check_datasets, check_repeats, is_file_name, read_rows
+from harness.config.validation import Nested, Text, Texts, checked, converted, subsection
 from harness.config.yaml_file import Section
+from harness.figure_spec import FigureSpec
 from harness.page import CVPR, Page
-from harness.problems import Log, quoted, suggestion
+from harness.problems import Log, quoted
 from harness.scoring.protocol import Protocol
 from harness.table_spec import TableSpec
 
 Decimals = Annotated[int, Meta(ge=0, le=6, description="a whole number from 0 to 6")]
 Paragraph = Annotated[str, Meta(pattern=r"^[^\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]+\Z", description="text")]
-PAPER_KEYS = ("paper", "tables", "tags", "bibkeys")
+PAPER_KEYS = ("paper", "tables", "figures", "tags", "bibkeys")
 _LISTS = ("datasets", "metrics", "tags", "highlight")
 _TAKEN = ("leaderboard", "provenance")
 
@@ -28,15 +31,22 @@ _TAKEN = ("leaderboard", "provenance")
 class Paper:
     page: Page = CVPR
     tables: dict[str, TableSpec] = field(default_factory=dict)
+    figures: dict[str, FigureSpec] = field(default_factory=dict)
     bibkeys: dict[str, str] = field(default_factory=dict)
     tags: dict[str, dict[str, str | None]] = field(default_factory=dict)  # by row
     places: dict[tuple[str, str], str] = field(default_factory=dict)  # by table and key
+    figure_places: dict[tuple[str, str], str] = field(default_factory=dict)  # by figure and key
     row_places: dict[tuple[str, str], str] = field(default_factory=dict)  # by "bibkeys" or "tags", and row
 
     @property
     def metrics(self) -> list[str]:
         """Those that the run must score."""
-        return [name for spec in self.tables.values() for name in spec.metrics]
+        specs = [*self.tables.values(), *(figure.table for figure in self.figures.values())]
+        return [name for spec in specs for name in spec.metrics]
+
+    @property
+    def needs_overlays(self) -> bool:
+        return any(figure.needs_overlays for figure in self.figures.values())
 
     def tags_of(self, row: str, own: Mapping[str, str | None], entry: str = "") -> dict[str, str | None]:
         """A row's own tags, with those that `tags` gives to it, or to the entry that it was varied from."""
@@ -44,7 +54,9 @@ class Paper:
 
     def record(self) -> dict[str, Any]:
         tables = {name: asdict(spec) for name, spec in self.tables.items()}
-        return {"paper": asdict(self.page), "tables": tables, "tags": self.tags, "bibkeys": self.bibkeys}
+        figures = {name: asdict(spec) for name, spec in self.figures.items()}
+        rows = {"tags": self.tags, "bibkeys": self.bibkeys}
+        return {"paper": asdict(self.page), "tables": tables, "figures": figures} | rows
 
 
 def read_paper(benchmark: Section, datasets: Collection[str] | None, protocol: Protocol, log: Log) -> Paper:
@@ -66,12 +78,16 @@ def read_paper(benchmark: Section, datasets: Collection[str] | None, protocol: P
         spec = _read_table(name, section, log)
         check_metrics(spec.metrics, section.place("metrics"), log, protocol)
         _check_name(name, spec.label, paper.tables, tables.place(name), log)
-        for dataset in spec.datasets if datasets is not None else ():
-            if dataset not in (known := datasets or ()):
-                text = f"the benchmark has no dataset {quoted(dataset)}. {suggestion(dataset, known)}"
-                log.error(section.place("datasets"), text)
+        check_datasets(spec.datasets, datasets, section.place("datasets"), log)
         paper.tables[name] = spec
         paper.places.update({(name, key): place for key, place in section.places.items()})
+    figures = subsection(benchmark, "figures", "{errors: {kind: errors}}", log)
+    for name in figures:
+        section = subsection(figures, name, "{kind: errors}", log)
+        is_file_name(name, "figure", paper.figures, figures.place(name), log)
+        if figure := read_figure(section, datasets, protocol, log):
+            paper.figures[name] = figure
+            paper.figure_places.update({(name, key): place for key, place in section.places.items()})
     return paper
 
 
@@ -81,40 +97,20 @@ def _read_table(name: str, section: Section, log: Log) -> TableSpec:
     values = checked(
         section, TableSpec, log=log, rows=Nested, decimals=Decimals, **texts, **dict.fromkeys(_LISTS, Texts)
     )
-    values |= {"rows": _rows(section, log), "caption": " ".join(values.get("caption", "").split())}
+    values |= {"rows": read_rows(section, log), "caption": " ".join(values.get("caption", "").split())}
     spec = TableSpec(**{"label": f"tab:{name}", **values})
     for key, text in (("latex_caption", spec.latex_caption), ("label", spec.label)):
         check_latex(text, section.place(key), log)
     lists = {"rows": spec.row_names, "datasets": spec.datasets, "metrics": spec.metrics, "tags": spec.tags}
-    for key, names in lists.items():
-        if twice := [each for index, each in enumerate(names) if each in names[:index]]:
-            log.error(section.place(key), f"`{key}` names {quoted(twice[0])} twice. Keep one.")
+    check_repeats(lists, section, log)
     return spec
 
 
-def _rows(table: Section, log: Log) -> dict[str, tuple[str, ...]]:
-    given = table.get("rows")
-    if given is None:
-        return {}
-    if isinstance(given, Section):
-        titles = [title for title in given if not title or is_name(title, given.place(title), log)]
-        groups = {title: converted(given, title, Texts, log) for title in titles}
-    else:
-        groups = {"": converted(table, "rows", Texts, log)}
-    if not groups or () in groups.values():
-        log.error(table.place("rows"), "`rows`, or one of its groups, is empty. Name its rows, or remove it.")
-    return {title: names for title, names in groups.items() if names}
-
-
 def _check_name(name: str, label: str, earlier: dict[str, TableSpec], place: str, log: Log) -> None:
-    taken: Sequence[str] = [*_TAKEN, *earlier]
     labels = [*(f"tab:{each}" for each in _TAKEN), *(spec.label for spec in earlier.values())]
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ._-]{0,99}", name):
-        remedy = "Use only English letters, digits, spaces, `.`, `_` and `-`, and begin with a letter or digit."
-        log.error(place, f"the table's name {quoted(name)} would be its files' name. {remedy}")
-    elif name.casefold() in [each.casefold() for each in taken]:
-        log.error(place, f"another table is already written as {quoted(name)}. Rename this one.")
-    elif label in labels or label.startswith("tab:provenance-"):
+    if not is_file_name(name, "table", [*_TAKEN, *earlier], place, log):
+        return
+    if label in labels or label.startswith("tab:provenance-"):
         log.error(place, f"another table already has the label {quoted(label)}. Give this one its own `label`.")
 
 
