@@ -13,6 +13,12 @@ def correct_frames(overlay: Overlay, protocol: Protocol, roles: ClassRoles) -> I
     """Of each piece: all if it is right, else those that are forgiven."""
     if protocol.relaxed == "none" or not len(overlay.length):
         return overlay.length * overlay.correct
+    covered = _covered_before(np.cumsum(overlay.length), *forgiven_intervals(overlay, protocol, roles))
+    return np.where(overlay.correct, overlay.length, np.diff(covered, prepend=0))
+
+
+def forgiven_intervals(overlay: Overlay, protocol: Protocol, roles: ClassRoles) -> tuple[Ints, Ints]:
+    """Their starts and ends, in frames from the start of the first video. They may overlap, and hold right frames."""
     assert roles.boundaries is not None, "a relaxed protocol was let through on classes with no order"
     end = np.cumsum(overlay.length)
     start = end - overlay.length
@@ -26,8 +32,7 @@ def correct_frames(overlay: Overlay, protocol: Protocol, roles: ClassRoles) -> I
     shift = segment_end - window - segment_start if protocol.relaxed == "script" else 0
     starts = np.append(start[late], (np.maximum(start, segment_end - window) - shift)[early])
     ends = np.append(np.minimum(end, segment_start + window)[late], (end - shift)[early])
-    forgiven = np.diff(_covered_before(end, starts[ends > starts], ends[ends > starts]), prepend=0)
-    return np.where(overlay.correct, overlay.length, forgiven)
+    return starts[ends > starts], ends[ends > starts]
 
 
 def _is_listed(overlay: Overlay, lists: Sequence[Sequence[int]]) -> Flags:
