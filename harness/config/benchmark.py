@@ -65,7 +65,8 @@ class Benchmark:
     places: dict[str, str] = field(default_factory=dict)  # where each key stands
     paper: Paper = field(default_factory=Paper)
     model_names: Sequence[str] = ()  # with those that --dataset or --split leaves out
-    may_lack_variants: bool = False  # those flags may hide values of {model}
+    may_lack_variants: bool = False  # those flags may hide values of {model} or `vary`
+    variants: dict[str, list[str]] = field(default_factory=dict)  # the rows that such an entry's name stands for
 
     @property
     def metrics(self) -> tuple[str, ...]:

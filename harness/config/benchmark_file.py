@@ -79,7 +79,7 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         places=section.places,
         paper=paper,
         model_names=list(models),
-        may_lack_variants=any("{model}" in entry.model.path for entry in every_entry if entry not in entries),
+        may_lack_variants=any(entry.model.row_placeholders for entry in every_entry if entry not in entries),
     )
 
 

@@ -9,10 +9,10 @@ from msgspec import Meta
 
 from harness.config.dataset import Dataset, read_mapping_keys
 from harness.config.layout import NESTED, Layout, as_layout, layout_values
-from harness.config.source import LABEL_ROLES, Source, check_placeholders, check_source
+from harness.config.source import LABEL_ROLES, PLACEHOLDER, Source, check_placeholders, check_source
 from harness.config.validation import Count, Nested, Text, Texts, checked, converted, subsection
 from harness.config.yaml_file import Section
-from harness.problems import Log, quoted, suggestion
+from harness.problems import Log, nearest, quoted, suggestion
 from harness.scoring.selection import BEST_RULES
 
 RULES = ("last", *BEST_RULES)
@@ -31,6 +31,12 @@ class Model(Source):
     splits: Texts = ()
     select: Text = "last"
     reproduces: Text | None = None
+    vary: Texts = ()
+
+    @property
+    def row_placeholders(self) -> tuple[str, ...]:
+        """Those of its path whose values on disk each make a row."""
+        return ("model", *self.vary) if "{model}" in self.path else self.vary
 
     @property
     def has_views(self) -> bool:
@@ -45,6 +51,7 @@ class Entry:
     dataset: str
     model: Model
     folder: Path = field(default_factory=Path)  # where its relative paths start
+    varied_from: str = ""  # for a row that `vary` made, the name of its entry
 
     @property
     def scope(self) -> str:
@@ -84,9 +91,30 @@ def _keys_by_dataset(section: Section, datasets: Mapping[str, Dataset], log: Log
     return {name: Section(section.start) for name in names}
 
 
+def _check_vary(model: Model, section: Section, log: Log) -> None:
+    used, place = PLACEHOLDER.findall(model.path), section.place("vary")
+    known = [*PLACEHOLDERS, *model.vary]
+    for name in dict.fromkeys(used):
+        if name not in known:
+            hint = (
+                "" if not nearest(name, known) else suggestion(f"{{{name}}}", [f"{{{each}}}" for each in known]) + " "
+            )
+            remedy = f"{hint}For a row for each of its values, add `vary: [{name}]`."
+            log.error(section.place("path"), f"{{{name}}} cannot stand in this path. {remedy}")
+    for name in model.vary:
+        if name in PLACEHOLDERS:
+            log.error(place, f"{{{name}}} has a meaning of its own. To vary it, give it another name in the path too.")
+        elif name not in used:
+            log.error(place, f"`vary` names {quoted(name)}, but `path` has no {{{name}}}. Add it there.")
+        elif model.vary.count(name) > 1:
+            log.error(place, f"`vary` names {quoted(name)} twice. Keep one.")
+        elif name in model.tags:
+            log.error(section.place("tags"), f"`vary` gives each row the tag {quoted(name)}. Remove it from `tags`.")
+
+
 def _check(model: Model, section: Section, dataset: Dataset, log: Log) -> None:
     check_source(model, section, log, has_fps=dataset.has_fps)
-    check_placeholders(model.path, PLACEHOLDERS, section.place("path"), log)
+    _check_vary(model, section, log)
     check_placeholders(as_layout(model.mapping or "").path, ("dataset",), section.place("mapping"), log)
     if model.extent:
         log.error(section.place("extent"), "`extent` says what is scored. Move it to the dataset's `ground_truth`.")

@@ -67,6 +67,7 @@ class ModelResult:
     tags: Mapping[str, str | None] = field(default_factory=dict)
     packed_under: str = ""  # for a pack, the protocol under which its epochs were chosen
     has_views: bool = False  # its videos are named <video>/<view>
+    varied_from: str = ""  # for a row that `vary` made, the name of its entry
 
     @cached_property
     def seed_scores(self) -> list[Scores]:

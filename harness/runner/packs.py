@@ -73,6 +73,7 @@ class PackScorer:
             tags=entry.model.tags,
             packed_under=packed.selected_under,
             has_views=packed.seeds[0].splits[names[0]].views is not None,
+            varied_from=entry.varied_from,
         )
 
     def tell_of_unused(self, *, is_fatal: bool) -> None:

@@ -11,7 +11,7 @@ from harness.config.source import fill
 from harness.inputs.dataset.mapping import read_mapping
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.labels import IF_CLUSTERS
-from harness.inputs.locate.sweeps import Sweep, find_sweeps
+from harness.inputs.locate.sweeps import Sweep, find_sweeps, with_split_folders
 from harness.inputs.model.predictions import ModelInput
 from harness.problems import BadFile, Log, listed
 from harness.results.citation import Citation
@@ -34,6 +34,8 @@ class Plan:
 
 
 def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_overlays: bool) -> Plan:
+    videos = {name: own.videos for name, own in truth.splits.items() if name in entry.model.splits and own.videos}
+    entry = with_split_folders(entry, videos, log)
     model, dataset = entry.model, truth.dataset
     ids = truth.mapping
     if model.mapping:
@@ -58,7 +60,6 @@ def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_ove
         truth_has_lengths=dataset.video_info is not None and dataset.video_info.roles != {"video", "fps"},
         has_clusters=scorer.protocol.has_clusters,
     )
-    videos = {name: split.videos for name, split in truth.splits.items() if name in model.splits and split.videos}
     if len(videos) > 1 and "{split}" not in model.path + (model.rows or ""):
         log.warn(
             model.path,
@@ -104,6 +105,7 @@ def collect_model(plan: Plan, outcomes: Iterator[Outcome], reproduces: Citation 
         latex=model.latex,
         tags=model.tags,
         has_views=model.has_views,
+        varied_from=plan.entry.varied_from,
     )
     _check_views(result, truth, log)
     accuracy, chance = result.scores.get("acc", 100), 100 / truth.size.classes

@@ -3,13 +3,21 @@
 import os
 from collections.abc import Collection
 from functools import cached_property
-from itertools import takewhile
 
 from harness.config.source import fill
 from harness.files import broken_link
 from harness.inputs.cells import composed
 from harness.inputs.formats import DECODERS
-from harness.inputs.locate.patterns import Match, Walk, any_of, has_ending, is_open, parts_of, regex_of
+from harness.inputs.locate.patterns import (
+    Match,
+    Walk,
+    any_of,
+    exists_as_written,
+    has_ending,
+    is_open,
+    parts_of,
+    regex_of,
+)
 from harness.problems import BadFile
 
 
@@ -28,10 +36,8 @@ class Locator:
         working_folder: str = "",
         videos: Collection[str] = (),
     ) -> None:
-        parts = parts_of(pattern)
-        fixed = [fill(part, values) for part in takewhile(lambda part: not is_open(part, values), parts)]
-        self.open_parts, self.values = parts[len(fixed) :], values
-        self.folder = os.path.join("" if os.fspath(start) == "." else start, *fixed) or "."
+        folder, self.open_parts = _fixed_start(os.fspath(start), parts_of(pattern), values, working_folder)
+        self.folder, self.values = folder or ".", values
         self.prefix = "" if self.folder == "." else os.path.join(self.folder, "")
         self._above = "" if os.path.isabs(self.folder) else os.path.join(working_folder, "")
         self._rest = os.path.join("", *(fill(part, values) for part in self.open_parts))
@@ -69,7 +75,7 @@ class Locator:
         return self._found[video]
 
     def _look_for(self, video: str) -> list[str]:
-        if self.names_files and not self.is_wild:
+        if self.names_files:
             path = self.prefix + self._rest.replace("{video}", video)
             if os.path.isfile(self.full(path)):
                 return [path]
@@ -116,7 +122,9 @@ class Locator:
         """The files in the folders that a path without {video} names."""
         folders = [match for match in self.matches if os.path.isdir(self.full(match.path))]
         inside = [
-            match for path, values in folders for match in self.walk.matches("" if path == "." else path, ["*"], values)
+            Match(os.path.join("" if path == "." else path, name), values)
+            for path, values in folders
+            for name in self.walk.names_in(path)
         ]
         return [match for match in inside if not os.path.isdir(self.full(match.path))]
 
@@ -142,6 +150,21 @@ class Locator:
                 return {entry.name for entry in entries if entry.is_file()}
         except OSError:
             return set()
+
+
+def _fixed_start(
+    start: str, parts: tuple[str, ...], values: dict[str, str], working_folder: str
+) -> tuple[str, tuple[str, ...]]:
+    """The path as far as it can mean only one file or folder, and the parts after that."""
+    path = "" if start == "." else start
+    for at, part in enumerate(parts):
+        name, folder = fill(part, values), os.path.join(working_folder, path)
+        if is_open(part, values) and not exists_as_written(folder, part, values):
+            return path, parts[at:]
+        if at == len(parts) - 1 and has_ending(part):  # all.csv may be all.CSV
+            name = next((os.path.basename(each.path) for each in Walk({}).matches(folder, [part], values)), name)
+        path = os.path.join(path, name)
+    return path, ()
 
 
 def stem_of(path: str) -> str:

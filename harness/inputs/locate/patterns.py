@@ -1,5 +1,6 @@
-"""What on disk fits a path with placeholders, `*` and `**`."""
+"""The one engine for paths: what on disk fits placeholders, `*` and `**`, and which values it gives them."""
 
+import math
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,11 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple
 
-from harness.config.source import fill
+from harness.config.source import PLACEHOLDER, fill
 from harness.files import broken_link, unreadable
 from harness.inputs.cells import composed
 from harness.problems import BadFile
 
+NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _PIECE = re.compile(r"(\{[^{}]*\}|\*+)")
 _ENDING = re.compile(r"\.[A-Za-z]\w*$")
 _NOT_IN_A_NUMBER = "(?!(?<=[0-9])[0-9])"  # v10 is not v1 and something more
@@ -29,6 +31,18 @@ def parts_of(pattern: str) -> tuple[str, ...]:
 def is_open(part: str, values: Mapping[str, str]) -> bool:
     """Whether more than one name could fit it."""
     return any(piece[1:-1] not in values for piece in _PIECE.findall(part))
+
+
+def exists_as_written(folder: str, part: str, values: dict[str, str]) -> bool:
+    """If so, a `*` in the part stands for itself."""
+    is_filled = all(name in values for name in PLACEHOLDER.findall(part))
+    return is_filled and os.path.lexists(os.path.join(folder, fill(part, values)))
+
+
+def natural_order(value: str) -> tuple[float, list[str], str]:
+    """A key to sort by: numbers rise (-1, 1e-3, 2, 10), and then come words (net2, net10)."""
+    pieces = [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", value)]
+    return float(value) if re.fullmatch(NUMBER, value) else math.inf, pieces, value
 
 
 def has_ending(part: str) -> bool:
@@ -52,12 +66,18 @@ def regex_of(part: str, values: Mapping[str, str], shapes: Mapping[str, str]) ->
         elif piece.startswith("*"):
             before = _NOT_IN_A_NUMBER if "".join(pieces[:index]).endswith("{video}") else ""
             after = _NOT_IN_A_NUMBER if "".join(pieces[index + 1 :]).startswith("{video}") else ""
-            regex += f"{before}.*?{after}"
+            regex += before + shapes.get("*", ".*?") + after
         elif name in values:
             regex += re.escape(composed(values[name]))
         else:
-            regex += f"(?P={name})" if f"(?P<{name}>" in regex else f"(?P<{name}>{shapes.get(name, '.+?')})"
+            group = _group(name)
+            regex += f"(?P={group})" if f"(?P<{group}>" in regex else f"(?P<{group}>{shapes.get(name, '.+?')})"
     return re.compile(regex, re.DOTALL)
+
+
+def _group(placeholder: str) -> str:
+    """A regular expression cannot have a group called batch-size."""
+    return placeholder if placeholder.isidentifier() else f"_{placeholder.encode().hex()}"
 
 
 def runs_on(part: str, names: Iterable[str], video: str, values: Mapping[str, str]) -> bool:
@@ -74,7 +94,7 @@ def runs_on(part: str, names: Iterable[str], video: str, values: Mapping[str, st
 class Walk:
     """Its paths are as the user would write them, and start at `above`."""
 
-    shapes: Mapping[str, str]  # what each open placeholder may be, as a regular expression
+    shapes: Mapping[str, str]  # what `*` and each open placeholder may be, as a regular expression
     above: str = ""
     faults: dict[str, BadFile] = field(default_factory=dict)  # folders that could not be entered
     passed_over: list[str] = field(default_factory=list)  # names that did not fit a path's last part
@@ -84,7 +104,7 @@ class Walk:
         """Files, folders and broken links alike."""
         if not parts:
             yield Match(folder, values)
-        elif parts[0] == "**":
+        elif parts[0] == "**" and not exists_as_written(self.full(folder), "**", values):
             for inner in self._below(folder, ()):
                 yield from self.matches(inner, parts[1:], values)
         else:
@@ -107,14 +127,15 @@ class Walk:
         return os.path.join(self.above, path) or "."
 
     def _fitting(self, folder: str, parts: Sequence[str], values: dict[str, str]) -> Iterator[Match]:
-        path = os.path.join(folder, fill(parts[0], values))
-        if not is_open(parts[0], values) and os.path.lexists(self.full(path)):
-            yield Match(path, values)
+        if exists_as_written(self.full(folder), parts[0], values):
+            yield Match(os.path.join(folder, fill(parts[0], values)), values)
             return
         regex = regex_of(parts[0], values, self.shapes)
+        groups = {name: _group(name) for name in PLACEHOLDER.findall(parts[0]) if name not in values}
         for name in self.names_in(folder):
             if found := regex.fullmatch(composed(name)):
-                yield Match(os.path.join(folder, name), values | found.groupdict())
+                found = regex.fullmatch(name) or found  # a value must name its file again, accents and all
+                yield Match(os.path.join(folder, name), values | {key: found[group] for key, group in groups.items()})
             elif len(parts) == 1:
                 self.passed_over.append(os.path.join(folder, name))
 

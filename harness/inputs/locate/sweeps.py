@@ -1,18 +1,19 @@
-"""The seeds and epochs that a model's path finds on disk."""
+"""The splits' folders, seeds and epochs that a model's path finds on disk."""
 
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.config.model import Entry
 from harness.config.source import PLACEHOLDER
 from harness.files import broken_link
 from harness.inputs.locate.on_disk import writable
-from harness.inputs.locate.patterns import Walk, any_of, has_ending, is_open, parts_of
+from harness.inputs.locate.patterns import Walk, any_of, has_ending, is_open, natural_order, parts_of
 from harness.problems import Log, listed
 
 _PROBES = 16  # where the path names files, an epoch counts as present if it has any of this many videos
+_SPLIT_FOLDERS = ["{split}", *(f"{word}{mark}{{split}}" for word in ("split", "fold") for mark in ("_", "", "-"))]
 
 Epochs = dict[int | None, dict[str, str]]  # for each epoch, the splits that have it and how each writes it
 
@@ -26,6 +27,33 @@ class Sweep:
     candidates: list[int | None]  # those from which `select` chooses
 
 
+def with_split_folders(entry: Entry, videos: Mapping[str, Sequence[str]], log: Log) -> Entry:
+    """A path that stops short of `split_1` or `gtea/split_1`, and has no predictions itself, means those folders."""
+    path = entry.model.path
+    if "{split}" in path or not videos:
+        return entry
+    parts = parts_of(path)
+    cut = next((at for at, part in enumerate(parts) if "{video}" in part), len(parts))
+    probes = "|".join(map(_any_probe, videos.values()))
+    walk = Walk({"split": any_of(videos), "epoch": "[0-9]+", "video": probes})
+
+    def has_videos(*folders: str) -> bool:
+        whole = [*parts[:cut], *folders, *(parts[cut:] or ["{video}*"])]
+        return any(walk.matches(os.fspath(entry.folder), whole, {"dataset": entry.dataset}))
+
+    if has_videos():
+        return entry
+    guesses = [("{dataset}",), *((*above, name) for above in [(), ("{dataset}",)] for name in _SPLIT_FOLDERS)]
+    paths = [os.path.join("", *parts[:cut], *guess, *parts[cut:]) for guess in guesses if has_videos(*guess)]
+    if len(paths) > 1:
+        log.error(path, f"has predictions in several places. Give one of them as the path: {listed(paths)}.")
+    return replace(entry, model=replace(entry.model, path=paths[0])) if paths else entry
+
+
+def _any_probe(videos: Sequence[str]) -> str:
+    return any_of(videos[:: len(videos) // _PROBES + 1])
+
+
 def find_sweeps(entry: Entry, videos: Mapping[str, Sequence[str]], log: Log) -> list[Sweep]:
     """`videos` holds those of each split to be scored."""
     path = entry.model.path
@@ -34,7 +62,7 @@ def find_sweeps(entry: Entry, videos: Mapping[str, Sequence[str]], log: Log) -> 
     found: dict[str | None, Epochs] = {}
     begun: list[dict[str, str]] = []
     for split, names in videos.items():
-        walk = Walk({"epoch": "[0-9]{1,18}", "video": any_of(names[:: len(names) // _PROBES + 1])})
+        walk = Walk({"epoch": "[0-9]{1,18}", "video": _any_probe(names)})
         present = list(_present(walk, entry, split))
         begun += walk.entered
         for place, fault in walk.faults.items():
@@ -53,7 +81,7 @@ def find_sweeps(entry: Entry, videos: Mapping[str, Sequence[str]], log: Log) -> 
     _warn_of_unlike_seeds(writable(sorted(filter(None, found)), path, log), path, log)
 
     sweeps = []
-    for seed in sorted(found, key=_in_natural_order):
+    for seed in sorted(found, key=lambda seed: natural_order(seed or "")):
         epochs = dict(sorted(found[seed].items(), key=lambda item: item[0] or 0))
         place = path if seed is None else f"seed {seed}"
         sweeps.append(Sweep(seed, epochs, _candidates(epochs, list(videos), entry.model.select, place, log)))
@@ -93,10 +121,6 @@ def _warn_of_unlike_seeds(seeds: list[str], path: str, log: Log) -> None:
     ):
         text = f"the seeds {listed(seeds, 12)} are not named alike, but were averaged as one model."
         log.warn(path, f"{text} If some are another model's, move them, or make the path more exact.")
-
-
-def _in_natural_order(seed: str | None) -> list[str]:
-    return [*(piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", seed or "")), seed or ""]
 
 
 def _candidates(epochs: Epochs, splits: list[str], rule: str, place: str, log: Log) -> list[int | None]:

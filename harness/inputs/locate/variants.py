@@ -1,118 +1,149 @@
-"""`{model}` in a path: a model for each value that is found on disk."""
+"""`{model}` and `vary`: one entry of a benchmark becomes a row for each value that its path finds on disk."""
 
-import glob
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import PurePath
 
 from harness.config.benchmark import Benchmark
 from harness.config.model import Entry
 from harness.config.source import PLACEHOLDER, fill
+from harness.config.tables import Paper
 from harness.inputs.dataset.truth_files import read_truth
+from harness.inputs.locate.patterns import NUMBER, Walk, any_of, natural_order, parts_of
 from harness.problems import Log, listed, quoted
 
 VARIANT = "{model}"
+# In `{lr}-{decay}`, 0.5-1e-3 is 0.5 and 1e-3: a number is tried first, and no value ends at the sign of another.
+_VALUE = rf"(?:{NUMBER}|.+)(?!(?<=[0-9][eE]|.-)-[0-9])"
+
+Values = tuple[str, ...]  # of a model's `row_placeholders`
 
 
 def with_variants(benchmark: Benchmark, log: Log) -> Benchmark:
-    patterns = [entry for entry in benchmark.entries if VARIANT in entry.model.path]
+    patterns = [entry for entry in benchmark.entries if entry.model.row_placeholders]
     if not patterns:
         return benchmark
-    values = {entry.scope: _values(entry, _parts(entry), benchmark) for entry in patterns}
+    found = {entry.scope: _values_on_disk(entry, _telling_parts(entry), benchmark) for entry in patterns}
+    rows: dict[str, list[str]] = {}
     for name in dict.fromkeys(entry.name for entry in patterns):
-        _check_found([entry for entry in patterns if entry.name == name], values, benchmark, log)
+        own = [entry for entry in patterns if entry.name == name]
+        _check_found(own, found, benchmark, log)
+        names = {values: _row(entry, values).name for entry in own for values in found[entry.scope]}
+        rows[name] = [names[values] for values in _in_order(names)]
 
-    entries = []
-    taken = {(entry.name, entry.dataset): entry for entry in benchmark.entries if entry.scope not in values}
+    entries = {(entry.name, entry.dataset): entry for entry in benchmark.entries if entry.scope not in found}
+    order = []
     for entry in benchmark.entries:
-        if entry.scope not in values:
-            entries.append(entry)
-        for value in values.get(entry.scope, ()):
-            variant = _variant(entry, value)
-            other = taken.setdefault((value, entry.dataset), variant)
-            if other is variant:
-                entries.append(variant)
-            elif other.model.path != variant.model.path:  # with the same path, it only gives this row its own keys
-                text = f"{VARIANT} finds {quoted(value)}, but there is already a model of that name, with another path."
-                log.error(entry.model.path, f"{text} Rename one.")
+        if entry.scope not in found:
+            order.append((entry.name, entry.dataset))
+        for row in (_row(entry, values) for values in found.get(entry.scope, ())):
+            other = entries.setdefault((row.name, row.dataset), row)
+            if other is row:
+                order.append((row.name, row.dataset))
+            elif other.model.path != row.model.path:
+                text = f"this path finds {quoted(row.name)}, but there is already a model of that name"
+                log.error(entry.model.path, f"{text}, with another path. Rename one.")
+            elif row.varied_from:  # a model that is listed with the row's name and path gives that row its own keys
+                model = replace(other.model, tags=row.model.tags | other.model.tags)
+                entries[row.name, row.dataset] = replace(other, model=model, varied_from=row.varied_from)
     log.raise_problems()
-    replaced = {entry.name for entry in patterns}
-    names = [*(name for name in benchmark.model_names if name not in replaced), *(each.name for each in entries)]
-    return replace(benchmark, entries=entries, model_names=list(dict.fromkeys(names)))
+    everyone = list(dict.fromkeys(row for name in benchmark.model_names for row in rows.get(name, [name])))
+    rows = {name: own for name, own in rows.items() if name not in everyone}  # a row's own name comes first
+    benchmark = replace(benchmark, entries=[entries[key] for key in order], model_names=everyone, variants=rows)
+    return replace(benchmark, paper=_with_rows_named(benchmark))
 
 
-def _variant(entry: Entry, value: str) -> Entry:
+def _with_rows_named(benchmark: Benchmark) -> Paper:
+    """The paper's keys, with each entry's name replaced by the names of its rows."""
+    paper, variants, settings = benchmark.paper, benchmark.variants, benchmark.settings
+    # A table without `rows` is ranked, unless all that it can show is sweeps.
+    only_sweeps = all(entry.varied_from for entry in benchmark.entries) and not (settings.cite or settings.cite_from)
+    tables = {}
+    for name, spec in paper.tables.items():
+        groups = spec.rows or ({"": tuple(variants)} if only_sweeps else {})
+        rows = {title: _rows_for(names, variants, spec.row_names) for title, names in groups.items()}
+        tables[name] = replace(spec, rows=rows, highlight=_rows_for(spec.highlight, variants))
+    tags = {row: paper.tags[name] for name in variants if name in paper.tags for row in variants[name]}
+    tags |= {row: tags.get(row, {}) | own for row, own in paper.tags.items() if row not in variants}
+    bibkeys = {row: paper.bibkeys[name] for name in variants if name in paper.bibkeys for row in variants[name]}
+    places = {key: place for key, place in paper.row_places.items() if key[1] not in variants}
+    return replace(paper, tables=tables, tags=tags, bibkeys=bibkeys | paper.bibkeys, row_places=places)
+
+
+def _rows_for(
+    names: Iterable[str], variants: Mapping[str, Sequence[str]], placed: Sequence[str] = ()
+) -> tuple[str, ...]:
+    """`placed` are rows that are named one by one, and so stand where they are named."""
+    rows = (row for name in names for row in variants.get(name, [name]) if row == name or row not in placed)
+    return tuple(dict.fromkeys(rows))
+
+
+def _row(entry: Entry, values: Values) -> Entry:
     model = entry.model
+    filled = dict(zip(model.row_placeholders, values, strict=True))
+    stem, tags = filled.get("model", entry.name), {name: filled[name] for name in model.vary}
+    name, title = "-".join([stem, *tags.values()]), fill(model.title, filled)
     if model.title == entry.name:
-        title = value
-    else:
-        title = model.title.replace(VARIANT, value) if VARIANT in model.title else f"{model.title}: {value}"
-    return replace(entry, name=value, model=replace(model, path=model.path.replace(VARIANT, value), title=title))
+        title = name
+    elif untold := [value for key, value in filled.items() if f"{{{key}}}" not in model.title]:
+        title += f": {', '.join(untold)}"
+    model = replace(model, path=fill(model.path, filled), title=title, tags=model.tags | tags, vary=())
+    return replace(entry, name=name, model=model, varied_from=stem if tags else "")
 
 
-def _check_found(entries: Sequence[Entry], values: dict[str, list[str]], benchmark: Benchmark, log: Log) -> None:
-    """`entries` are one pattern's, on each of its datasets."""
+def _check_found(entries: Sequence[Entry], found: Mapping[str, list[Values]], benchmark: Benchmark, log: Log) -> None:
+    """`entries` are one model's, on each of its datasets."""
     path = entries[0].model.path
-    found = {value for entry in entries for value in values[entry.scope]}
-    if not found:
-        log.error(
-            str(entries[0].folder / path), "nothing on disk fits this path. Correct the model's `path`, or --root."
-        )
+    anywhere = {values for entry in entries for values in found[entry.scope]}
+    if not anywhere:
+        remedy = "Correct the model's `path`, or --root."
+        log.error(str(entries[0].folder / path), f"nothing on disk fits this path. {remedy}")
         return
     if any(entry.model.latex for entry in entries):
         log.error(path, "`latex` would give all of its rows one name. Remove it, or list those models one by one.")
-    if odd := sorted(value for value in found if re.search(r"[{}*]", value) or not value.isprintable()):
+    words = sorted({word for values in anywhere for word in values})
+    if odd := [word for word in words if re.search(r"[{}*]", word) or not word.isprintable()]:
         log.error(path, f"{listed(map(quoted, odd))} holds a brace, a star or a control character. Rename it.")
-    if empty := [entry.dataset for entry in entries if not values[entry.scope]]:
+    if empty := [entry.dataset for entry in entries if not found[entry.scope]]:
         log.warn(path, f"nothing on disk fits this path on {listed(empty)}.")
     begun = set()
     for entry in entries:
-        parts = _parts(entry)
-        last = max(index for index, part in enumerate(parts) if VARIANT in part)
-        begun.update(_values(entry, parts[: last + 1], benchmark))
-    if idle := sorted(begun - found):
+        parts = _telling_parts(entry)
+        while not _tells_rows_apart(parts[-1], entry):
+            parts = parts[:-1]
+        begun.update(_values_on_disk(entry, parts, benchmark))
+    if idle := ["-".join(values) for values in _in_order(begun - anywhere)]:
         log.warn(path, f"{listed(idle)} has no predictions on these datasets and splits, and has no row.")
 
 
-def _parts(entry: Entry) -> tuple[str, ...]:
-    """The path, as far as it tells models apart: the names of the videos' files are left off where they can be."""
-    parts = PurePath(os.path.expanduser(fill(entry.model.path, {"dataset": entry.dataset}))).parts
-    while "{video}" in parts[-1] and VARIANT not in parts[-1]:
+def _tells_rows_apart(part: str, entry: Entry) -> bool:
+    return any(name in entry.model.row_placeholders for name in PLACEHOLDER.findall(part))
+
+
+def _telling_parts(entry: Entry) -> tuple[str, ...]:
+    """The path without the names of the videos' files, where those do not tell its rows apart."""
+    parts = parts_of(entry.model.path)
+    while "{video}" in parts[-1] and not _tells_rows_apart(parts[-1], entry):
         parts = parts[:-1]
     return parts
 
 
-def _values(entry: Entry, parts: Sequence[str], benchmark: Benchmark) -> list[str]:
-    shapes = {"split": _any_of(entry.model.splits), "epoch": "[0-9]+"}
-    if any(VARIANT in part and "{video}" in part for part in parts):
-        shapes["video"] = _any_of(_videos(entry, benchmark))
-    path = PurePath(*parts).as_posix()
-    wildcards = regex = ""
-    for piece in re.split(r"(\{[^{}]*\}|\*\*/|\*)", path):
-        if piece == VARIANT:
-            regex += "(?P=model)" if "(?P<model>" in regex else "(?P<model>[^/]+)"
-        elif PLACEHOLDER.fullmatch(piece):
-            regex += shapes.get(piece[1:-1], "[^/]+")
-        else:
-            regex += {"**/": "(?:[^/]+/)*", "*": "[^/]*"}.get(piece, re.escape(piece))
-        if PLACEHOLDER.fullmatch(piece):
-            wildcards += "?*"
-        else:
-            wildcards += piece if piece in ("**/", "*") else glob.escape(piece)
-    found = set()
-    for name in glob.iglob(wildcards, root_dir=entry.folder, recursive=True):
-        is_stray_file = path.endswith(VARIANT) and os.path.isfile(entry.folder / name)
-        if not is_stray_file and (match := re.fullmatch(regex, PurePath(name).as_posix())):
-            found.add(match["model"])
-    return sorted(
-        found, key=lambda value: [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", value)]
-    )
+def _values_on_disk(entry: Entry, parts: Sequence[str], benchmark: Benchmark) -> list[Values]:
+    names = entry.model.row_placeholders
+    shapes = dict.fromkeys(["model", "view", "video"], ".+") | dict.fromkeys(["seed", *entry.model.vary], _VALUE)
+    shapes |= {"*": ".*", "split": any_of(entry.model.splits), "epoch": "[0-9]+"}
+    if any(_tells_rows_apart(part, entry) and "{video}" in part for part in parts):
+        shapes["video"] = any_of(_videos(entry, benchmark))
+    # `runs/{model}` names folders, and would also fit runs/README.
+    names_folders = parts[-1].endswith(tuple(f"{{{name}}}" for name in names)) and "{video}" not in parts[-1]
+    matches = Walk(shapes).matches(os.fspath(entry.folder), parts, {"dataset": entry.dataset})
+    kept = (values for path, values in matches if not (names_folders and os.path.isfile(path)))
+    return _in_order({tuple(values[name] for name in names) for values in kept})
 
 
-def _any_of(names: Sequence[str]) -> str:
-    return f"(?:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})"
+def _in_order(found: Iterable[Values]) -> list[Values]:
+    return sorted(found, key=lambda values: [natural_order(value) for value in values])
 
 
 def _videos(entry: Entry, benchmark: Benchmark) -> list[str]:
