@@ -1,17 +1,18 @@
 """How each class fares, over all of a model's splits and seeds together."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from harness.analysis.confusion import confusion_of
 from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult, SplitResult
 from harness.scoring.matching import Matching
 from harness.scoring.segments import Ints
 
-THRESHOLD = 0.5  # the IoU at which segment precision and recall are taken
+THRESHOLD = 0.5  # the IoU at which segment precision, recall and F1 are taken
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class ClassScores:
     segment_recall: float
     taken_for: str | None
     taken_for_percent: float
+    segment_f1: float
 
 
 def classes_columns(datasets: Sequence[DatasetResult]) -> Columns:
@@ -32,13 +34,13 @@ def classes_columns(datasets: Sequence[DatasetResult]) -> Columns:
         for model in dataset.models
         for name, scores in ClassCounts(dataset, model).scores().items()
     ]
-    return Columns.of(records, ["dataset", "model", "class"])
+    return Columns.of(records, ["dataset", "model", "class", *ClassScores.__annotations__])
 
 
 class ClassCounts:
     def __init__(self, dataset: DatasetResult, model: ModelResult) -> None:
         self._classes, self._scorer, self._seeds = dataset.classes, model.scorer, len(model.seeds)
-        self.confusion: dict[str, Counter[str]] = defaultdict(Counter)  # frames, by true and then predicted class
+        self.confusion = confusion_of(model)
         self._true: Counter[str] = Counter()
         self._predicted: Counter[str] = Counter()
         self._hits: Counter[str] = Counter()
@@ -63,11 +65,6 @@ class ClassCounts:
     def _add(self, split: SplitResult) -> None:
         scorer, names = self._scorer, split.classes
         matching = Matching(scorer.scored_frames(split.overlay), scorer.protocol, scorer.roles)
-        overlay = matching.overlay.without_surplus()
-        pairs, pair_of_piece = np.unique(overlay.truth * len(names) + overlay.predicted, return_inverse=True)
-        for pair, frames in zip(pairs.tolist(), np.bincount(pair_of_piece, overlay.length).tolist(), strict=True):
-            truth, predicted = divmod(pair, len(names))
-            self.confusion[names[truth]][names[predicted]] += int(frames)
 
         def by_name(labels: Ints) -> dict[str, int]:
             return {names[label]: count for label, count in Counter(labels.tolist()).items() if label >= 0}
@@ -87,6 +84,9 @@ class ClassCounts:
             segment_recall=np.nan if is_dropped else _percent(self._hits[name], self._true[name]),
             taken_for=likeliest,
             taken_for_percent=np.nan if likeliest is None else _percent(taken_for[likeliest], taken_for.total()),
+            segment_f1=np.nan
+            if is_dropped
+            else _percent(2 * self._hits[name], self._true[name] + self._predicted[name]),
         )
 
 

@@ -7,6 +7,7 @@ from math import factorial
 
 import numpy as np
 
+from harness.analysis.confusion import per_seed
 from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.mistakes import CORRECT, KINDS, kinds_of
@@ -52,10 +53,6 @@ def diagnosis_columns(diagnoses: Sequence[Diagnosis]) -> Columns:
         for cost in costs
     ]
     return Columns.of(records, ["dataset", "model", "kind", "runs", "frames"])
-
-
-def per_seed(total: float, model: ModelResult) -> float:
-    return int(total) if len(model.seeds) == 1 else total / len(model.seeds)
 
 
 def _costs(model: ModelResult) -> list[Cost]:

@@ -57,7 +57,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_benchmark(command("audit", "score under every bundled protocol of the family", "Writes audit.csv."))
 
-    written = "Writes diagnosis.csv and classes.csv."
+    written = "Writes diagnosis.csv, classes.csv, confusion.csv and lengths.csv."
     _add_benchmark(command("diagnose", "show where the lost points went", written))
 
     written = "Writes timelines/<dataset>/<video>.<format>."

@@ -3,6 +3,8 @@
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis, significance
 from harness.analysis.classes import classes_columns
+from harness.analysis.confusion import confusion_columns
+from harness.analysis.lengths import lengths_columns
 from harness.analysis.scope import no_diagnosis, nothing_to_compare
 from harness.commands.invocation import Invocation
 from harness.config.benchmark import Benchmark
@@ -45,11 +47,15 @@ def audit(call: Invocation) -> str:
 def diagnose(call: Invocation) -> str:
     benchmark = call.load()
     datasets = call.evaluate(benchmark, keep_overlays=True).datasets
+    files = {
+        "classes.csv": csv(classes_columns(datasets)),
+        "confusion.csv": csv(confusion_columns(datasets)),
+        "lengths.csv": csv(lengths_columns(datasets)),
+    }
     if reason := no_diagnosis(benchmark.protocol):
-        call.write(benchmark.output, {"classes.csv": csv(classes_columns(datasets))}, ["diagnosis.csv"])
+        call.write(benchmark.output, files, ["diagnosis.csv"])
         return reason
     diagnoses = diagnosis.diagnose(datasets)
-    costs, classes = diagnosis.diagnosis_columns(diagnoses), classes_columns(datasets)
-    call.write(benchmark.output, {"diagnosis.csv": csv(costs), "classes.csv": csv(classes)})
-    tables = [diagnosis_table(each, benchmark.settings.decimals) for each in diagnoses]
+    call.write(benchmark.output, {"diagnosis.csv": csv(diagnosis.diagnosis_columns(diagnoses)), **files})
+    tables = [diagnosis_table(each, benchmark.settings.decimals, with_lengths=True) for each in diagnoses]
     return text.render(tables, benchmark.settings.note)

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from harness.config.dataset import Dataset
+from harness.config.length_bins import Edges
 from harness.config.model import Entry
 from harness.config.protocol import DEFAULT
 from harness.config.tables import Decimals, Paper
@@ -46,6 +47,7 @@ class Settings:
     cite: Texts = ()
     cite_from: Text | None = None
     metrics: Texts = ()
+    length_bins: Edges | None = None
     decimals: Decimals = 2
     jobs: Annotated[int, Meta(ge=1, description="a whole number, 1 or more")] | None = None
     models: Nested = None

@@ -8,6 +8,7 @@ from pathlib import Path
 from harness.config import bundled
 from harness.config.benchmark import Benchmark, Request, Settings, expanded
 from harness.config.dataset import Dataset, pooled, read_dataset
+from harness.config.length_bins import check_edges
 from harness.config.model import Entry, read_entries
 from harness.config.protocol import check_metrics, load_protocol
 from harness.config.source import path_section
@@ -59,6 +60,7 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     if request.splits and is_whole:
         entries = _on_splits(entries, request.splits, [datasets[name] for name in chosen], log)
 
+    check_edges(settings.length_bins or (), section.place("length_bins"), log)
     check_metrics(settings.metrics, section.place("metrics"), log, protocol)
     paper = read_paper(section, datasets if is_whole else None, protocol, log)
     settings = replace(settings, metrics=tuple(dict.fromkeys([*settings.metrics, *paper.metrics])))

@@ -161,6 +161,21 @@ class DatasetResult:
     digest: str = ""  # of the truth
     is_changed: bool = False  # it has a bundled dataset's name, but other classes, splits or frames
     split_digests: Mapping[str, str] = field(default_factory=dict)
+    length_bins: tuple[float, ...] | None = None  # the benchmark's own edges
+    video_fps: Mapping[str, float] = field(default_factory=dict)  # of the videos that have their own
+
+    @property
+    def length_unit(self) -> str:
+        return "s" if self.fps else "frames"
+
+    @property
+    def length_edges(self) -> tuple[float, ...]:
+        """The lengths, in `length_unit`, at which one bin of segments ends and the next begins."""
+        return self.length_bins or ((1, 2, 5, 10, 30) if self.fps else (30, 60, 150, 300, 900))
+
+    def fps_of(self, video: str) -> float | None:
+        """The rate of a video, or of a view of it. None where the dataset has no `fps`."""
+        return self.fps and (self.video_fps.get(video) or self.video_fps.get(video.rpartition("/")[0], self.fps))
 
     @property
     def has_rows(self) -> bool:

@@ -68,7 +68,7 @@ def evaluate(
     packs.tell_of_unused(is_fatal=not any(models.values()))
     log.raise_problems(advice_on_absences(benchmark, log))
 
-    datasets = [_dataset_result(truth, scorers[name], models[name], cited) for name, truth in truths.items()]
+    datasets = [_dataset_result(benchmark, truth, scorers[name], models[name], cited) for name, truth in truths.items()]
     _warn_of_uneven_seeds(datasets, log)
     return Results(datasets, benchmark.metrics, benchmark.record(), log.warnings.lines())
 
@@ -83,7 +83,9 @@ def _truths(benchmark: Benchmark, log: Log) -> Iterator[Truth]:
             yield truth
 
 
-def _dataset_result(truth: Truth, scorer: Scorer, models: list[ModelResult], cited: list[Citation]) -> DatasetResult:
+def _dataset_result(
+    benchmark: Benchmark, truth: Truth, scorer: Scorer, models: list[ModelResult], cited: list[Citation]
+) -> DatasetResult:
     dataset = truth.dataset
     signature, data_signature = signatures(truth, scorer.protocol)
     return DatasetResult(
@@ -103,6 +105,8 @@ def _dataset_result(truth: Truth, scorer: Scorer, models: list[ModelResult], cit
         digest=truth.digest,
         is_changed=is_changed(dataset),
         split_digests=truth.digests,
+        length_bins=benchmark.settings.length_bins,
+        video_fps={video: rate for split in truth.splits.values() for video, rate in split.rates.items()},
     )
 
 
