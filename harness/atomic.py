@@ -3,38 +3,15 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from harness.problems import InputError
 
-Stale = Iterable[str] | Callable[[], Iterable[str]]
-
 LOCK_SECONDS = 600  # the longest wait for another run, which may have been suspended
 _LOCK = ".tas-harness-lock"
 _SCRATCH = ".tas-harness-partial-"
-
-
-def write_all(folder: Path, files: Mapping[str, str | bytes], remove: Stale = ()) -> None:
-    """Put `files` (relative path: content) in `folder` and delete `remove`, all or nothing.
-
-    Where `remove` depends on what the folder holds, give a function: it is called once no other run can write there.
-    """
-    with staging(folder) as stage:
-        changed = []
-        for name, content in files.items():
-            if (folder / name).is_dir():
-                raise InputError(f"{folder / name} is a folder, so it cannot be written. Choose another --output.")
-            data = content.encode() if isinstance(content, str) else content
-            (stage / name).parent.mkdir(parents=True, exist_ok=True)
-            (stage / name).write_bytes(data)
-            if _holds(folder / name, data):
-                os.replace(stage / name, folder / name)  # in one step, since another `demo` may be reading it
-            else:
-                changed.append(name)
-        stale = dict.fromkeys(remove() if callable(remove) else remove)
-        swap_in(stage, folder, [*(name for name in stale if name not in files), *changed])
 
 
 @contextmanager
@@ -55,26 +32,33 @@ def staging(folder: Path) -> Iterator[Path]:
         ) from None
 
 
-def swap_in(stage: Path, folder: Path, names: Sequence[str]) -> None:
+def swap_in(stage: Path, folder: Path, names: Sequence[str], aside: Mapping[str, str] | None = None) -> list[str]:
     """Move the named entries from `stage` to `folder`, and undo it all on any failure, Ctrl-C included.
+
+    What stood there is deleted, unless `aside` gives it a new name. Returns the names that were set aside so.
 
     A kill cannot be undone. So that it leaves no mixture, every old entry goes before a new one comes. The last name
     is the last to go and the first to come, so a record of the others is there whenever any of them is.
     """
-    old = [name for name in names if os.path.lexists(folder / name)]
-    moves = [(folder / name, stage.with_name(f"old-{number}")) for number, name in enumerate(old)]
-    moves += [(stage / name, folder / name) for name in reversed(names) if (stage / name).exists()]
+    aside = aside or {}
+    moves = [
+        (folder / name, folder / aside[name] if name in aside else stage.with_name(f"old-{number}"))
+        for number, name in enumerate(names)
+    ]
+    moves += [(stage / name, folder / name) for name in reversed(names)]
     begun = []
     try:
         for source, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            begun.append((source, target))
-            os.replace(source, target)
+            if os.path.lexists(source):  # asked only now: where letter case is ignored, two names may be one file
+                target.parent.mkdir(parents=True, exist_ok=True)
+                begun.append((source, target))
+                os.replace(source, target)
     except BaseException:
         for source, target in reversed(begun):
             if not os.path.lexists(source):
                 os.replace(target, source)
         raise
+    return [name for name in aside if any(target == folder / aside[name] for _, target in begun)]
 
 
 @contextmanager
@@ -94,9 +78,3 @@ def _locked(folder: Path) -> Iterator[None]:
             # filelock deletes it.
             with suppress(OSError):
                 (folder / _LOCK).unlink()
-
-
-def _holds(file: Path, data: bytes) -> bool:
-    return (
-        file.is_file() and os.access(file, os.R_OK) and file.stat().st_size == len(data) and file.read_bytes() == data
-    )

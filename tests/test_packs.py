@@ -30,7 +30,8 @@ COMMANDS = ("run", "compare", "audit", "diagnose", "plot")
 
 def outputs(cli, folder, *arguments):
     printed = [cli(command, *arguments, "--output", folder).out.replace(folder, "") for command in COMMANDS]
-    return printed, {name: own for name, own in snapshot(folder).items() if name not in ("run.json", "epochs.csv")}
+    of_the_source = ("run.json", "epochs.csv", ".tas-harness.json")  # the last holds the digests of the other two
+    return printed, {name: own for name, own in snapshot(folder).items() if name not in of_the_source}
 
 
 def from_packs(names, **keys):
@@ -82,8 +83,8 @@ def test_a_pack_holds_no_path_and_no_true_label(cli):
     write_dataset()
     write_benchmark({"../a:b": write_model("secret", {1: {"v1": "a" * 12, "v2": "a" * 8}}) + "/{video}"})
     cli("pack", "bench.yaml", "--split", 1)
-    ((name, content),) = snapshot().items()
-    assert name == "packs/%2E.%2Fa%3Ab.pack.json"
+    ((name, content),) = snapshot("out/packs").items()
+    assert name == "%2E.%2Fa%3Ab.pack.json"
     assert [word for word in (b"secret", b"boil", b"cut") if word in content] == []
 
 

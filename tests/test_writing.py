@@ -5,28 +5,29 @@ import os
 import signal
 import subprocess
 import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 from harness import atomic
-from harness.atomic import staging, write_all
-from harness.problems import InputError
-from tests.helpers import python, snapshot, toy, write
+from harness.atomic import staging
+from harness.problems import InputError, Log
+from harness.saving.folder import opened
+from tests.helpers import python, snapshot, toy
 
-# A writer has a file of its own, and removes the one that the record names, as `run` does with epochs.csv.
+# A writer has a file of its own, so the one before it must go, as the epochs.csv of an earlier `run` does.
 WRITER = """
 import os, signal, sys
 from pathlib import Path
-from harness.atomic import staging, write_all
+from harness.atomic import staging
+from harness.problems import Log
+from harness.saving.folder import opened
 
 def write_as(name):
-    record = Path("out/record")
-    files = dict.fromkeys([name, "first", "inner/second", "record"], name)
-    write_all(Path("out"), files, lambda: [record.read_text()] if record.exists() else [])
+    with opened(Path("out"), Log()) as folder:
+        folder.put("run", dict.fromkeys([name, "first", "inner/second", "record"], name))
 """
 RACER = """
 print(flush=True)
@@ -45,6 +46,15 @@ write_as("new")
 """
 
 
+def put(files):
+    with opened(Path("out"), Log()) as folder:
+        folder.put("run", files)
+
+
+def visible():
+    return {name: content for name, content in snapshot().items() if not name.startswith(".")}
+
+
 def test_of_several_writers_one_always_wins_whole():
     command = [sys.executable, "-c", WRITER + RACER]
     with ExitStack() as stack:
@@ -58,44 +68,42 @@ def test_of_several_writers_one_always_wins_whole():
             racer.stdin.close()
     assert [racer.returncode for racer in racers] == [0] * 4
     winner = Path("out/record").read_text()
-    assert sorted(os.listdir("out")) == [winner, "first", "inner", "record"]
+    assert sorted(os.listdir("out")) == [".tas-harness.json", winner, "first", "inner", "record"]
 
 
 def test_a_second_writer_waits_and_only_then_asks_what_is_stale():
-    asked = threading.Event()
-    with ThreadPoolExecutor(1) as pool, staging(Path("out")):
-        second = pool.submit(write_all, Path("out"), {"new": "2"}, lambda: asked.set() or os.listdir("out/late"))
-        assert not asked.wait(0.2)
-        write("out/late/stale", "")
-        write("out/stale", "1")
+    with ThreadPoolExecutor(1) as pool, opened(Path("out"), Log()) as first:
+        second = pool.submit(put, {"new": "2"})
+        assert not wait([second], 0.2).done
+        first.put("run", {"stale": "1"})
     second.result()
-    assert snapshot() == {"new": b"2", "late/stale": b""}
+    assert visible() == {"new": b"2"}
 
 
 def test_a_writer_that_never_ends_is_named(monkeypatch):
     monkeypatch.setattr(atomic, "LOCK_SECONDS", 0.05)
     with ThreadPoolExecutor(1) as pool, staging(Path("out")) as stage:
         with pytest.raises(InputError, match="out: another run is still writing there"):
-            pool.submit(write_all, Path("out"), {"new": ""}).result()
+            pool.submit(put, {"new": ""}).result()
         assert stage.is_dir()
     assert os.listdir("out") == []
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs SIGKILL")
-@pytest.mark.parametrize("step", range(8))
+@pytest.mark.parametrize("step", range(10))
 def test_a_killed_writer_leaves_no_mixture_and_the_next_one_clears_up(step):
     assert python("-c", WRITER + KILLED, str(step)).returncode == -signal.SIGKILL
-    assert len({content for name, content in snapshot().items() if not name.startswith(".")}) <= 1
+    assert len(set(visible().values())) <= 1
     assert python("-c", WRITER + "write_as('next')").returncode == 0
-    assert sorted(os.listdir("out")) == ["first", "inner", "next", "record"]
+    assert sorted(os.listdir("out")) == [".tas-harness.json", "first", "inner", "next", "record"]
 
 
 def test_a_file_that_does_not_change_is_never_absent(monkeypatch):
-    write_all(Path("out"), {"same": "1", "other": "1"})
+    put({"same": "1", "other": "1"})
     replace, is_there = os.replace, []
     monkeypatch.setattr(os, "replace", lambda *paths: (replace(*paths), is_there.append(os.path.exists("out/same"))))
-    write_all(Path("out"), {"same": "1", "other": "2"})
-    assert (set(is_there), snapshot()) == ({True}, {"same": b"1", "other": b"2"})
+    put({"same": "1", "other": "2"})
+    assert (set(is_there), visible()) == ({True}, {"same": b"1", "other": b"2"})
 
 
 def test_a_read_only_folder_is_refused_at_once(cli, refused, monkeypatch):

@@ -7,11 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from harness.config.benchmark import Benchmark, Request
-from harness.config.benchmark_file import load_benchmark
 from harness.config.python_values import section_of
 from harness.config.yaml_file import Section
-from harness.inputs.locate.variants import with_variants
 from harness.problems import InputError, InputWarning, Log
+from harness.runner import loading
 
 PathLike = str | os.PathLike[str]
 PathOrKeys = PathLike | Mapping[str, Any]  # a dict has the keys of the YAML
@@ -40,7 +39,7 @@ def load(
         jobs=jobs,
         splits=[str(split) for split in _items(splits)],
     )
-    loaded = with_variants(load_benchmark(request, log), log)
+    loaded = loading.load(request, log)
     # A library must not start processes unasked: under `spawn` they would run the caller's script again.
     return replace(loaded, settings=replace(loaded.settings, jobs=loaded.settings.jobs or 1))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from harness.atomic import write_all
+from harness.atomic import staging, swap_in
 from harness.checkouts.known import ProtocolChoice
 from harness.checkouts.saved import Found
 from harness.checkouts.survey import Survey
@@ -48,7 +48,10 @@ def scaffold(top: Path, found: Survey, protocol: ProtocolChoice, file: Path, log
         raise InputError(
             f"{listed(taken)} is already there, and is never overwritten. Move it, or give another --output."
         )
-    write_all(file.parent, files)
+    with staging(file.parent) as stage:
+        for name, text in files.items():
+            (stage / name).write_bytes(text.encode())
+        swap_in(stage, file.parent, list(files))
     return f"Wrote {file}: {counted(len(models), 'model')} ({listed(models)}) on {listed(references)}."
 
 

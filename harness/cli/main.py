@@ -12,6 +12,7 @@ from typing import Any
 
 from harness.cli.parser import build_parser
 from harness.cli.streams import Stream
+from harness.files import noting_reads
 from harness.problems import InputError, Log
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -94,7 +95,7 @@ def _perform(options: Namespace, log: Log, err: Stream) -> str:
     from harness.cli.dispatch import perform, request_of  # loads numpy, which --help does not need
     from harness.commands.invocation import Invocation
 
-    with _progress_bar(err) as progress:
+    with _progress_bar(err) as progress, noting_reads(log):
         return perform(Invocation(request_of(options), progress, err.print, log), options)
 
 

@@ -1,6 +1,7 @@
 """The command line. Nothing heavy is imported here, so that --help is instant."""
 
 import argparse
+from typing import Any
 
 from harness.config.fetchable import FETCHABLE
 from harness.version import __version__
@@ -88,15 +89,25 @@ def _add_benchmark(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
         "benchmark",
         metavar="BENCHMARK",
         nargs="?",
-        help="a benchmark file or a bundled name; or give --dataset and --model",
+        help="a benchmark file, a bundled name or a pack; or give --dataset and --model",
     )
     datasets = "a bundled dataset or a dataset file; with BENCHMARK, score only this one; may be repeated"
     add("--dataset", dest="datasets", metavar="NAME", action="append", default=[], help=datasets)
-    models = 'a model to add, such as "ours=results/{dataset}/split_{split}"; may be repeated'
-    add("--model", dest="models", metavar="NAME=PATH", action="append", default=[], type=_model, help=models)
+    models = (
+        'NAME=PATH adds a model, such as "ours=results/{dataset}/split_{split}"; '
+        "NAME alone keeps only that model of BENCHMARK; may be repeated"
+    )
+    add("--model", dest="models", metavar="NAME[=PATH]", action=_Model, default=[], help=models)
+    parser.set_defaults(only_models=[])
+    cite = "show this method's published scores too (see `list methods`); may be repeated"
+    add("--cite", metavar="NAME", action="append", default=[], help=cite)
     splits = "score only this split, which leaves rows incomplete; may be repeated"
     add("--split", dest="splits", metavar="K", action="append", default=[], help=splits)
-    add("--data", metavar="DIR", help="the folder that holds each dataset's folder (default: data)")
+    add(
+        "--data",
+        metavar="DIR",
+        help="holds each dataset's folder, or is that folder (default: data)",
+    )
     add("--root", metavar="DIR", help="where a benchmark file's data and model paths start (default: here)")
     add("--output", metavar="DIR", help="where results go (default: results/<benchmark's name>, or results/latest)")
     _add_protocol_and_jobs(parser)
@@ -115,13 +126,15 @@ def _add_protocol_and_jobs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jobs", metavar="N", type=int, help="processes to use (default: all cores, if that pays)")
 
 
-def _model(argument: str) -> tuple[str, str]:
-    name, _, path = argument.partition("=")
-    if argument.startswith("="):  # a name may itself begin with one
-        name, _, path = argument[1:].partition("=")
-        name = name and f"={name}"
-    if not name or not path:
-        raise argparse.ArgumentTypeError(
-            f'"{argument}" is not NAME=PATH, such as "ours=results/{{dataset}}/split_{{split}}"'
-        )
-    return name, path
+class _Model(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, options: argparse.Namespace, given: Any, flag: str | None = None
+    ) -> None:
+        cut = given.find("=", 1)  # a name may itself begin with one
+        if cut < 0:
+            options.only_models = [*options.only_models, given]
+        elif path := given[cut + 1 :]:
+            options.models = [*options.models, (given[:cut], path)]
+        else:
+            example = "ours=results/{dataset}/split_{split}"
+            raise argparse.ArgumentError(self, f'"{given}" is not NAME=PATH, such as "{example}"')

@@ -14,14 +14,15 @@ from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
 from harness.outputs.writers import text
 from harness.outputs.writers.data_files import csv
+from harness.results.columns import Columns
 from harness.results.dataframes import Results
 
 
 def compared(
-    call: Invocation, benchmark: Benchmark, given: str | None
+    call: Invocation, benchmark: Benchmark, given: str | None, *, keep_overlays: bool = False
 ) -> tuple[Results, list[significance.Comparison]]:
     baseline = benchmark.baseline(given)
-    results = call.evaluate(benchmark)
+    results = call.evaluate(benchmark, keep_overlays=keep_overlays)
     comparisons = significance.compare(results.datasets, baseline, call.log)
     if not comparisons:
         raise nothing_to_compare(baseline, call.log)
@@ -30,32 +31,39 @@ def compared(
 
 def compare(call: Invocation, baseline: str | None) -> str:
     benchmark = call.load()
-    _, comparisons = compared(call, benchmark, baseline)
-    call.write(benchmark.output, {"comparison.csv": csv(significance.comparison_columns(comparisons))})
+    results, comparisons = compared(call, benchmark, baseline)
+    _write(call, "compare", benchmark, results, {"comparison.csv": significance.comparison_columns(comparisons)})
     tables = [comparison_table(each, benchmark.settings.decimals) for each in comparisons]
     return text.render(tables, benchmark.settings.note)
 
 
 def audit(call: Invocation) -> str:
     benchmark = call.load()
-    audits = auditing.audit(call.evaluate(benchmark, keep_overlays=True).datasets, bundled_protocols())
-    call.write(benchmark.output, {"audit.csv": csv(auditing.audit_columns(audits))})
+    results = call.evaluate(benchmark, keep_overlays=True)
+    audits = auditing.audit(results.datasets, bundled_protocols())
+    _write(call, "audit", benchmark, results, {"audit.csv": auditing.audit_columns(audits)})
     tables = [table for each in audits for table in audit_tables(each, benchmark.settings.decimals)]
     return text.render(tables, benchmark.settings.note)
 
 
 def diagnose(call: Invocation) -> str:
     benchmark = call.load()
-    datasets = call.evaluate(benchmark, keep_overlays=True).datasets
+    results = call.evaluate(benchmark, keep_overlays=True)
+    datasets = results.datasets
     files = {
-        "classes.csv": csv(classes_columns(datasets)),
-        "confusion.csv": csv(confusion_columns(datasets)),
-        "lengths.csv": csv(lengths_columns(datasets)),
+        "classes.csv": classes_columns(datasets),
+        "confusion.csv": confusion_columns(datasets),
+        "lengths.csv": lengths_columns(datasets),
     }
     if reason := no_diagnosis(benchmark.protocol):
-        call.write(benchmark.output, files, ["diagnosis.csv"])
+        _write(call, "diagnose", benchmark, results, files)
         return reason
     diagnoses = diagnosis.diagnose(datasets)
-    call.write(benchmark.output, {"diagnosis.csv": csv(diagnosis.diagnosis_columns(diagnoses)), **files})
+    _write(call, "diagnose", benchmark, results, {"diagnosis.csv": diagnosis.diagnosis_columns(diagnoses), **files})
     tables = [diagnosis_table(each, benchmark.settings.decimals, with_lengths=True) for each in diagnoses]
     return text.render(tables, benchmark.settings.note)
+
+
+def _write(call: Invocation, command: str, benchmark: Benchmark, results: Results, tables: dict[str, Columns]) -> None:
+    call.write(command, benchmark.output, {name: csv(table) for name, table in tables.items()}, results)
+    call.tell_of(tables, benchmark.output)

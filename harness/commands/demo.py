@@ -1,19 +1,18 @@
 """The command `demo`."""
 
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from harness.atomic import write_all
 from harness.commands.invocation import Invocation
 from harness.commands.run import run
 from harness.demo_data import BENCHMARK_FILE, demo_files
+from harness.problems import command_line
 
 
 def demo(call: Invocation) -> str:
     folder = Path(call.request.output or "results/demo").expanduser()
     file = folder / BENCHMARK_FILE
-    write_all(folder, demo_files())
+    call.write("demo", folder, demo_files())
     request = replace(call.request, benchmark=str(file), root=str(folder), output=str(folder))
-    command = shlex.join(["tas-harness", "run", str(file), "--root", str(folder)])
+    command = command_line(["tas-harness", "run", str(file), "--root", str(folder)])
     return f"{run(replace(call, request=request))}\n\nCopy {file} to begin your own. It runs with:\n  {command}"

@@ -1,16 +1,16 @@
 """What every command is handed, and the steps that they share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.atomic import Stale, write_all
 from harness.config.benchmark import Benchmark, Request
-from harness.config.benchmark_file import load_benchmark
-from harness.inputs.locate.variants import with_variants
 from harness.problems import Log, listed
 from harness.results.dataframes import Results
 from harness.runner.evaluate import Progress, evaluate
+from harness.runner.loading import load
+from harness.saving.folder import Files, OutputFolder, opened
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,25 @@ class Invocation:
     log: Log = field(default_factory=Log)
 
     def load(self) -> Benchmark:
-        return with_variants(load_benchmark(self.request, self.log), self.log)
+        return load(self.request, self.log)
 
     def evaluate(self, benchmark: Benchmark, *, keep_overlays: bool = False) -> Results:
         benchmark.require_models()
         return evaluate(benchmark, self.log, keep_overlays=keep_overlays, progress=self.progress)
 
-    def write(self, folder: Path, files: Mapping[str, str | bytes], remove: Stale = ()) -> None:
-        write_all(folder, files, remove)
-        self.tell(f"Wrote {listed(files, 10)} in {folder}")
+    @contextmanager
+    def opened(self, output: Path) -> Iterator[OutputFolder]:
+        with opened(output, self.log) as folder:
+            yield folder
+        for note in folder.notes:
+            self.tell(f"note: {note}")
+
+    def write(self, command: str, output: Path, files: Files, results: Results | None = None) -> None:
+        """`results` are those that the files show."""
+        with self.opened(output) as folder:
+            folder.put(command, files, results)
+
+    def tell_of(self, written: Iterable[str], output: Path) -> None:
+        """A folder stands for its files."""
+        names = dict.fromkeys("".join(name.partition("/")[:2]) for name in written)
+        self.tell(f"Wrote {listed(names, 4)} in {output}")

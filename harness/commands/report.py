@@ -4,7 +4,6 @@ from harness.analysis.audit import audit
 from harness.analysis.diagnosis import diagnose
 from harness.analysis.scope import NOTHING_TO_COMPARE, no_diagnosis
 from harness.analysis.significance import compare
-from harness.atomic import staging, swap_in
 from harness.commands.invocation import Invocation
 from harness.config.protocol import bundled_protocols
 from harness.outputs.tables.audit import audit_tables
@@ -12,7 +11,7 @@ from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
 from harness.outputs.tables.leaderboard import leaderboard_tables, split_tables
 from harness.outputs.tables.reproduction import reproduction_tables
-from harness.problems import InputError, Log
+from harness.problems import Log
 
 
 def report(call: Invocation, given_baseline: str | None) -> str:
@@ -38,11 +37,5 @@ def report(call: Invocation, given_baseline: str | None) -> str:
             "diagnosis": [undiagnosed] if undiagnosed else [],
         },
     )
-    file = benchmark.output / "report.html"
-    if file.is_dir():
-        raise InputError(f"{file} is a folder, so it cannot be written. Choose another --output.")
-    with staging(file.parent) as stage:
-        with (stage / file.name).open("w", encoding="utf-8", newline="") as staged:
-            staged.writelines(page.render(results, contents, decimals))
-        swap_in(stage, file.parent, [file.name])
-    return str(file)
+    call.write("report", benchmark.output, {"report.html": page.render(results, contents, decimals)}, results)
+    return str(benchmark.output / "report.html")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
@@ -12,6 +12,7 @@ from harness.config.dataset import Dataset
 from harness.config.length_bins import Edges
 from harness.config.model import Entry
 from harness.config.protocol import DEFAULT
+from harness.config.source import fill
 from harness.config.tables import Decimals, Paper
 from harness.config.validation import Nested, Text, Texts
 from harness.config.yaml_file import Section
@@ -31,6 +32,16 @@ class Request:
     protocol: str | None = None
     output: str | None = None
     jobs: int | None = None
+    splits: Sequence[str] = ()
+    only_models: Sequence[str] = ()  # those of the benchmark to keep; by default all
+    cite: Sequence[str] = ()
+
+
+class LeftOut(NamedTuple):
+    """What the flags took from a benchmark."""
+
+    datasets: Sequence[str] = ()
+    models: Sequence[str] = ()
     splits: Sequence[str] = ()
 
 
@@ -69,6 +80,8 @@ class Benchmark:
     model_names: Sequence[str] = ()  # with those that --dataset or --split leaves out
     may_lack_variants: bool = False  # those flags may hide values of {model} or `vary`
     variants: dict[str, list[str]] = field(default_factory=dict)  # the rows that such an entry's name stands for
+    left_out: LeftOut = field(default_factory=LeftOut)
+    skipped: dict[str, list[str]] = field(default_factory=dict)  # the rows that each table or figure would lack
 
     @property
     def metrics(self) -> tuple[str, ...]:
@@ -79,7 +92,17 @@ class Benchmark:
         return expanded(self.settings.output or f"results/{self.name}")
 
     def labels_folder(self, dataset: Dataset) -> Path:
-        return self.root / expanded(dataset.root) if dataset.root else self.data / (dataset.folder or dataset.name)
+        """`data` should hold each dataset's folder, but may have been given as a dataset's own."""
+        if dataset.root:
+            return self.root / expanded(dataset.root)
+        usual = self.data / _folder_of(dataset)
+        if os.path.isdir(usual):
+            return usual
+        folders = {_folder_of(each) for each in self.datasets}
+        if (given := Path(os.path.abspath(self.data))).name in folders:
+            return self.data if given.name == _folder_of(dataset) else given.with_name(_folder_of(dataset))
+        top = fill(dataset.ground_truth.path, {"dataset": dataset.name}).partition("/")[0]
+        return self.data if len(folders) == 1 and top.strip(".") and os.path.exists(self.data / top) else usual
 
     def require_models(self) -> None:
         if not self.entries:
@@ -90,6 +113,8 @@ class Benchmark:
         """The model to compare with: by default the first."""
         self.require_models()
         models = list(dict.fromkeys(entry.name for entry in self.entries))
+        if given in self.left_out.models:
+            raise InputError(f"--baseline: --model leaves out {quoted(given)}. Name it with --model too.")
         if given is not None and given not in models:
             remedy = suggestion(given, models)
             raise InputError(f"--baseline: {quoted(given)} is not a scored model; cited rows have no videos. {remedy}")
@@ -108,6 +133,10 @@ class Benchmark:
         datasets = [asdict(dataset) | {"background": dataset.background or ()} for dataset in self.datasets]
         paper = self.paper.record()
         return settings | {"protocol": asdict(self.protocol), "datasets": datasets, "models": models} | paper
+
+
+def _folder_of(dataset: Dataset) -> str:
+    return dataset.folder or dataset.name
 
 
 def expanded(path: str) -> Path:

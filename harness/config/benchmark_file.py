@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.config import bundled
-from harness.config.benchmark import Benchmark, Request, Settings, expanded
+from harness.config.benchmark import Benchmark, LeftOut, Request, Settings, expanded
 from harness.config.dataset import Dataset, pooled, read_dataset
 from harness.config.length_bins import check_edges
 from harness.config.model import Entry, read_entries
@@ -29,6 +29,9 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
             section.put(key, value, f"--{key}")
     values = checked(section, Settings, log=log, **dict.fromkeys(PAPER_KEYS, Nested))
     settings = Settings(**{key: value for key, value in values.items() if key not in PAPER_KEYS})
+    if request.cite:
+        settings = replace(settings, cite=tuple(dict.fromkeys([*settings.cite, *request.cite])))
+        section.places["cite"] = " or ".join(filter(None, [section.places.get("cite"), "--cite"]))
     if settings.warning:
         log.warn("", settings.warning)
 
@@ -68,6 +71,7 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         if name not in datasets and name not in bundled.names("dataset"):
             log.warn(f"protocol {protocol.name}", f"`score_every` names {name}, which is not one of the datasets.")
     log.raise_problems()
+    every_split = dict.fromkeys(split for name in chosen for split in datasets[name].split_names)
     return Benchmark(
         datasets=[datasets[name] for name in chosen],
         entries=entries,
@@ -81,6 +85,10 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         places=section.places,
         paper=paper,
         model_names=list(models),
+        left_out=LeftOut(
+            datasets=[name for name in datasets if name not in chosen],
+            splits=[name for name in every_split if request.splits and name not in request.splits],
+        ),
         may_lack_variants=any(entry.model.row_placeholders for entry in every_entry if entry not in entries),
     )
 

@@ -20,7 +20,8 @@ _VALUE = rf"(?:{NUMBER}|.+)(?!(?<=[0-9][eE]|.-)-[0-9])"
 Values = tuple[str, ...]  # of a model's `row_placeholders`
 
 
-def with_variants(benchmark: Benchmark, log: Log) -> Benchmark:
+def with_variants(benchmark: Benchmark, log: Log, wanted: Sequence[str] = ()) -> Benchmark:
+    """Where only some models are `wanted`, the others need not be on disk."""
     patterns = [entry for entry in benchmark.entries if entry.model.row_placeholders]
     if not patterns:
         return benchmark
@@ -28,9 +29,13 @@ def with_variants(benchmark: Benchmark, log: Log) -> Benchmark:
     rows: dict[str, list[str]] = {}
     for name in dict.fromkeys(entry.name for entry in patterns):
         own = [entry for entry in patterns if entry.name == name]
-        _check_found(own, found, benchmark, log)
         names = {values: _row(entry, values).name for entry in own for values in found[entry.scope]}
-        rows[name] = [names[values] for values in _in_order(names)]
+        if not wanted or {name, *names.values()} & set(wanted):
+            _check_found(own, found, benchmark, log)
+        if names:
+            rows[name] = [names[values] for values in _in_order(names)]
+        else:
+            benchmark = replace(benchmark, may_lack_variants=True)
 
     entries = {(entry.name, entry.dataset): entry for entry in benchmark.entries if entry.scope not in found}
     order = []

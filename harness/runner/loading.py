@@ -1,0 +1,81 @@
+"""From what was asked for to the benchmark that is scored, with every row found on disk and the flags applied."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from harness.config import bundled
+from harness.config.benchmark import Benchmark, Request, expanded
+from harness.config.benchmark_file import load_benchmark
+from harness.inputs.locate.variants import with_variants
+from harness.inputs.stores.pack import read_pack
+from harness.problems import BadFile, Log, listed, quoted, suggestion
+from harness.results.pack import ENDING
+from harness.table_spec import TableSpec
+
+_ADDING = 'To add a model, write NAME=PATH, such as --model "ours=results/{dataset}/split_{split}".'
+
+
+def load(request: Request, log: Log) -> Benchmark:
+    request = _with_pack_as_model(request, log)
+    benchmark = load_benchmark(request, log)
+    if not request.only_models:
+        return with_variants(benchmark, log)
+    wanted = [*request.only_models, *(name for name, _ in request.models)]
+    return _only(with_variants(benchmark, log, wanted), wanted, log)
+
+
+def _with_pack_as_model(request: Request, log: Log) -> Request:
+    """A pack in the benchmark's place is scored on the datasets that it holds."""
+    file = request.benchmark
+    if not (isinstance(file, str) and file.lower().endswith(ENDING) and os.path.isfile(expanded(file))):
+        return request
+    try:
+        pack = read_pack(expanded(file))
+    except BadFile as fault:
+        log.bad_file(file, fault)
+        log.raise_problems()
+        raise
+    if not request.datasets and (others := [name for name in pack.datasets if name not in bundled.names("dataset")]):
+        log.error(file, f"is a pack of {listed(others)}, which is not bundled. Give its dataset file with --dataset.")
+        log.raise_problems()
+    datasets = request.datasets or list(pack.datasets)
+    return replace(request, benchmark=None, datasets=datasets, models=[(pack.model, file), *request.models])
+
+
+def _only(benchmark: Benchmark, wanted: Sequence[str], log: Log) -> Benchmark:
+    """With these models alone, and without the tables and figures that need others."""
+    known = [*benchmark.model_names, *benchmark.variants]
+    for name in wanted:
+        if name not in known:
+            remedy = _ADDING if not known or "/" in name or "\\" in name else f"{suggestion(name, known)} {_ADDING}"
+            log.error("--model", f"the benchmark has no model {quoted(name, 200)}. {remedy}")
+    log.raise_problems()
+    kept = {row for name in wanted for row in benchmark.variants.get(name, [name])}
+    entries = [entry for entry in benchmark.entries if entry.name in kept]
+    if entries and (idle := sorted(kept - {entry.name for entry in entries})):
+        log.warn("--model", f"{listed(idle)} did not run on these datasets and splits, and has no row.")
+
+    others = [name for name in benchmark.model_names if name not in kept]
+    paper = benchmark.paper
+    tables = {name: _lost_rows(spec, others, benchmark) for name, spec in paper.tables.items()}
+    figures = {name: _lost_rows(spec.table, others, benchmark) for name, spec in paper.figures.items()}
+    skipped = {
+        f"{kind} {name}": lost
+        for kind, own in (("table", tables), ("figure", figures))
+        for name, lost in own.items()
+        if lost
+    }
+    paper = replace(
+        paper,
+        tables={name: spec for name, spec in paper.tables.items() if not tables[name]},
+        figures={name: spec for name, spec in paper.figures.items() if not figures[name]},
+    )
+    left_out = benchmark.left_out._replace(models=others)
+    return replace(benchmark, entries=entries, paper=paper, left_out=left_out, skipped=skipped)
+
+
+def _lost_rows(spec: TableSpec, others: Collection[str], benchmark: Benchmark) -> list[str]:
+    """Without `rows`, it would show every model that ran on its datasets."""
+    everyone = (entry.name for entry in benchmark.entries if entry.dataset in spec.datasets or not spec.datasets)
+    return [name for name in dict.fromkeys(spec.row_names or everyone) if name in others]

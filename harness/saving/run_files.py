@@ -1,0 +1,78 @@
+"""The files of `run`, which `Results.save` writes too."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from harness.analysis.significance import Comparison, comparison_columns
+from harness.config.benchmark import Benchmark
+from harness.outputs.paper_files import paper_files
+from harness.outputs.table import Table
+from harness.outputs.tables.leaderboard import leaderboard_tables
+from harness.outputs.tables.paper import Style
+from harness.outputs.tables.reproduction import reproduction_tables
+from harness.outputs.writers import data_files, markdown
+from harness.problems import Log, in_prose, listed
+from harness.results.dataframes import Results
+from harness.saving.folder import OutputFolder
+from harness.saving.record import named_parts
+
+_OF_THE_PAPER = ("tables/", "figures/", "numbers.tex")
+
+
+def leaderboards(results: Results, decimals: int, comparisons: Sequence[Comparison]) -> list[Table]:
+    datasets = results.datasets
+    return [*leaderboard_tables(datasets, decimals, comparisons), *reproduction_tables(datasets, decimals)]
+
+
+def save_run(
+    folder: OutputFolder, benchmark: Benchmark, results: Results, comparisons: Sequence[Comparison], log: Log
+) -> list[str]:
+    """Returns the files' paths in the folder."""
+    settings, spared = benchmark.settings, _paper_of_fuller_run(folder, benchmark)
+    if spared:
+        benchmark = replace(benchmark, paper=replace(benchmark.paper, tables={}, figures={}))
+    else:
+        for name, rows in benchmark.skipped.items():
+            log.warn(name, f"it was skipped, since --model leaves out {listed(rows, 3)}.", "skipped")
+    files: dict[str, str | bytes] = {
+        "leaderboard.csv": data_files.csv(results.leaderboard_columns()),
+        "leaderboard.md": markdown.render(leaderboards(results, settings.decimals, comparisons), settings.note),
+        **_paper(benchmark, results, comparisons, log),
+        "splits.csv": data_files.csv(results.splits_columns()),
+        "videos.csv": data_files.csv(results.videos_columns()),
+    }
+    if spared:
+        files = {name: content for name, content in files.items() if not name.startswith(_OF_THE_PAPER)}
+    if any(seed.epochs for _, model in results.models() for seed in model.seeds):
+        files["epochs.csv"] = data_files.csv(results.epochs_columns())
+    if comparisons:
+        files["comparison.csv"] = data_files.csv(comparison_columns(comparisons))
+    baseline = comparisons[0].baseline.name if comparisons else None
+    warnings = list(dict.fromkeys([*results.warnings, *log.warnings.lines()]))
+    files["run.json"] = data_files.run_record(results, list(files), baseline, warnings)
+    folder.put("run", files, results, spared)
+    return list(files)
+
+
+def _paper(
+    benchmark: Benchmark, results: Results, comparisons: Sequence[Comparison], log: Log
+) -> dict[str, str | bytes]:
+    style = Style(benchmark.settings.decimals, benchmark.paper.bibkeys, comparisons)
+    return {**paper_files(results.datasets, benchmark.paper.tables, benchmark.settings.note, style, log)}
+
+
+def _paper_of_fuller_run(folder: OutputFolder, benchmark: Benchmark) -> list[str]:
+    """The paper's files that are already there, if they show something that this run's flags leave out."""
+    left_out = named_parts(*benchmark.left_out)
+    for earlier in folder.record:
+        names = [name for name in earlier.files if name.startswith(_OF_THE_PAPER)]
+        lacking = [part for part in left_out if part in earlier.parts]
+        # A provenance alone goes with leaderboard.tex, which every run writes.
+        if lacking and any(not name.startswith("tables/provenance.") for name in names):
+            places = in_prose([place for place in _OF_THE_PAPER if any(name.startswith(place) for name in names)])
+            folder.notes.append(
+                f"this run leaves out {listed(lacking, 3)}, so it kept the fuller run's {places} unchanged. "
+                "To write this run's, give another --output."
+            )
+            return names
+    return []
