@@ -33,6 +33,7 @@ def test_lists_of_unequal_tensors(torch):
     assert harness.score(truths, [each[None] for each in logits], background=[3], class_axis=-2) == EXPECTED
     nested = torch.nested.nested_tensor([each.detach().T for each in logits], layout=torch.jagged)
     assert harness.score(truths, nested, background=[3], class_axis=2) == EXPECTED
+    assert harness.score(torch.nested.nested_tensor(truths, layout=torch.jagged), nested, [3], class_axis=2) == EXPECTED
     frame_by_frame = [list(truth) for truth in truths], [list(each.T) for each in logits]
     assert harness.score(*frame_by_frame, background=[torch.tensor(3)], class_axis=-1) == EXPECTED
 

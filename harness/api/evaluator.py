@@ -14,8 +14,15 @@ from harness.config.protocol import DEFAULT
 from harness.inputs.dataset.families import check_relaxation, warn_of_window
 from harness.inputs.memory import gathering
 from harness.inputs.memory.batch import VideoKey, Videos, read_batch
-from harness.inputs.memory.classes import SeenLabels, check_kinds, number_classes, warn_of_filler, warn_of_spellings
-from harness.inputs.memory.settings import read_settings
+from harness.inputs.memory.classes import (
+    SeenLabels,
+    check_kinds,
+    number_classes,
+    warn_of_filler,
+    warn_of_spellings,
+    warn_of_unknown_order,
+)
+from harness.inputs.memory.keywords import read_keywords
 from harness.inputs.memory.values import Label
 from harness.inputs.memory.video import Video
 from harness.problems import InputError, InputWarning, Log, Messages, in_prose
@@ -26,19 +33,35 @@ from harness.scoring.scorer import Scorer
 class Evaluator:
     """Gathers one split's videos, batch by batch, and scores them as `run` would. It can be pickled.
 
-    `background` is ["background"] for names, and must be given for ids. `padding` names classes of the dataset, such
-    as SIL; what pads a batch belongs under `ignore`, which cuts the frames with that truth. `merge` maps a coarse
-    class to its members, and `metrics` adds scores to the protocol's. `protocol` is a bundled name or a file;
-    `dataset` matters to one that thins some datasets' frames. `classes`, `fps`, `boundaries` and `activity` are a
-    dataset file's keys, for the surgical and unsupervised protocols; a bundled `dataset` gives all but `fps`.
+    Args:
+        background: The classes that the protocol may drop. By default ["background"]. Where labels are ids, give
+            their ids, or [] for none.
+        padding: Classes of the dataset that some protocols drop too, such as Breakfast's SIL. By default those of
+            `dataset`. What pads a batch belongs under `ignore`.
+        protocol: A bundled name, or the path of a file.
+        dataset: The dataset's name. A bundled one gives the keywords that you leave out, but for `fps`.
+        ignore: Frames whose truth has one of these labels are cut from both sides.
+        merge: Each coarse class with its members, as {"cut": ["slice", "dice"]}.
+        metrics: Further scores, such as ["f1_75"].
+        classes: The classes' names, in the order of their ids. A name and its id are then one label.
+        fps: The labels' frames a second, for the relaxed surgical protocols.
+        boundaries: What those protocols forgive, as in a dataset file.
+        activity: A regular expression that finds the activity in a video's name, for the unsupervised protocols.
 
-    Bad input raises InputError, and leaves the evaluator as it was.
+    Raises:
+        InputError: For a bad keyword. The methods raise it for bad input, and leave the evaluator as it was.
+
+    Example:
+        >>> evaluator = harness.Evaluator(background=[2], ignore=[-100])
+        >>> evaluator.update([[0, 0, 1, 1, -100]], [[0, 1, 1, 1, 0]])
+        >>> evaluator.compute()["acc"]
+        75.0
     """
 
     def __init__(
         self,
         background: Iterable[Label] | None = None,
-        padding: Iterable[Label] = (),
+        padding: Iterable[Label] | None = None,
         protocol: PathLike = DEFAULT,
         *,
         dataset: str | None = None,
@@ -51,19 +74,16 @@ class Evaluator:
         activity: str | None = None,
     ) -> None:
         log = Log()
-        self._settings = read_settings(
-            background=background,
-            padding=padding,
-            ignore=ignore,
-            merge=merge,
+        self._keywords = read_keywords(
             metrics=metrics,
             protocol=protocol,
             dataset=dataset,
+            roles={"background": background, "padding": padding, "ignore": ignore, "merge": merge},
             facts={"classes": classes, "fps": fps, "boundaries": boundaries, "activity": activity},
             log=log,
         )
-        roles = number_classes(SeenLabels(), self._settings, log).roles  # finds keywords that contradict each other
-        check_relaxation(self._settings.protocol, roles, log)
+        roles = number_classes(SeenLabels(), self._keywords, log).roles  # finds keywords that contradict each other
+        check_relaxation(self._keywords.protocol, roles, log)
         log.raise_problems()
         self.reset()
         self._warn(log)
@@ -83,22 +103,30 @@ class Evaluator:
         class_axis: int | None = None,
         videos: Iterable[Any] | None = None,
     ) -> None:
-        """Add a batch of whole videos, as lists, arrays or tensors.
+        """Add a batch of whole videos.
 
-        `mask` is (B, T), true where a frame is real. With `class_axis`, predictions are scores, and the axis counts
-        the batch as 0. `videos` are names or indices: one that was seen before counts once.
+        Args:
+            truths: Each video's names or ids, a label a frame: (B, T), or a list of videos of any lengths. Lists,
+                arrays and tensors will do.
+            predictions: The same videos, in the same order.
+            mask: (B, T), true where a frame is real.
+            class_axis: Where predictions are scores, the axis of the classes: 1 for (B, C, T), 2 for (B, T, C).
+            videos: A name or an index for each video. One that was seen before counts once.
+
+        Raises:
+            InputError: For labels that cannot be scored, such as a prediction of another length than its truth.
         """
         log = Log()
         batch = read_batch(
-            truths, predictions, mask=mask, class_axis=class_axis, names=videos, settings=self._settings, log=log
+            truths, predictions, mask=mask, class_axis=class_axis, names=videos, keywords=self._keywords, log=log
         )
         self._add(batch, log)
 
     def merge(self, other: Evaluator) -> Evaluator:
-        """Add the videos of another evaluator with the same settings, and return this one."""
+        """Add the videos of another evaluator with the same keywords, and return this one."""
         if not isinstance(other, Evaluator):
             raise InputError(f"`merge` takes one Evaluator, but got a {type(other).__name__}. Merge each in turn.")
-        if keys := self._settings.differences(other._settings):
+        if keys := self._keywords.differences(other._keywords):
             differences = in_prose([f"`{key}`" for key in keys])
             raise InputError(f"the evaluators differ in {differences}. Make both with the same keywords.")
         log = Log()
@@ -112,10 +140,12 @@ class Evaluator:
         if not self._videos:
             raise InputError("there are 0 truths with a real frame, so there is nothing to score. Give a video.")
         log = Log()
-        numbered = number_classes(self._seen, self._settings, log)
-        warn_of_spellings(self._seen, numbered, self._settings, log)
-        scorer = Scorer(self._settings.protocol, numbered.roles, self._settings.metrics)
-        overlay = gathering.overlay_of(self._videos, numbered, self._settings)
+        keywords = self._keywords.completed(self._seen.true, log)
+        numbered = number_classes(self._seen, keywords, log)
+        warn_of_spellings(self._seen, numbered, keywords, log)
+        warn_of_unknown_order(self._seen, keywords, log)
+        scorer = Scorer(keywords.protocol, numbered.roles, keywords.metrics)
+        overlay = gathering.overlay_of(self._videos, numbered, keywords)
         lengths = (np.diff(video.truth.ends, prepend=0) for video in self._videos.values())
         warn_of_window(scorer.protocol, scorer.roles, lengths, log)
         self._warn(log)
@@ -125,10 +155,11 @@ class Evaluator:
     def _add(self, offered: Videos, log: Log) -> None:
         seen = self._seen | offered.labels
         if seen != self._seen:
-            check_kinds(seen, self._settings, log)
+            keywords = self._keywords.completed(seen.true, log)
+            check_kinds(seen, keywords, log)
             log.raise_problems()
-            number_classes(seen, self._settings, log)  # refuses now what `compute` would
-            warn_of_filler(seen, self._settings, log)
+            number_classes(seen, keywords, log)  # refuses now what `compute` would
+            warn_of_filler(seen, keywords, log)
         new = gathering.new_videos(self._videos, offered.keyed, log)
         self._warn(log)
         self._videos |= new
@@ -148,7 +179,7 @@ def score(
     truths: Iterable[Any],
     predictions: Iterable[Any],
     background: Iterable[Label] | None = None,
-    padding: Iterable[Label] = (),
+    padding: Iterable[Label] | None = None,
     protocol: PathLike = DEFAULT,
     *,
     dataset: str | None = None,
@@ -163,10 +194,28 @@ def score(
     class_axis: int | None = None,
     videos: Iterable[Any] | None = None,
 ) -> dict[str, float]:
-    """The protocol's scores of one split, from 0 to 100: by default f1_10, f1_25, f1_50, edit and acc.
+    """Score one split whose labels are in memory. This is one `Evaluator.update` and `compute`.
 
-    `truths` and `predictions` hold the same videos in the same order, each a list, array or tensor of names or of
-    ids. The keywords are those of `Evaluator` and of its `update`. Raises InputError for bad input.
+    Args:
+        truths: A list of videos, each a list, array or tensor with a name or an id for every frame.
+        predictions: The same videos, in the same order.
+        background: The classes that the protocol may drop. By default ["background"]. Where labels are ids, give
+            their ids, or [] for none.
+        padding: Classes that some protocols drop too, such as Breakfast's SIL. By default those of `dataset`.
+        protocol: A bundled name, or the path of a file.
+        dataset: The dataset's name. A bundled one gives the keywords that you leave out, but for `fps`.
+        ignore, merge, metrics, classes, fps, boundaries, activity: As for `Evaluator`.
+        mask, class_axis, videos: As for `Evaluator.update`.
+
+    Returns:
+        Each score by its name, from 0 to 100: by default f1_10, f1_25, f1_50, edit and acc.
+
+    Raises:
+        InputError: For bad input. Input that is only doubtful gives an InputWarning.
+
+    Example:
+        >>> harness.score([["cut", "cut", "mix", "mix"]], [["cut", "mix", "mix", "mix"]])
+        {'f1_10': 100.0, 'f1_25': 100.0, 'f1_50': 100.0, 'edit': 100.0, 'acc': 75.0}
     """
     evaluator = Evaluator(
         background,

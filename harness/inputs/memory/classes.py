@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness import limits
 from harness.config.dataset import Dataset
@@ -10,8 +10,8 @@ from harness.inputs.cells import parse_whole_number
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.dataset.roles import roles_of
 from harness.inputs.labels import Labels
-from harness.inputs.memory.settings import DEFAULT_BACKGROUND, Settings
-from harness.inputs.memory.values import BATCH_PADDING, TOO_MANY_LABELS, Label
+from harness.inputs.memory.keywords import DEFAULT_BACKGROUND, Keywords
+from harness.inputs.memory.values import BATCH_PADDING, TOO_MANY_LABELS, Label, are_ids
 from harness.inputs.model.clusters import id_order
 from harness.problems import BadFile, InputError, Log, listed, nearest
 from harness.scoring.protocol import ClassRoles
@@ -34,19 +34,23 @@ class Classes:
     roles: ClassRoles
 
 
-def number_classes(seen: SeenLabels, settings: Settings, log: Log) -> Classes:
+def number_classes(seen: SeenLabels, keywords: Keywords, log: Log) -> Classes:
     """Labels are numbered in sorted order, so the order of the batches makes no difference."""
-    ids = ClassMap("`classes`", dict(enumerate(settings.classes))) if settings.classes else None
+    ids = ClassMap("`classes`", dict(enumerate(keywords.classes))) if keywords.classes else None
 
     def resolver(classes: Sequence[str], *, is_truth: bool) -> Labels:
         return Labels(classes, ids, is_open=True, written_as=None, is_truth=is_truth)
 
     def number(labels: Labels, label: Label) -> int:
-        return labels.named(str(label)) if label in settings.cut else labels.index(str(label))
+        return labels.named(str(label)) if label in keywords.cut else labels.index(str(label))
 
-    has_clusters = settings.protocol.has_clusters
+    has_clusters = keywords.protocol.has_clusters
+    if has_clusters:
+        # The classes' order breaks ties, so what is no class of the dataset must not have a say in it.
+        fillers = {label: frozenset([label]) for label in keywords.ignore if keywords.merge and _is_negative(label)}
+        keywords = replace(keywords, background=frozenset(), padding=frozenset(), merge=keywords.merge | fillers)
     try:
-        true_labels = resolver(settings.classes, is_truth=True)
+        true_labels = resolver(keywords.classes, is_truth=True)
         true = {label: number(true_labels, label) for label in in_order(seen.true)}
         predicted_labels = resolver(true_labels.classes, is_truth=False)
         predicted = (
@@ -54,18 +58,18 @@ def number_classes(seen: SeenLabels, settings: Settings, log: Log) -> Classes:
         )
         # Unlike a dataset, the videos at hand may lack a class that a keyword names.
         labels = resolver(predicted_labels.classes, is_truth=True)
-        for label in in_order(set(settings.merge).union(*settings.named.values())):
+        for label in in_order(set(keywords.merge).union(*keywords.named.values())):
             labels.named(str(label))
     except BadFile as fault:
         raise InputError(TOO_MANY_LABELS if fault.kind == "size" else fault.text) from None
     dataset = Dataset(
-        settings.dataset,
-        background=_texts(settings.background),
-        padding=_texts(settings.padding),
-        ignore=_texts(settings.ignore),
-        merge={str(coarse): _texts(members) for coarse, members in settings.merge.items()},
-        fps=settings.fps,
-        boundaries=settings.boundaries,
+        keywords.dataset,
+        background=_texts(keywords.background),
+        padding=_texts(keywords.padding),
+        ignore=_texts(keywords.ignore),
+        merge={str(coarse): _texts(members) for coarse, members in keywords.merge.items()},
+        fps=keywords.fps,
+        boundaries=keywords.boundaries,
     )
     roles = roles_of(dataset, labels, "", log)
     if has_clusters:
@@ -78,65 +82,72 @@ def number_classes(seen: SeenLabels, settings: Settings, log: Log) -> Classes:
     return Classes(true, predicted, predicted_labels.classes, roles)
 
 
-def check_kinds(seen: SeenLabels, settings: Settings, log: Log) -> None:
+def check_kinds(seen: SeenLabels, keywords: Keywords, log: Log) -> None:
     """Names are compared with names, and ids with ids."""
-    filler = {label for label in settings.ignore if _is_negative(label)}  # may pad names too
+    filler = {label for label in keywords.ignore if _is_negative(label)}  # may pad names too
     true, predicted = seen.true - filler, seen.predicted - filler
-    if settings.protocol.has_clusters:
+    if keywords.protocol.has_clusters:
         predicted = frozenset()  # their ids are compared with nothing
-    if not true or settings.classes:  # with `classes`, a name and its id are one label
+    if not true or keywords.classes:  # with `classes`, a name and its id are one label
         return
     is_name = {isinstance(label, str) for label in true | predicted}
-    # Ids that were read from a file and never converted are still ids.
-    one_side_is_ids = bool(predicted) and _are_numbers(true) != _are_numbers(predicted) and not true & predicted
+    one_side_is_ids = bool(predicted) and are_ids(true) != are_ids(predicted) and not true & predicted
     if len(is_name) > 1 or one_side_is_ids:
         ours, theirs = (listed(map(repr, in_order(side)), 3) for side in (true, predicted))
         sides = f"the truths hold {ours}, and the predictions {theirs}"
         log.error("", f"names and ids are mixed: {sides}. Use the same kind on both sides.")
         return
-    uses_names, has_background = is_name == {True}, settings.protocol.has_background
-    if not uses_names and has_background and not settings.is_background_given:
+    uses_names, has_background = is_name == {True}, keywords.protocol.has_background
+    if not uses_names and has_background and "background" in keywords.left_out:
         log.error("background", "with ids, say which are background, such as `background=[10]`, or `[]` for none.")
         return
-    for key, labels in settings.named.items():
+    for key, labels in keywords.named.items():
         for label in in_order(labels - filler):
             if isinstance(label, str) != uses_names and (key != "background" or has_background):
                 kind = "names" if uses_names else "ids"
                 log.error(key, f"holds {label!r}, but the labels are {kind}. Use the same kind.")
-    if uses_names and has_background and settings.background == DEFAULT_BACKGROUND and _are_numbers(true | predicted):
+    if uses_names and has_background and keywords.background == DEFAULT_BACKGROUND and are_ids(true | predicted):
         remedy = "Say which are background, such as ['10'], or [] for none."
         log.error("background", f"the labels are ids written as text. {remedy}")
 
 
-def warn_of_filler(seen: SeenLabels, settings: Settings, log: Log) -> None:
+def warn_of_filler(seen: SeenLabels, keywords: Keywords, log: Log) -> None:
     """A negative id usually pads a batch, though -1 is some datasets' background."""
-    classes = seen.true if settings.protocol.has_clusters else seen.true | seen.predicted
-    for label in in_order(filter(_is_negative, classes - settings.cut)):
+    classes = seen.true if keywords.protocol.has_clusters else seen.true | seen.predicted
+    for label in in_order(filter(_is_negative, classes - keywords.cut)):
         remedy = f"If it pads a batch, pass `ignore=[{label!r}]`, or a `mask`."
-        if label in settings.padding or (label in settings.background and str(label) != "-1"):
-            key = "padding" if label in settings.padding else "background"
+        if label in keywords.padding or (label in keywords.background and str(label) != "-1"):
+            key = "padding" if label in keywords.padding else "background"
             log.warn(key, f"it names a class of the dataset, so the frames of {label} are still scored. {remedy}", key)
-        elif label not in settings.background and label not in settings.named["merge"]:
+        elif label not in keywords.background and label not in keywords.named["merge"]:
             log.warn("", f"the id {label} is scored as a class. {remedy}", "negative")
-    if BATCH_PADDING in seen.predicted & settings.cut:
+    if BATCH_PADDING in seen.predicted & keywords.cut:
         text = f"{BATCH_PADDING} stands where the truth has a label, and counts as wrong."
         log.warn("predictions", f"{text} Predict every frame of the truth.", "short")
 
 
-def warn_of_spellings(seen: SeenLabels, classes: Classes, settings: Settings, log: Log) -> None:
+def warn_of_spellings(seen: SeenLabels, classes: Classes, keywords: Keywords, log: Log) -> None:
     """These show only once every batch is in."""
     if not any(isinstance(label, str) for label in seen.true):
         return
-    named = set(settings.merge).union(*settings.named.values())
+    named = set(keywords.merge).union(*keywords.named.values())
     actions = [name for name in classes.names if name not in named]
-    for key, labels in settings.named.items():
+    for key, labels in keywords.named.items():
         for label in _texts(labels):
             if label not in classes.names and (close := nearest(label, actions, cutoff=0.85)):
                 log.warn(key, f"no frame is {label!r}, but some are {close[0]!r}, and are scored as an action.")
     spellings = Counter(name.casefold() for name in classes.names)
     twins = [name for name in classes.names if spellings[name.casefold()] > 1]
-    if not settings.named["merge"].union(settings.merge).issuperset(twins):
+    if not keywords.named["merge"].union(keywords.merge).issuperset(twins):
         log.warn("", f"{listed(map(repr, twins))} differ only in letter case, and count as different classes.", "case")
+
+
+def warn_of_unknown_order(seen: SeenLabels, keywords: Keywords, log: Log) -> None:
+    true, protocol = seen.true - keywords.cut, keywords.protocol
+    has_order = keywords.classes or are_ids(true) or true <= keywords.named["merge"].union(keywords.merge)
+    if protocol.has_clusters and protocol.cluster_scores == "tw-finch" and not has_order:
+        text = f"under {protocol.name}, the classes' ids break ties, and the names were taken in alphabetical order."
+        log.warn("classes", f"{text} Give them in the order of the dataset's mapping as `classes=`.")
 
 
 def in_order(labels: Iterable[Label]) -> list[Label]:
@@ -149,7 +160,3 @@ def _texts(labels: Iterable[Label]) -> tuple[str, ...]:
 
 def _is_negative(label: Label) -> bool:
     return (label if isinstance(label, int) else parse_whole_number(label) or 0) < 0
-
-
-def _are_numbers(labels: Iterable[Label]) -> bool:
-    return all(isinstance(label, int) or parse_whole_number(label) is not None for label in labels)

@@ -65,7 +65,7 @@ def score_frames(video: Any, class_axis: int) -> NDArray[Any]:
 def _filled(video: Any) -> NDArray[Any]:
     array = as_array(video)
     if array.ndim == 0:
-        raise BadFile("shape", "is not a sequence of labels. To score one video, put it in a list: [labels].")
+        raise BadFile("shape", "is not a sequence of labels. Give a label for every frame.")
     if array.size == 0:
         raise BadFile("empty", "is empty. Give a label for every frame.")
     return array
@@ -93,15 +93,6 @@ def unmasked(frames: NDArray[Any]) -> tuple[NDArray[Any], Flags | None]:
     if frames.ndim == 1:
         return frames.data, ~hidden
     return np.where(hidden, -np.inf, frames.data), np.asarray(~hidden.all(axis=1))
-
-
-def best_classes(scores: NDArray[Any]) -> tuple[Ints, int]:
-    """Each frame's class, and the number of frames in which all classes tie."""
-    highest = scores.max(axis=1)
-    if broken := np.isnan(highest).sum():
-        remedy = "If they are padding, give `mask` or `ignore`; otherwise the model may have diverged."
-        raise BadFile("nan", f"its scores are NaN in {broken:,} of {len(scores):,} frames. {remedy}")
-    return scores.argmax(axis=1), int((scores.min(axis=1) == highest).sum())
 
 
 def runs_in(frames: NDArray[Any], spellings: Labels) -> Runs:

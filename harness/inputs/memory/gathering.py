@@ -10,7 +10,7 @@ from harness.inputs.dataset.families import activities_of
 from harness.inputs.memory.batch import VideoKey
 from harness.inputs.memory.classes import Classes, in_order
 from harness.inputs.memory.frames import Runs
-from harness.inputs.memory.settings import Settings
+from harness.inputs.memory.keywords import Keywords
 from harness.inputs.memory.values import Label
 from harness.inputs.memory.video import Video
 from harness.problems import BadFile, InputError, Log, counted, listed
@@ -57,18 +57,18 @@ def warn_of_unnamed_repeats(held: Mapping[VideoKey, Video], other: Mapping[Video
         log.warn("", f"{text} If a sampler repeated it, pass `videos=` to `update`, so that it counts once.", "repeats")
 
 
-def overlay_of(videos: Mapping[VideoKey, Video], classes: Classes, settings: Settings) -> Overlay:
+def overlay_of(videos: Mapping[VideoKey, Video], classes: Classes, keywords: Keywords) -> Overlay:
     """In the order of their names. Those without one come last, as they arrived."""
     names = in_order(key for key in videos if not isinstance(key, tuple))
     ordered = [videos[name] for name in names] + [video for key, video in videos.items() if isinstance(key, tuple)]
     truth = _batch([video.truth for video in ordered], classes.true)
     overlay = Overlay.of(truth, _batch([video.predicted for video in ordered], classes.predicted))
-    if not settings.protocol.has_clusters or settings.protocol.match != "activity" or settings.activity is None:
+    if not keywords.protocol.has_clusters or keywords.protocol.match != "activity" or keywords.activity is None:
         return overlay
     if len(names) < len(videos):
         raise InputError("a video's activity is found in its name. Give the names with `videos=`.")
     try:
-        return replace(overlay, activity=activities_of(list(map(str, names)), settings.activity))
+        return replace(overlay, activity=activities_of(list(map(str, names)), keywords.activity))
     except BadFile as fault:
         raise InputError(fault.text) from None
 

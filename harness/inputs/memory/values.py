@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness import limits
+from harness.inputs.cells import parse_whole_number
 from harness.inputs.labels import Labels
 from harness.problems import BadFile, InputError, quoted
 
@@ -69,7 +70,11 @@ def videos_in(argument: str, batch: Any) -> list[Any]:
         raise InputError(f"{argument} {fault.text}") from None
     if isinstance(batch, _UNORDERED_OR_TEXT) or not isinstance(batch, Iterable) or getattr(batch, "ndim", 1) == 0:
         raise InputError(f"{argument} must be a list of videos, or an array or tensor whose first axis is the batch.")
-    return list(batch)
+    videos = list(batch)
+    if videos and argument != "mask" and (np.isscalar(videos[0]) or getattr(videos[0], "ndim", 1) == 0):
+        remedy = "To score one video, put it in a list: [labels]."
+        raise InputError(f"{argument} must be a list of videos, but its first item is a single value. {remedy}")
+    return videos
 
 
 def plain_label(value: Any, spellings: Labels) -> Label:
@@ -85,6 +90,11 @@ def plain_label(value: Any, spellings: Labels) -> Label:
         return int(value)
     remedy = "For scores, set `class_axis`, or pass their argmax." if isinstance(value, Real) else "Correct it."
     raise BadFile("label", f"holds {quoted(repr(value))}, which is no name or id. {remedy}")
+
+
+def are_ids(labels: Iterable[Label]) -> bool:
+    """Also as text: ids that were read from a file and never converted are still ids."""
+    return all(isinstance(label, int) or parse_whole_number(label) is not None for label in labels)
 
 
 def open_labels(classes: Iterable[str] = ()) -> Labels:

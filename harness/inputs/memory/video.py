@@ -11,6 +11,7 @@ from harness.inputs.memory import frames
 from harness.inputs.memory.frames import Runs
 from harness.inputs.memory.values import BATCH_PADDING, Label, open_labels
 from harness.inputs.model.align import check_work, is_half_rate_output
+from harness.inputs.scores import best_classes
 from harness.problems import BadFile, Log
 from harness.scoring.segments import Flags, Segments
 
@@ -30,8 +31,10 @@ class VideoReader:
     log: Log
     true_labels: set[Label] = field(default_factory=set)  # with the ignored ones
     predicted_labels: set[Label] = field(default_factory=set)
+    truths: list[NDArray[Any]] = field(default_factory=list)  # as they were given
     masks: list[Flags] = field(default_factory=list)
     score_columns: set[int] = field(default_factory=set)
+    gain_of_other_axis: int = 0  # in right frames, where scores have as many classes as frames
     _spellings: Labels = field(default_factory=open_labels)
     _argument: str = ""  # the one being read, to which a fault belongs
 
@@ -64,12 +67,16 @@ class VideoReader:
     def _unmasked(self, truth: Any, prediction: Any, mask: Any) -> tuple[NDArray[Any], NDArray[Any]]:
         self._argument = "truths"
         true, true_mask = frames.unmasked(frames.label_frames(truth, "for one-hot labels, pass their argmax."))
+        self.truths.append(true)
         self._argument = "predictions"
         if self.class_axis is None:
             shaped = frames.label_frames(prediction, "for scores, set `class_axis`, or pass their argmax.")
         else:
             shaped = frames.score_frames(prediction, self.class_axis)
             self.score_columns.add(shaped.shape[1])
+            if shaped.shape == (len(true), len(true)) and true.dtype.kind in "iuf":
+                given_axis, other_axis = (int((shaped.argmax(axis=axis) == true).sum()) for axis in (1, 0))
+                self.gain_of_other_axis += other_axis - given_axis
         predicted, predicted_mask = frames.unmasked(shaped)
         given = None
         if mask is not None:
@@ -126,10 +133,11 @@ class VideoReader:
 
     def _predicted_runs(self, index: int, predicted: NDArray[Any]) -> Runs:
         if self.class_axis is not None:
-            predicted, flat = frames.best_classes(predicted)
-            if flat:
-                text = f"in {flat:,} frames all classes score the same, and the first was taken."
-                self.log.warn(f"predictions[{index}]", f"{text} If they are padding, give `mask` or `ignore`.", "flat")
+            predicted = best_classes(
+                predicted.T,
+                lambda kind, text: self.log.warn(f"predictions[{index}]", text, kind),
+                if_padding="If they are padding, give `mask` or `ignore`.",
+            )
         runs = frames.runs_in(predicted, self._spellings)
         self.predicted_labels.update(runs.labels)
         return runs
