@@ -21,7 +21,7 @@ class TableSpec:
     decimals: int | None = None
     hide: tuple[Literal["deviations", "significance", "marks", "signature", "names"], ...] = ()
     baseline: str | None = None
-    heading: str = "Method"
+    heading: str = ""
 
     @property
     def row_names(self) -> list[str]:

@@ -23,7 +23,7 @@ def test_cited_rows_are_ranked_marked_and_explained(cli):
     assert board.loc["MS-TCN", SCORES].tolist() == [85.8, 83.4, 69.8, 79.0, 76.3]
     assert "MS-TCN++ (cited)†" in outcome.out
     assert "Cited from MS-TCN (arXiv:1903.01945), Table 10, first-hand" in outcome.out
-    assert "its released code uses mstcn-2019, and this table mstcn" in outcome.out
+    assert "this table uses mstcn, and the released code uses mstcn-2019 (MS-TCN, MS-TCN++)" in outcome.out
     assert "this dataset file has other classes, splits or frames" in outcome.out
     assert "LTContext has no published row on gtea" in outcome.err
     assert "protocols differ" not in cli("run", "bench.yaml", "--protocol", "mstcn-2019").out

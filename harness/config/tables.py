@@ -39,18 +39,23 @@ class Paper:
     row_places: dict[tuple[str, str], str] = field(default_factory=dict)  # by "bibkeys" or "tags", and row
 
     @property
+    def row_choices(self) -> list[tuple[TableSpec, str]]:
+        """The rows, datasets and metrics of each table and figure, and the place of its `rows`."""
+        tables = [(spec, self.places.get((name, "rows"), "")) for name, spec in self.tables.items()]
+        return tables + [(own.table, self.figure_places.get((name, "rows"), "")) for name, own in self.figures.items()]
+
+    @property
     def metrics(self) -> list[str]:
         """Those that the run must score."""
-        specs = [*self.tables.values(), *(figure.table for figure in self.figures.values())]
-        return [name for spec in specs for name in spec.metrics]
+        return [name for spec, _ in self.row_choices for name in spec.metrics]
 
     @property
     def needs_overlays(self) -> bool:
         return any(figure.needs_overlays for figure in self.figures.values())
 
-    def tags_of(self, row: str, own: Mapping[str, str | None], entry: str = "") -> dict[str, str | None]:
-        """A row's own tags, with those that `tags` gives to it, or to the entry that it was varied from."""
-        return {**own, **self.tags.get(entry, {}), **self.tags.get(row, {})}
+    def tags_of(self, row: str, own: Mapping[str, str | None]) -> dict[str, str | None]:
+        """A row's own tags, with those that `tags` gives to it."""
+        return {**own, **self.tags.get(row, {})}
 
     def record(self) -> dict[str, Any]:
         tables = {name: asdict(spec) for name, spec in self.tables.items()}
@@ -110,7 +115,7 @@ def _check_name(name: str, label: str, earlier: dict[str, TableSpec], place: str
     labels = [*(f"tab:{each}" for each in _TAKEN), *(spec.label for spec in earlier.values())]
     if not is_file_name(name, "table", [*_TAKEN, *earlier], place, log):
         return
-    if label in labels or label.startswith("tab:provenance-"):
+    if label in labels:
         log.error(place, f"another table already has the label {quoted(label)}. Give this one its own `label`.")
 
 

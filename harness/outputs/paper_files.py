@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from harness.outputs.tables.fitting import fitted
 from harness.outputs.tables.paper import Style, paper_table, whole_leaderboard
 from harness.outputs.tables.paper_rows import paper_columns, select
+from harness.outputs.tables.paper_tests import with_tests
 from harness.outputs.tables.provenance import pages_of, provenance_table
 from harness.outputs.writers import latex, markdown
 from harness.outputs.writers.data_files import csv
@@ -17,7 +18,7 @@ from harness.table_spec import TableSpec
 def paper_files(
     datasets: Sequence[DatasetResult], specs: Mapping[str, TableSpec], note: str, style: Style, log: Log
 ) -> dict[str, str]:
-    leaderboard = paper_table("leaderboard", whole_leaderboard(datasets, note), style)
+    leaderboard = paper_table("leaderboard", whole_leaderboard(datasets, note, style.comparisons), style)
     # Every run writes this one, so that its type is small is no cause for a warning.
     files = {"leaderboard.tex": latex.render(fitted(leaderboard, "page", Log()))}
     for name, spec in specs.items():
@@ -27,6 +28,7 @@ def paper_files(
             continue
         if left_out := [row for row in spec.row_names if row not in {each.name for each in selection.rows}]:
             log.warn(f"table {name}", f"{listed(left_out)} has no score on its datasets, and was left out.")
+        selection = with_tests(selection, style.comparisons, log.about(f"table {name}"))
         table = paper_table(name, selection, style)
         files[f"tables/{name}.tex"] = latex.render(fitted(table, spec.width, log))
         files[f"tables/{name}.md"] = markdown.render([table])

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 NO_VALUE = "\N{EN DASH}"
 ON_TEST, OTHER_PROTOCOL, ALTERED = "\N{DAGGER}", "\N{DOUBLE DAGGER}", "\N{SECTION SIGN}"
+ROUNDING_SLACK = 1e-9  # 85.35 is stored as 85.3499..., and must still count as a half
 TICK, PLUS_MINUS = "\N{CHECK MARK}", "\N{PLUS-MINUS SIGN}"
 BETTER, WORSE = "\N{WHITE UP-POINTING TRIANGLE}", "\N{WHITE DOWN-POINTING TRIANGLE}"  # arrows look like daggers
 
@@ -60,6 +61,7 @@ class Table:
     findings: Sequence[str] = ()  # plain sentences on what it shows
     notes: Sequence[Note] = ()
     signature: str = ""
+    short_signature: str = ""  # for the terminal
     subtitle: str = ""
     caption: str = ""
     latex_caption: str = ""  # the user's own, in place of the caption
@@ -94,7 +96,11 @@ class Footnotes:
         return self._marks.setdefault(text, symbol or chr(ord("a") + letter) + (str(rounds + 1) if rounds else ""))
 
     def take(self) -> list[Note]:
-        return sorted((Note(mark, text) for text, mark in self._marks.items()), key=lambda note: _position(note.mark))
+        """A symbol with several texts has one note."""
+        texts = self._marks.items()
+        return [
+            Note(mark, " ".join(text for text, own in texts if own == mark)) for mark in in_order(self._marks.values())
+        ]
 
 
 def in_order(marks: Iterable[str]) -> tuple[str, ...]:
@@ -108,9 +114,10 @@ def _position(mark: str) -> tuple[int, int, str]:
 
 
 def fixed(value: float, decimals: int, *, signed: bool = False) -> str:
+    """A half is rounded away from zero, as by hand: a published 85.35 is 85.4."""
     if math.isnan(value):
         return NO_VALUE
-    text = f"{value:+.{decimals}f}"
+    text = f"{value + math.copysign(ROUNDING_SLACK, value):+.{decimals}f}"
     return text[1:] if float(text) == 0 or (value > 0 and not signed) else text
 
 
@@ -126,15 +133,15 @@ def columns(*titles: str) -> list[Column]:
     return [Column(title) for title in titles]
 
 
-def emphasised(lines: Sequence[Line], fewest: int = 1) -> list[Line]:
-    """With the best and the second of each column that has at least `fewest` scores.
+def emphasised(lines: Sequence[Line]) -> list[Line]:
+    """With the best and the second of each column that has several scores.
 
     They go by the printed text: figures that look equal are treated alike.
     """
 
     def ranked(cells: Sequence[Cell]) -> list[Cell]:
         rivals = [cell for cell in cells if cell.value is not None and not math.isnan(cell.value) and not cell.emphasis]
-        order = sorted({cell.text for cell in rivals}, key=float, reverse=True) if len(rivals) >= fewest else []
+        order = sorted({cell.text for cell in rivals}, key=float, reverse=True) if len(rivals) > 1 else []
         return [
             replace(cell, emphasis="best" if cell.text == order[0] else "second")
             if cell.text in order[:2] and cell.value is not None and not cell.emphasis

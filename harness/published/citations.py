@@ -10,8 +10,8 @@ from harness.config.dataset import Dataset
 from harness.config.protocol import bundled_protocol, bundled_protocols
 from harness.problems import Log, listed, quoted, suggestion
 from harness.published.csv_file import Citations, read_citations
-from harness.published.row_names import check_table_names
-from harness.published.row_tags import with_tags
+from harness.published.row_names import check_row_names
+from harness.published.row_tags import with_bundled_tags, with_tags
 from harness.results.citation import Citation
 from harness.scoring.protocol import FAMILIES, Protocol
 
@@ -29,7 +29,8 @@ def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citat
     settings, datasets = benchmark.settings, {dataset.name: dataset for dataset in benchmark.datasets}
     paper = benchmark.paper
     reproducing = [entry for entry in benchmark.entries if entry.model.reproduces]
-    if not (settings.cite or settings.cite_from or reproducing or paper.tables or paper.row_places):
+    names_rows = bool(paper.row_choices or paper.row_places)
+    if not (settings.cite or settings.cite_from or reproducing or names_rows):
         return [], {}
     own: Citations = {}
     if settings.cite_from:
@@ -39,7 +40,8 @@ def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citat
         own = read_citations(file, benchmark.protocol, names, log, settings.metrics)
         if strange := sorted({dataset for _, dataset in own} - set(names.values())):
             log.warn(str(file), f"its rows on {listed(strange)} were left out: the benchmark has no such dataset.")
-    known = bundled_citations(benchmark.protocol.family) | own
+    known = bundled_citations(benchmark.protocol.family)
+    known |= {key: with_bundled_tags(citation, known) for key, citation in own.items()}
     methods = list(dict.fromkeys(method for method, _ in known))
 
     def find(method: str, dataset: str, place: str) -> Citation | None:
@@ -60,13 +62,13 @@ def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citat
 
     wanted = {(method, name): benchmark.places["cite"] for method in settings.cite for name in datasets}
     wanted |= dict.fromkeys(own, "")
-    for table, spec in paper.tables.items():
+    for spec, place in paper.row_choices:
         for method in (name for name in spec.row_names if name in methods and name not in benchmark.model_names):
             for name in spec.datasets or datasets:
                 if (method, name) in known:  # elsewhere the table shows dashes
-                    wanted.setdefault((method, name), paper.places[table, "rows"])
-    check_table_names(benchmark, known, [method for method, _ in wanted], log)
-    if paper.tables or paper.row_places:
+                    wanted.setdefault((method, name), place)
+    check_row_names(benchmark, known, [method for method, _ in wanted], log)
+    if names_rows:
         log.raise_problems()  # a misspelt name should not cost a run
     cited = [find(method, name, place) for (method, name), place in wanted.items() if name in datasets]
     targets = {

@@ -20,32 +20,50 @@ from harness.outputs.table import (
     score_cell,
 )
 from harness.outputs.tables import notes
+from harness.outputs.tables.signatures import terminal_signature
 from harness.problems import counted
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant
 
 APART = "Not ranked: splits are missing"
 OTHER_VIEWS = "Not ranked: other views"
+_MOST_SOURCES = 3  # cited rows whose sources a terminal shows
+_SOURCES_ELSEWHERE = Note("", "Cited rows were not scored here. Their sources and remarks are in leaderboard.md.")
 
 
 def leaderboard_tables(
-    datasets: Sequence[DatasetResult], decimals: int, comparisons: Sequence[Comparison] = ()
+    datasets: Sequence[DatasetResult], decimals: int, comparisons: Sequence[Comparison] = (), *, brief: bool = False
 ) -> list[Table]:
+    """`brief` is for a terminal, where the sources of many cited rows would bury the table."""
     by_dataset = {each.dataset.name: each for each in comparisons}
     shown = [dataset for dataset in datasets if dataset.has_rows]
-    return [_leaderboard(dataset, by_dataset.get(dataset.name), decimals) for dataset in shown]
+    return [
+        _leaderboard(
+            each, by_dataset.get(each.name), decimals, with_sources=not brief or len(each.cited) <= _MOST_SOURCES
+        )
+        for each in shown
+    ]
 
 
 def verdict_marks(test: PairedTest | None) -> tuple[str, ...]:
     return (BETTER if test.difference > 0 else WORSE,) if test and test.significant else ()
 
 
-def _leaderboard(dataset: DatasetResult, comparison: Comparison | None, decimals: int) -> Table:
+def _leaderboard(dataset: DatasetResult, comparison: Comparison | None, decimals: int, *, with_sources: bool) -> Table:
     tests = {model.name: own for model, own in comparison.rivals} if comparison else {}
     footnotes = Footnotes()
 
+    def line(entrant: Entrant) -> Line:
+        if isinstance(entrant, Citation):
+            name = notes.cited_cell(dataset, entrant, footnotes, with_source=with_sources)
+            return Line([name, *_scores(dataset, entrant, {}, decimals)])
+        adjusted = notes.model_adjustments(entrant)
+        more = [adjusted and f"Adjusted: {adjusted}.", notes.seeds(entrant), notes.selection(entrant, decimals)]
+        name = notes.name_cell(dataset, entrant, footnotes, more=more)
+        return Line([name, *_scores(dataset, entrant, tests.get(entrant.name, {}), decimals)])
+
     def lines(entrants: Iterable[Entrant]) -> list[Line]:
-        return [_line(dataset, entrant, tests, footnotes, decimals) for entrant in entrants]
+        return [line(entrant) for entrant in entrants]
 
     ranked = [entrant for _, entrant in dataset.standings() if dataset.is_ranked(entrant)]
     groups = [
@@ -58,7 +76,8 @@ def _leaderboard(dataset: DatasetResult, comparison: Comparison | None, decimals
         method = "paired randomisation, Holm-corrected p < 0.05"
         text = f"Better or worse than {comparison.baseline.title} ({method}). {notes.OVER_VIDEOS}"
         remarks.append(Note(BETTER + WORSE, text))
-    remarks += notes.score_notes([dataset]) + notes.citation_remarks(dataset.cited)
+    remarks += notes.score_notes([dataset])
+    remarks += notes.citation_remarks(dataset.cited) if with_sources else [_SOURCES_ELSEWHERE]
     if text := notes.truth_adjustments(dataset):
         remarks.append(Note("", text))
     return Table(
@@ -68,6 +87,7 @@ def _leaderboard(dataset: DatasetResult, comparison: Comparison | None, decimals
         groups=groups,
         notes=remarks,
         signature=dataset.signature,
+        short_signature=terminal_signature(dataset),
     )
 
 
@@ -81,23 +101,11 @@ def _extent(dataset: DatasetResult) -> str:
     return f"{f'mean of {splits}' if is_mean else splits}, {counted(dataset.size.videos, 'video')}"
 
 
-def _line(
-    dataset: DatasetResult,
-    entrant: Entrant,
-    tests: dict[str, dict[str, PairedTest]],
-    footnotes: Footnotes,
-    decimals: int,
-) -> Line:
+def _scores(dataset: DatasetResult, entrant: Entrant, tests: dict[str, PairedTest], decimals: int) -> list[Cell]:
     cells = {name: score_cell(score, decimals) for name, score in dataset.scores_of(entrant).items()}
     for name, deviation in notes.plus_minus(entrant).items():
         cells[name] = replace(cells[name], deviation="" if math.isnan(deviation) else fixed(deviation, decimals))
-    if isinstance(entrant, Citation):
-        return Line([notes.cited_cell(dataset, entrant, footnotes), *cells.values()])
-    for name, test in tests.get(entrant.name, {}).items():
-        cells[name] = replace(cells[name], marks=verdict_marks(test))
-    adjusted = notes.model_adjustments(entrant)
-    more = [adjusted and f"Adjusted: {adjusted}.", notes.seeds(entrant), notes.selection(entrant, decimals)]
-    return Line([notes.name_cell(dataset, entrant, footnotes, more=more), *cells.values()])
+    return [replace(cell, marks=verdict_marks(tests.get(name))) for name, cell in cells.items()]
 
 
 def split_tables(datasets: Sequence[DatasetResult], decimals: int) -> list[Table]:

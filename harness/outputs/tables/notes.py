@@ -11,6 +11,7 @@ from harness.scoring.scorer import Scores, average
 
 OVER_VIDEOS = "This measures variation over test videos, not over training runs."
 ON_TEST_NOTE = "The epoch was chosen on the test videos, which flatters the scores."
+_CODE_ON_TEST_NOTE = "For a cited row, it is the released code that chooses the epoch on the test videos."
 RULES = {
     "best-validation": "each split's best epoch on its validation videos",
     "best-shared": "the best epoch on the test videos, one for all splits",
@@ -63,25 +64,29 @@ def plus_minus(entrant: Entrant) -> Scores:
 
 def score_notes(datasets: Sequence[DatasetResult]) -> list[Note]:
     """What a reader must know of a family's scores."""
-    protocol, texts = datasets[0].scorer.protocol, []
-    if protocol.family == "phases":
-        over = "videos" if protocol.order == "phases-then-videos" else "videos for Acc, and otherwise over phases"
-        texts.append(f"Each {PLUS_MINUS} is the standard deviation over {over}.")
+    return spread_notes(datasets) + cluster_f1_notes(datasets)
+
+
+def spread_notes(datasets: Sequence[DatasetResult]) -> list[Note]:
+    protocol = datasets[0].scorer.protocol
+    over = "videos" if protocol.order == "phases-then-videos" else "videos for Acc, and otherwise over phases"
+    return (
+        [Note("", f"Each {PLUS_MINUS} is the standard deviation over {over}.")] if protocol.family == "phases" else []
+    )
+
+
+def cluster_f1_notes(datasets: Sequence[DatasetResult]) -> list[Note]:
     if any(model.scores.get("cluster_f1", 0) > 100 for dataset in datasets for model in dataset.models):
-        texts.append("This F1 can pass 100: its originals count classes in place of predicted segments.")
-    return [Note("", text) for text in texts]
+        return [Note("", "This F1 can pass 100: its original code counts classes in place of predicted segments.")]
+    return []
 
 
 def selection(model: ModelResult, decimals: int) -> str:
     if not model.has_epochs:
         return ""
-    by_seed = []
-    for seed in model.seeds:
-        epochs = [str(split.epoch) for split in seed.splits]
-        by_seed.append("/".join(epochs if len(set(epochs)) > 1 else epochs[:1]))
-    chosen = by_seed[0] if len(set(by_seed)) == 1 else f"{', '.join(by_seed)} by seed"
+    chosen = _chosen_epochs(model)
     if model.select not in RULES:
-        return f"Epoch {chosen}" + (", the last." if model.select == "last" else ", as set by select.")
+        return f"Epoch {chosen}" + (", the last." if model.select == "last" else ", as the benchmark asks.")
     how = sentence(f"{RULES[model.select]} (select: {model.select}; epoch {chosen}; protocol {model.selected_under})")
     if model.gain is None:
         return how
@@ -89,6 +94,19 @@ def selection(model: ModelResult, decimals: int) -> str:
     gains = [f"{titles.get(name, name)} {fixed(gain, decimals, signed=True)}" for name, gain in model.gain.items()]
     gain = f"{fixed(average(list(model.gain.values())), decimals, signed=True)} in the mean of the scores"
     return f"{how} Gain over the last epoch: {gain} ({', '.join(gains)})."
+
+
+def _chosen_epochs(model: ModelResult) -> str:
+    """As in "40", "40 for split 1, 35 for split 2", or "40 with seed 1; 35 with seed 2"."""
+    by_seed = {}
+    for seed in model.seeds:
+        if len({split.epoch for split in seed.splits}) == 1:
+            by_seed[seed.name] = str(seed.splits[0].epoch)
+        else:
+            by_seed[seed.name] = ", ".join(f"{split.epoch} for split {split.name}" for split in seed.splits)
+    if len(set(by_seed.values())) == 1:
+        return by_seed[model.seeds[0].name]
+    return "; ".join(f"{epochs} with seed {seed}" for seed, epochs in by_seed.items())
 
 
 def name_cell(dataset: DatasetResult, model: ModelResult, footnotes: Footnotes, *, more: Sequence[str] = ()) -> Cell:
@@ -110,10 +128,10 @@ def is_other_protocol(citation: Citation) -> bool:
     return not (citation.same_protocol and citation.same_dataset)
 
 
-def cited_cell(dataset: DatasetResult, citation: Citation, footnotes: Footnotes) -> Cell:
-    marks = [footnotes.mark(f"{source(citation)}; not scored here.")]
+def cited_cell(dataset: DatasetResult, citation: Citation, footnotes: Footnotes, *, with_source: bool) -> Cell:
+    marks = [footnotes.mark(f"{source(citation)}; not scored here.")] if with_source else []
     if citation.chosen_on_test:
-        marks.append(footnotes.mark(ON_TEST_NOTE, ON_TEST))
+        marks.append(footnotes.mark(_CODE_ON_TEST_NOTE, ON_TEST))
     if is_other_protocol(citation):
         marks.append(footnotes.mark(protocol_differences(dataset, dataset.cited), OTHER_PROTOCOL))
     return Cell(f"{citation.method} (cited)", marks=in_order(marks))
@@ -121,11 +139,16 @@ def cited_cell(dataset: DatasetResult, citation: Citation, footnotes: Footnotes)
 
 def protocol_differences(dataset: DatasetResult, citations: Sequence[Citation]) -> str:
     parts = []
-    if others := dict.fromkeys(each.code_protocol for each in citations if each.same_protocol is False):
-        theirs, ours = in_prose(list(others)).replace(" and ", " or "), dataset.scorer.protocol.name
-        parts.append(f"The protocols differ: its released code uses {theirs}, and this table {ours}.")
+    methods: dict[str, list[str]] = {}
+    for citation in citations:
+        if citation.same_protocol is False:
+            methods.setdefault(citation.code_protocol, []).append(citation.method)
+    if methods:
+        theirs = in_prose([f"{protocol} ({', '.join(own)})" for protocol, own in methods.items()])
+        ours = dataset.scorer.protocol.name
+        parts.append(f"The protocols differ: this table uses {ours}, and the released code uses {theirs}.")
     if unknown := [each.method for each in citations if each.same_protocol is None]:
-        parts.append(f"The protocol behind the published figures of {in_prose(unknown)} is not known.")
+        parts.append(f"The protocol of {in_prose(unknown)} is not known.")
     if not all(each.same_dataset for each in citations):
         parts.append(f"Published on the usual {dataset.title}; this dataset file has other classes, splits or frames.")
     return " ".join(parts)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from harness.outputs.table import Cell, Footnotes, Group, Line, Table, columns, score_cell
 from harness.outputs.tables import notes
+from harness.outputs.tables.signatures import terminal_signature
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.scorer import Scores, minus
@@ -31,6 +32,7 @@ def _table(dataset: DatasetResult, model: ModelResult, published: Citation, deci
         findings=_findings(dataset, model, published),
         notes=footnotes.take(),
         signature=dataset.signature,
+        short_signature=terminal_signature(dataset),
     )
 
 

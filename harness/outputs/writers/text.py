@@ -33,7 +33,16 @@ def _table(table: Table) -> str:
     if any(cell.emphasis == "best" for line in table.lines for cell in line.cells):
         notes.insert(0, "* Best in its column.")
     rule = "-" * max(map(_width, [header, *body]))
-    lines = [table.heading, rule, header, *body, rule, *table.findings, *notes, table.signature]
+    lines = [
+        table.heading,
+        rule,
+        header,
+        *body,
+        rule,
+        *table.findings,
+        *notes,
+        table.short_signature or table.signature,
+    ]
     return "\n".join(map(printable, lines))
 
 

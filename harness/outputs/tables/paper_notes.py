@@ -1,0 +1,35 @@
+"""The few lines below a table for a paper. They explain only what the table prints."""
+
+from collections.abc import Sequence
+
+from harness.outputs.table import BETTER, PLUS_MINUS, WORSE, Line, Note
+from harness.outputs.tables.notes import cluster_f1_notes, spread_notes
+from harness.outputs.tables.paper_marks import mark_notes
+from harness.outputs.tables.paper_rows import TableRows
+from harness.results.citation import Citation
+
+
+def notes_below(shown: TableRows, lines: Sequence[Line]) -> list[Note]:
+    cells = [cell for line in lines for cell in line.cells]
+    notes = mark_notes(shown.rows, shown.datasets, shown.spec.hide)
+    if any(cell.emphasis == "apart" for cell in cells):
+        notes.append(Note("", "Scores in italics are not ranked."))
+    if any(BETTER in cell.marks or WORSE in cell.marks for cell in cells):
+        baseline = shown.comparisons[0].baseline.title
+        notes.append(Note(BETTER + WORSE, f"Better or worse than {baseline} (paired test, Holm p < 0.05)."))
+    if any(cell.deviation for cell in cells):
+        notes += _deviation_notes(shown)
+    return notes + cluster_f1_notes(shown.datasets)
+
+
+def _deviation_notes(shown: TableRows) -> list[Note]:
+    notes, models = [], [model for row in shown.rows for model in row.models]
+    if seeds := sorted({len(model.seeds) for model in models} - {1}):
+        counts = str(seeds[0]) if len(seeds) == 1 else f"{seeds[0]} to {seeds[-1]}"
+        what = "Means" if any(model.spreads for model in models) else f"{PLUS_MINUS} is the standard deviation"
+        notes.append(Note("", f"{what} over {counts} seeds."))
+    if of_the_family := spread_notes(shown.datasets):
+        return notes + of_the_family
+    if any(isinstance(own, Citation) and own.spreads for row in shown.rows for own in row.entrants.values()):
+        notes.append(Note("", f"A published {PLUS_MINUS} is its source's own."))
+    return notes
