@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import harness
@@ -105,7 +107,8 @@ def test_keys_may_differ_by_dataset_and_be_shared_by_an_anchor():
 def test_a_protocol_file_cannot_pass_for_a_bundled_one(cli):
     toy()
     write_yaml("mine.yaml", name="mstcn", drop=[])
-    assert "protocol=mstcn (modified); drop=none" in cli("run", "bench.yaml", "--protocol", "mine.yaml").out
+    assert "protocol=mstcn (modified); truth=" in cli("run", "bench.yaml", "--protocol", "mine.yaml").out
+    assert "protocol=mstcn (modified); drop=none" in Path("out/run.json").read_text()
 
 
 def test_without_mapping_or_splits_every_truth_file_is_one_split():

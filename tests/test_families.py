@@ -198,7 +198,7 @@ def test_cholec80s_official_form_and_its_published_spreads(cli):
     outcome = cli("run", "bench.yaml")
     assert "warning" not in outcome.err
     assert "90.10 ± 7.60" in outcome.out
-    assert "relaxed=script; order=videos-then-phases" in outcome.out
+    assert "relaxed=script; order=videos-then-phases" in Path("out/leaderboard.md").read_text(encoding="utf-8")
     board = table("leaderboard.csv").set_index("model")
     assert board.loc["ours", "acc"] == pytest.approx(100 * (2401 - 5) / 2401)
     assert board.loc["TMRNet", "phase_jaccard_spread"] == 5.7
@@ -307,4 +307,5 @@ def test_clusters_in_a_folder_for_each_split_get_a_path_that_finds_them(cli, ref
     write_benchmark({"ours": write_model("ours")}, protocol="cte")
     assert "all videos are one split, `all`. To read them from several folders, write * for {split}" in refused()
     write_benchmark({"ours": "ours/toy/split_*/{video}"}, protocol="cte")
-    assert "splits=all" in cli("run", "bench.yaml").out
+    cli("run", "bench.yaml")
+    assert "splits=all" in Path("out/run.json").read_text()

@@ -73,13 +73,18 @@ def test_each_relative_path_starts_where_the_manual_says(cli):
 
 def test_a_row_that_lacks_splits_stands_apart_however_good(cli):
     write_dataset()
-    write_benchmark({"part": {"path": write_model("ours"), "splits": [1]}, "poor": write_model("poor", POOR)})
+    poor = write_model("poor", POOR)
+    write_benchmark({"part": {"path": write_model("ours"), "splits": [1]}, "poor": poor, "same": poor})
     cli("run", "bench.yaml")
     board = table("leaderboard.csv")
-    assert board[["model", "splits", "complete"]].to_numpy().tolist() == [["poor", 2, True], ["part", 1, False]]
-    assert board["rank"].isna().tolist() == [False, True]
+    assert board[["model", "splits", "complete"]].to_numpy().tolist() == [
+        ["poor", 2, True],
+        ["same", 2, True],
+        ["part", 1, False],
+    ]
+    assert board["rank"].isna().tolist() == [False, False, True]
     ranked, apart = Path("out/leaderboard.md").read_text().split("Not ranked")
-    assert (ranked.count("**"), apart.count("**")) == (10, 0)
+    assert (ranked.count("**"), apart.count("**")) == (20, 0)
     assert "only split 1 (1 of 2)" in apart
 
 
@@ -120,7 +125,7 @@ def test_run_json_has_defaults_filled_in_and_paths_as_written(cli):
     model = record["configuration"]["models"]["ours"]["datasets"]["toy"]
     assert (record["format"], record["version"]) == (1, harness.__version__)
     assert (model["path"], model["align"]) == ("ours/{dataset}/split_{split}", "auto")
-    assert record["signatures"]["toy"] in printed
+    assert printed.split()[-1] == record["signatures"]["toy"].split()[-1]
     assert record["signatures"]["toy"] in Path("out/leaderboard.md").read_text()
 
 

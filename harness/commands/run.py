@@ -20,7 +20,8 @@ def run(call: Invocation, baseline: str | None = None) -> str:
     with call.opened(benchmark.output) as folder:
         written = save_run(folder, benchmark, results, comparisons, call.log)
     call.tell_of(written, benchmark.output)
-    return text.render(leaderboards(results, benchmark.settings.decimals, comparisons), benchmark.settings.note)
+    tables = leaderboards(results, benchmark.settings.decimals, comparisons, brief=True)
+    return text.render(tables, benchmark.settings.note)
 
 
 def check(call: Invocation) -> str:

@@ -16,7 +16,13 @@ from harness.table_spec import TableSpec
 
 
 def paper_files(
-    datasets: Sequence[DatasetResult], specs: Mapping[str, TableSpec], note: str, style: Style, log: Log
+    datasets: Sequence[DatasetResult],
+    specs: Mapping[str, TableSpec],
+    note: str,
+    style: Style,
+    log: Log,
+    *,
+    with_numbers: bool,
 ) -> dict[str, str]:
     leaderboard = paper_table("leaderboard", whole_leaderboard(datasets, note, style.comparisons), style)
     # Every run writes this one, so that its type is small is no cause for a warning.

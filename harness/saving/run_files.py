@@ -19,9 +19,11 @@ from harness.saving.record import named_parts
 _OF_THE_PAPER = ("tables/", "figures/", "numbers.tex")
 
 
-def leaderboards(results: Results, decimals: int, comparisons: Sequence[Comparison]) -> list[Table]:
+def leaderboards(
+    results: Results, decimals: int, comparisons: Sequence[Comparison], *, brief: bool = False
+) -> list[Table]:
     datasets = results.datasets
-    return [*leaderboard_tables(datasets, decimals, comparisons), *reproduction_tables(datasets, decimals)]
+    return [*leaderboard_tables(datasets, decimals, comparisons, brief=brief), *reproduction_tables(datasets, decimals)]
 
 
 def save_run(
@@ -57,8 +59,10 @@ def save_run(
 def _paper(
     benchmark: Benchmark, results: Results, comparisons: Sequence[Comparison], log: Log
 ) -> dict[str, str | bytes]:
-    style = Style(benchmark.settings.decimals, benchmark.paper.bibkeys, comparisons)
-    return {**paper_files(results.datasets, benchmark.paper.tables, benchmark.settings.note, style, log)}
+    paper, settings = benchmark.paper, benchmark.settings
+    style = Style(settings.decimals, paper.bibkeys, comparisons, paper.page)
+    has_numbers = bool(paper.tables or paper.figures or benchmark.skipped)
+    return {**paper_files(results.datasets, paper.tables, settings.note, style, log, with_numbers=has_numbers)}
 
 
 def _paper_of_fuller_run(folder: OutputFolder, benchmark: Benchmark) -> list[str]:

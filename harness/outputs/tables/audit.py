@@ -3,6 +3,7 @@
 from harness.analysis.audit import Audit, Range
 from harness.outputs.table import Cell, Footnotes, Group, Line, Note, Table, columns, fixed, score_cell
 from harness.outputs.tables.notes import name_cell
+from harness.outputs.tables.signatures import terminal_signature
 from harness.problems import in_prose
 
 
@@ -29,6 +30,7 @@ def audit_tables(audit: Audit, decimals: int) -> list[Table]:
             groups=[Group(scores)],
             notes=remarks,
             signature=dataset.data_signature,
+            short_signature=terminal_signature(dataset, with_protocol=False),
         ),
         Table(
             title=f"{dataset.title}: how far the protocol moves each score",
@@ -37,6 +39,7 @@ def audit_tables(audit: Audit, decimals: int) -> list[Table]:
             findings=_reversal_sentences(audit),
             notes=[*remarks, Note("", cause)],
             signature=dataset.data_signature,
+            short_signature=terminal_signature(dataset, with_protocol=False),
         ),
     ]
 

@@ -20,6 +20,7 @@ from harness.outputs.table import (
 )
 from harness.outputs.tables.leaderboard import verdict_marks
 from harness.outputs.tables.notes import OVER_VIDEOS, name_cell
+from harness.outputs.tables.signatures import terminal_signature
 from harness.problems import in_prose
 from harness.results.tree import ModelResult
 
@@ -52,6 +53,7 @@ def comparison_table(comparison: Comparison, decimals: int) -> Table:
         findings=[_verdict(model, base.title, tests) for model, tests in comparison.rivals],
         notes=[*footnotes.take(), marked, Note("", f"{method} {OVER_VIDEOS}")],
         signature=dataset.signature,
+        short_signature=terminal_signature(dataset),
     )
 
 

@@ -6,6 +6,7 @@ from harness.analysis.diagnosis import Cost, Diagnosis
 from harness.analysis.lengths import LengthBin, lengths_of
 from harness.outputs.table import Cell, Footnotes, Group, Line, Note, Table, columns, count_cell, fixed, score_cell
 from harness.outputs.tables.notes import name_cell
+from harness.outputs.tables.signatures import terminal_signature
 from harness.problems import counted
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.mistakes import KINDS
@@ -45,6 +46,7 @@ def diagnosis_table(diagnosis: Diagnosis, decimals: int, *, with_lengths: bool =
         findings=findings,
         notes=[*footnotes.take(), Note("", glossary), Note("", method)],
         signature=dataset.signature,
+        short_signature=terminal_signature(dataset),
     )
 
 
