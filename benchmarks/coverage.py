@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.analysis.intervals import Jackknife, jackknives, margins
+from harness.analysis.intervals import Jackknife, jackknife, margins
 from harness.analysis.significance import LEVEL
-from harness.analysis.split_counts import SplitCounts
 from harness.config.protocol import DEFAULT, bundled_protocol
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles
@@ -70,8 +69,8 @@ def _prediction(truth: Segments, wrong: float, random: np.random.Generator) -> S
     return from_runs(np.where(is_wrong, random.integers(0, CLASSES, len(ends)), truth.labels.repeat(2)), ends)
 
 
-def _part(counts: Tallies, videos: slice) -> SplitCounts:
-    return SplitCounts({tally: {name: own[name][videos] for name in own} for tally, own in counts.items()})
+def _part(counts: Tallies, videos: slice) -> Tallies:
+    return {tally: {name: own[name][videos] for name in own} for tally, own in counts.items()}
 
 
 def _trial(design: Design, videos: Videos, lead: float, random: np.random.Generator) -> tuple[Scores, Scores]:
@@ -87,11 +86,13 @@ def _trial(design: Design, videos: Videos, lead: float, random: np.random.Genera
 
     def model(skill: float) -> list[Jackknife]:
         seeds = [seed(skill) for _ in range(design.seeds)]
-        return jackknives(SCORER, [[_part(counts, split) for counts in seeds] for split in splits])
+        return [
+            jackknife(SCORER, [_part(counts, split) for counts in seeds], split.stop - split.start) for split in splits
+        ]
 
     ours, theirs = model(lead), model(1)
     difference = minus(mean([split.whole for split in ours]), mean([split.whole for split in theirs]))
-    return {name: value.item() for name, value in difference.items()}, margins(ours, theirs, LEVEL)
+    return difference, margins(ours, theirs, [np.arange(split.start, split.stop) for split in splits], LEVEL)
 
 
 def coverage(design: Design, videos: Videos, trials: int, lead: float = 1) -> Scores:

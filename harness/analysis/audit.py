@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations
+from itertools import compress
+
+import numpy as np
 
 from harness.results.columns import Columns
 from harness.results.dataframes import spread_columns
@@ -53,14 +55,19 @@ class Audit:
 
     def reversals(self) -> list[Reversal]:
         """The pairs of models whose order on a score depends on the protocol."""
+        ranked = [each for each in self.models if self.dataset.is_ranked(each.model)]
+        if len(ranked) < 2:
+            return []
+        protocols = list(ranked[0].scores)
+        # By model, metric and protocol.
+        scores = np.array([[[each.scores[own][name] for own in protocols] for name in self.metrics] for each in ranked])
         found = []
-        for ours, theirs in combinations([each for each in self.models if self.dataset.is_ranked(each.model)], 2):
-            for name in self.metrics:
-                leads = {protocol: own[name] - theirs.scores[protocol][name] for protocol, own in ours.scores.items()}
-                ahead = [protocol for protocol, lead in leads.items() if lead > TIE]
-                behind = [protocol for protocol, lead in leads.items() if lead < -TIE]
-                if ahead and behind:
-                    found.append(Reversal(name, ours.model, theirs.model, ahead, behind))
+        for place, ours in enumerate(ranked):
+            leads = scores[place] - scores[place + 1 :]
+            ahead, behind = leads > TIE, leads < -TIE
+            for later, metric in np.argwhere(ahead.any(axis=-1) & behind.any(axis=-1)).tolist():
+                under = (list(compress(protocols, each[later, metric])) for each in (ahead, behind))
+                found.append(Reversal(self.metrics[metric], ours.model, ranked[place + 1 + later].model, *under))
         return found
 
 
@@ -95,15 +102,22 @@ def audit_columns(audits: Sequence[Audit]) -> Columns:
 
 
 def _audit(model: ModelResult, protocols: Sequence[Protocol], metrics: tuple[str, ...]) -> ModelAudit:
+    overlays = [split.overlay for split in model.splits]
+
+    @cache
     def rescored(protocol: Protocol) -> tuple[Scores, Scores]:
         return once(model.scorer.roles.effective(protocol))
 
     @cache
     def once(protocol: Protocol) -> tuple[Scores, Scores]:
         scorer = replace(model.scorer, protocol=replace(protocol, scores=metrics), further=())
-        seeds = [[scorer.count(split.overlay) for split in seed.splits] for seed in model.seeds]
-        spreads = mean([scorer.split_spreads(counts) for splits in seeds for counts in splits])
-        return mean([scorer.dataset_scores(splits) for splits in seeds]), spreads
+        if any(scorer.metric(name).spread for name in metrics):
+            counts = list(map(scorer.count, overlays))
+            scores, spreads = list(map(scorer.split_scores, counts)), mean(list(map(scorer.split_spreads, counts)))
+        else:
+            scores, spreads = scorer.score_splits(map(scorer.scored_frames, overlays)), {}
+        splits = len(model.split_names)
+        return mean([mean(scores[first : first + splits]) for first in range(0, len(scores), splits)]), spreads
 
     return ModelAudit(
         model,
@@ -119,8 +133,9 @@ def _range(name: str, protocols: Sequence[Protocol], rescore: Rescore) -> Range:
     highest = max(protocols, key=lambda protocol: round(rescore(protocol)[name], 9))
     effects, before = {}, lowest
     for choice in FAMILIES[lowest.family].keys:
-        after = replace(before, **{choice: getattr(highest, choice)})
-        effects[choice] = rescore(after)[name] - rescore(before)[name]
-        before = after
+        if getattr(lowest, choice) != getattr(highest, choice):
+            after = replace(before, **{choice: getattr(highest, choice)})
+            effects[choice] = rescore(after)[name] - rescore(before)[name]
+            before = after
     causes = sorted((pair for pair in effects.items() if abs(pair[1]) > TIE), key=lambda pair: -abs(pair[1]))
     return Range(name, rescore(lowest)[name], lowest.name, rescore(highest)[name], highest.name, causes)

@@ -1,6 +1,6 @@
 """The points that each kind of mistake costs, as Shapley values over repairs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from math import factorial
@@ -12,7 +12,7 @@ from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.mistakes import CORRECT, KINDS, kinds_of
 from harness.scoring.overlay import Overlay
-from harness.scoring.scorer import Scorer, Scores, mean, minus
+from harness.scoring.scorer import Scores, mean, minus
 from harness.scoring.segments import Ints
 from harness.scoring.selection import TIE
 
@@ -57,18 +57,20 @@ def diagnosis_columns(diagnoses: Sequence[Diagnosis]) -> Columns:
 
 def _costs(model: ModelResult) -> list[Cost]:
     scorer = replace(model.scorer, further=())
-    by_split: dict[Repair, list[Scores]] = {repair: [] for repair in _REPAIRS}
     stretches, frames = np.zeros((2, len(KINDS)))
-    for split in model.splits:
-        overlay = scorer.scored_frames(split.overlay).without_surplus().coalesced()
-        kinds = kinds_of(overlay)
-        wrong = kinds != CORRECT
-        stretches += np.bincount(kinds[wrong], minlength=len(KINDS))
-        frames += np.bincount(kinds[wrong], overlay.length[wrong], len(KINDS))
-        for repair, scores in by_split.items():
-            scores.append(_repaired(scorer, overlay, kinds, repair))
+
+    def every_repair() -> Iterator[Overlay]:
+        for split in model.splits:
+            overlay = scorer.scored_frames(split.overlay).without_surplus().coalesced()
+            kinds = kinds_of(overlay)
+            wrong = kinds != CORRECT
+            stretches[:] += np.bincount(kinds[wrong], minlength=len(KINDS))
+            frames[:] += np.bincount(kinds[wrong], overlay.length[wrong], len(KINDS))
+            yield from (_repaired(overlay, kinds, repair) for repair in _REPAIRS)
+
+    scores = scorer.score_splits(every_repair())
     # Every seed has the same splits, so this is the mean over splits and then over seeds.
-    after = {repair: mean(scores) for repair, scores in by_split.items()}
+    after = {repair: mean(scores[place :: len(_REPAIRS)]) for place, repair in enumerate(_REPAIRS)}
 
     costs = [
         Cost(kind, _shapley(after, kind), per_seed(own_stretches, model), per_seed(own_frames, model))
@@ -78,13 +80,12 @@ def _costs(model: ModelResult) -> list[Cost]:
         Cost("rest", {name: 100 - score for name, score in after[frozenset(KINDS)].items()}),
         Cost("surplus", minus(after[frozenset()], model.scores)),
     ]
-    return costs + [cost for cost in others if max(map(abs, cost.lost.values())) > TIE]
+    return costs + [cost for cost in others if any(abs(lost) > TIE for lost in cost.lost.values())]
 
 
-def _repaired(scorer: Scorer, overlay: Overlay, kinds: Ints, repair: Repair) -> Scores:
-    repaired = np.isin(kinds, [index for index, kind in enumerate(KINDS) if kind in repair])
-    overlay = replace(overlay, predicted=np.where(repaired, overlay.truth, overlay.predicted))
-    return scorer.split_scores(scorer.count_scored(overlay))
+def _repaired(overlay: Overlay, kinds: Ints, repair: Repair) -> Overlay:
+    is_repaired = np.array([kind in repair for kind in KINDS])[kinds]  # a correct piece is the same either way
+    return replace(overlay, predicted=np.where(is_repaired, overlay.truth, overlay.predicted))
 
 
 def _shapley(after: dict[Repair, Scores], kind: str) -> Scores:

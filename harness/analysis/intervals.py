@@ -1,63 +1,63 @@
 """The interval of a difference: Student's t over all test videos, with a jackknife for scores that are not means."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from harness.analysis.split_counts import SplitCounts
-from harness.scoring.scorer import ScoreArrays, Scorer, Scores, mean, minus
-from harness.scoring.segments import Floats
+from harness.scoring.scorer import ScoreArrays, Scorer, Scores, Tallies, mean, minus
+from harness.scoring.segments import Floats, Ints
 
 
 class Jackknife(NamedTuple):
     """One split's scores, as means over seeds."""
 
-    whole: ScoreArrays
+    whole: Scores
     without_each: ScoreArrays  # with each video left out in turn
 
 
-def jackknives(scorer: Scorer, model: list[list[SplitCounts]]) -> list[Jackknife]:
-    return [
-        Jackknife(
-            mean([scorer.finish(seed.named(seed.total)) for seed in seeds]),
-            mean([_without_each(scorer, seed) for seed in seeds]),
-        )
-        for seeds in model
-    ]
+def jackknife(scorer: Scorer, seeds: Sequence[Tallies], videos: int) -> Jackknife:
+    whole = mean([scorer.split_scores(counts) for counts in seeds])
+    if videos == 1:  # nothing would be left to score
+        return Jackknife(whole, {name: np.array([score]) for name, score in whole.items()})
+    return Jackknife(whole, mean([scorer.scores_without_each_video(counts) for counts in seeds]))
 
 
-def margins(model: Sequence[Jackknife], baseline: Sequence[Jackknife], level: float) -> Scores:
-    """Half the width of each difference's interval. NaN where there is only one video."""
+def margins(model: Sequence[Jackknife], baseline: Sequence[Jackknife], videos: Sequence[Ints], level: float) -> Scores:
+    """Half the width of each difference's interval; NaN with only one video. `videos` numbers each split's."""
     pairs = list(zip(model, baseline, strict=True))
     whole = [minus(ours.whole, theirs.whole) for ours, theirs in pairs]
     without_each = [minus(ours.without_each, theirs.without_each) for ours, theirs in pairs]
-    return {
-        name: _margin([split[name].item() for split in whole], [split[name] for split in without_each], level)
-        for name in whole[0]
-    }
+
+    def margin(name: str) -> float:
+        # A split that has none of a metric's classes is no part of its score.
+        splits = [place for place, split in enumerate(whole) if not math.isnan(split[name])]
+        pseudo_values = [_pseudo_values(whole[place][name], without_each[place][name]) for place in splits]
+        differences = [whole[place][name] for place in splits]
+        return _margin(differences, pseudo_values, [videos[place] for place in splits], level) if splits else math.nan
+
+    return {name: margin(name) for name in whole[0]}
 
 
-def _without_each(scorer: Scorer, counts: SplitCounts) -> ScoreArrays:
-    if counts.videos == 1:  # nothing would be left to score
-        return scorer.finish(counts.named(counts.total))
-    parts = [scorer.finish(counts.named(counts.without(part))) for part in counts.batches(counts.videos)]
-    return {name: np.concatenate([part[name] for part in parts]) for name in scorer.metrics}
+def _pseudo_values(difference: float, without_each: Floats) -> Floats:
+    """Each video's own difference where the score is a mean over videos, and what stands for it elsewhere."""
+    # If the score is undefined without a video, that video is all of its split.
+    return difference + (len(without_each) - 1) * np.nan_to_num(difference - without_each)
 
 
-def _margin(by_split: Sequence[float], without_each: Sequence[Floats], level: float) -> float:
+def _margin(by_split: Sequence[float], pseudo_values: Sequence[Floats], videos: Sequence[Ints], level: float) -> float:
     from scipy.special import stdtrit  # slow to import
 
-    sizes = np.array([len(without) for without in without_each])
-    freedom = sizes.sum() - 1
+    sizes = np.array([len(own) for own in videos])
+    _, video = np.unique(np.concatenate(videos), return_inverse=True)
+    # A video that is in several splits is one observation, which has its weights in all of them.
+    weight_in_split = np.repeat(1 / sizes / len(sizes), sizes)
+    weights = np.bincount(video, weight_in_split)
+    values = np.bincount(video, weight_in_split * np.concatenate(pseudo_values)) / weights
+    freedom = len(values) - 1
     if not freedom:
         return np.nan
-    # A pseudo-value is a video's own difference where the score is a mean over videos, and stands for it elsewhere.
-    # If the score is undefined without a video, that video is all of its split.
-    pseudo_values = [
-        difference + (len(without) - 1) * np.nan_to_num(difference - without)
-        for difference, without in zip(by_split, without_each, strict=True)
-    ]
     # Small splits say little of how videos vary, so all are pooled, and the spread between splits counts too.
-    variance = np.sum((np.concatenate(pseudo_values) - np.average(by_split, weights=sizes)) ** 2) / freedom
-    return float(stdtrit(freedom, 1 - level / 2) * np.sqrt(variance * np.sum(1 / sizes)) / len(sizes))
+    variance = np.sum((values - np.average(by_split, weights=sizes)) ** 2) / freedom
+    return float(stdtrit(freedom, 1 - level / 2) * np.sqrt(variance * np.sum(weights**2)))

@@ -5,78 +5,90 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from harness.analysis.split_counts import Block, SplitCounts, Sums, added, subtracted, summed
+from harness.analysis.split_counts import Block, SplitCounts, Sums, weighted_sums
 from harness.scoring.scorer import ScoreArrays, Scorer, Scores, mean, minus
-from harness.scoring.segments import Floats
+from harness.scoring.segments import Ints
 from harness.scoring.selection import TIE
 
 SEED = 0
 _COINS_AT_ONCE = 1_000_000
-Offer = tuple[Sums, Sums]  # a seed's total, and what it gives up in each draw
+Coins = NDArray[np.uint8]  # (video, draw): 1 where the two models swap that video
 
 
-class Side(NamedTuple):
-    """One seed in one split. Its videos' counts are kept as differences from the baseline's first seed."""
+class SeedCounts(NamedTuple):
+    """One seed in one split."""
 
     total: Sums
-    beyond: list[Block]
+    over_baseline: list[Block]  # each video's counts, less those of the baseline's first seed
 
 
-def sides(model: list[list[SplitCounts]], baseline: list[list[SplitCounts]]) -> list[list[Side]]:
+class SwapSums(NamedTuple):
+    """One seed in one split, in some draws."""
+
+    total: Sums
+    swapped: Sums  # `over_baseline`, summed over the videos that each draw swaps
+
+
+def against_baseline(model: list[list[SplitCounts]], baseline: list[list[SplitCounts]]) -> list[list[SeedCounts]]:
     """By split, and then by seed."""
     pairs = zip(model, baseline, strict=True)
-    return [[Side(seed.total, seed.beyond(theirs[0])) for seed in ours] for ours, theirs in pairs]
+    return [[SeedCounts(seed.total, seed.minus(theirs[0])) for seed in ours] for ours, theirs in pairs]
 
 
 def p_values(
     scorer: Scorer,
-    rivals: Sequence[list[list[Side]]],
+    rivals: Sequence[list[list[SeedCounts]]],
     baseline: list[list[SplitCounts]],
     differences: Sequence[Scores],
+    videos: Sequence[Ints],
     draws: int,
 ) -> ScoreArrays:
-    """For each metric, the two-sided p of each rival's difference from the baseline."""
+    """For each metric, the two-sided p of each rival's difference from the baseline. `videos` numbers each split's."""
     observed = {name: np.abs([own[name] for own in differences]) for name in scorer.metrics}
     milder = {name: np.zeros(len(rivals)) for name in scorer.metrics}
-    layouts, base_sides = [seeds[0] for seeds in baseline], sides(baseline, baseline)
-    for coins in _coins(layouts, draws):
-        theirs = list(map(_offers, base_sides, coins))
+    layouts, base_counts = [seeds[0] for seeds in baseline], against_baseline(baseline, baseline)
+    for coins in _coins(layouts[0], videos, draws):
+        theirs = list(map(_swap_sums, base_counts, coins))
         for index, rival in enumerate(rivals):
-            ours = map(_offers, rival, coins)
-            gaps = [_gap(scorer, *split) for split in zip(layouts, ours, theirs, strict=True)]
+            ours = map(_swap_sums, rival, coins)
+            gaps = [_gap(scorer, *split, coins[0].shape[1]) for split in zip(layouts, ours, theirs, strict=True)]
             for name, gap in mean(gaps).items():
                 # A draw whose score is undefined counts as extreme, which can only raise p.
-                milder[name][index] += np.sum(np.abs(gap) < observed[name][index] - TIE)
+                milder[name][index] += np.count_nonzero(np.abs(gap) < observed[name][index] - TIE)
     p = {name: (1 + draws - own) / (1 + draws) for name, own in milder.items()}
     return {name: np.where(np.isnan(observed[name]), np.nan, own) for name, own in p.items()}
 
 
-def _coins(splits: Sequence[SplitCounts], draws: int) -> Iterator[list[Floats]]:
-    """Some draws at a time, as (draw, video) for each split: 1 where a video is swapped.
+def _coins(layout: SplitCounts, videos: Sequence[Ints], draws: int) -> Iterator[list[Coins]]:
+    """Some draws at a time, for each split. A video that is in several splits has its first one's coin in all.
 
     Published p-values must repeat, so what is taken from the generator, and in which order, is fixed for good.
     """
-    random, sizes = np.random.default_rng(SEED), [split.videos for split in splits]
-    step = max(1, _COINS_AT_ONCE // max(sum(sizes), splits[0].width * len(splits) // 10))
+    random, sizes = np.random.default_rng(SEED), list(map(len, videos))
+    _, first_place = np.unique(np.concatenate(videos), return_index=True)
+    step = max(1, _COINS_AT_ONCE // max(sum(sizes), layout.width * len(sizes) // 10))
     for first in range(0, draws, step):
         rows = min(step, draws - first)
-        for videos in sizes:
-            random.integers(0, videos, (rows, videos))  # unused, but a part of that order
-        coins = [random.integers(0, 2, (rows, videos), np.uint8) for videos in sizes]
-        for part in splits[0].batches(rows):
-            yield [own[part].astype(np.float64, order="F") for own in coins]  # the order that products read
+        for size in sizes:
+            random.integers(0, size, (rows, size))  # unused, but a part of that order
+        coins = np.concatenate([random.integers(0, 2, (rows, size), np.uint8).T for size in sizes])
+        for part in layout.batches(rows):
+            yield [np.ascontiguousarray(coins[first_place[own], part]) for own in videos]
 
 
-def _offers(seeds: list[Side], coins: Floats) -> list[Offer]:
-    return [(seed.total, summed(seed.beyond, coins)) for seed in seeds]
+def _swap_sums(seeds: list[SeedCounts], coins: Coins) -> list[SwapSums]:
+    return [SwapSums(seed.total, weighted_sums(seed.over_baseline, coins)) for seed in seeds]
 
 
-def _gap(scorer: Scorer, layout: SplitCounts, rival: list[Offer], baseline: list[Offer]) -> ScoreArrays:
-    """One split's difference after each swap, as a mean over all pairs of seeds."""
+def _gap(
+    scorer: Scorer, layout: SplitCounts, rival: list[SwapSums], baseline: list[SwapSums], draws: int
+) -> ScoreArrays:
+    """One split's difference in each draw, as a mean over all pairs of seeds."""
     gaps = []
-    for (ours, given), (theirs, taken) in product(rival, baseline):
-        change = subtracted(taken, given)
-        after = added(ours, change), subtracted(theirs, change)
+    for ours, theirs in product(rival, baseline):
+        gained = list(map(np.subtract, theirs.swapped, ours.swapped))
+        after = list(map(np.add, ours.total, gained)), list(map(np.subtract, theirs.total, gained))
         gaps.append(minus(*(scorer.finish(layout.named(sums)) for sums in after)))
-    return mean(gaps)
+    return {name: gap if len(gap) == draws else gap.repeat(draws) for name, gap in mean(gaps).items()}

@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from harness.analysis.intervals import jackknives, margins
-from harness.analysis.randomisation import p_values, sides
+from harness.analysis.intervals import Jackknife, jackknife, margins
+from harness.analysis.randomisation import against_baseline, p_values
+from harness.analysis.repeats import numbered_videos
 from harness.analysis.split_counts import counts_of
 from harness.problems import Log, listed, quoted
 from harness.results.columns import Columns
@@ -98,15 +99,13 @@ def _why_not_compared(model: ModelResult, base: ModelResult) -> str:
 
 
 def _tests(rivals: Sequence[ModelResult], base: ModelResult) -> list[dict[str, PairedTest]]:
-    scorer, base_counts = base.scorer, counts_of(base)
-    base_jackknives = jackknives(scorer, base_counts)
-    own_margins, own_sides = [], []
-    for counts in map(counts_of, rivals):
-        own_margins.append(margins(jackknives(scorer, counts), base_jackknives, LEVEL))
-        own_sides.append(sides(counts, base_counts))
+    scorer, videos = base.scorer, numbered_videos(base.videos)
+    base_jackknives, base_counts = _jackknives(base), counts_of(base)
+    own_margins = [margins(_jackknives(model), base_jackknives, videos, LEVEL) for model in rivals]
+    own_counts = [against_baseline(counts_of(model), base_counts) for model in rivals]
     differences = [minus(model.scores, base.scores) for model in rivals]
     tests: list[dict[str, PairedTest]] = [{} for _ in rivals]
-    for name, p in p_values(scorer, own_sides, base_counts, differences, DRAWS).items():
+    for name, p in p_values(scorer, own_counts, base_counts, differences, videos, DRAWS).items():
         for index, (own_p, p_holm) in enumerate(zip(p.tolist(), holm(p).tolist(), strict=True)):
             difference = differences[index][name]
             low, high = _interval(difference, own_margins[index][name], own_p)
@@ -114,9 +113,14 @@ def _tests(rivals: Sequence[ModelResult], base: ModelResult) -> list[dict[str, P
     return tests
 
 
+def _jackknives(model: ModelResult) -> list[Jackknife]:
+    by_split = zip(*(seed.splits for seed in model.seeds), strict=True)
+    return [jackknife(model.scorer, [split.counts for split in seeds], len(seeds[0].videos)) for seeds in by_split]
+
+
 def _interval(difference: float, margin: float, p: float) -> tuple[float, float]:
     # A few videos can show one difference by chance, and that is no certainty.
-    if math.isnan(margin) or (margin < TIE < abs(difference) and p >= LEVEL):
+    if math.isnan(difference + margin) or (margin < TIE < abs(difference) and p >= LEVEL):
         return math.nan, math.nan
     widest = max(100.0, abs(difference))
     return max(difference - margin, -widest), min(difference + margin, widest)

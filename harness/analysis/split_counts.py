@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from harness.results.tree import ModelResult
 from harness.scoring.metrics.by_class import ByClass
-from harness.scoring.scorer import Tallies, Totals
-from harness.scoring.segments import Floats
+from harness.scoring.sums import Tallies, Totals
 
 Block = Any  # counts as (column, video): an array, or one of scipy's sparse matrices
-Sums = list[Floats]  # for each block, (row, column). One row stands for any number of equal ones.
+Sums = list[NDArray[Any]]  # for each block, (column, draw). One draw stands for any number of equal ones.
 _SUMS_AT_ONCE = 200_000  # few enough to stay in the processor's cache
 
 
@@ -20,7 +20,7 @@ class SplitCounts:
 
     def __init__(self, tallies: Tallies) -> None:
         self._places: list[tuple[str, str, int, slice, tuple[int, ...]]] = []
-        plain: list[Floats] = []
+        plain: list[NDArray[Any]] = []
         by_class: list[Block] = []
         for tally, counts in tallies.items():
             for name, values in counts.items():
@@ -34,31 +34,24 @@ class SplitCounts:
                     self._places.append((tally, name, 0, slice(first, len(plain)), values.shape[1:]))
         self._blocks = [np.array(plain, np.float64).reshape(-1, self.videos), *by_class]
         self.width: int = sum(block.shape[0] for block in self._blocks)
-        self.total = summed(self._blocks, np.ones((1, self.videos)))
+        self.total = weighted_sums(self._blocks, np.ones((self.videos, 1)))
 
-    def beyond(self, other: "SplitCounts") -> list[Block]:
+    def minus(self, other: "SplitCounts") -> list[Block]:
         """What each video counts here more than there. The truth's own counts cancel, and then cost nothing."""
-        pairs = zip(self._blocks, other._blocks, strict=True)
-        return [(ours - theirs).copy() for ours, theirs in pairs]  # a copy drops the room that cancelled counts took
-
-    def without(self, videos: slice) -> Sums:
-        """A row for each of these videos: the total of all others."""
-        parts = (block[:, videos] for block in self._blocks)
-        return subtracted(self.total, [(part if isinstance(part, np.ndarray) else part.toarray()).T for part in parts])
+        plain, *by_class = (ours - theirs for ours, theirs in zip(self._blocks, other._blocks, strict=True))
+        return [plain, *map(_in_narrowest_type, by_class)]
 
     def named(self, sums: Sums) -> Totals:
-        """As the scorer reads them."""
-        rows = max(map(len, sums))
-        sums = [own if len(own) == rows else np.broadcast_to(own, (rows, own.shape[1])) for own in sums]
+        """As the scorer reads them, with the draws first."""
         totals: Totals = {}
         for tally, name, block, columns, shape in self._places:
-            totals.setdefault(tally, {})[name] = sums[block][:, columns].reshape(rows, *shape)
+            totals.setdefault(tally, {})[name] = sums[block][columns].T.reshape(-1, *shape)
         return totals
 
-    def batches(self, rows: int) -> Iterator[slice]:
-        """Parts in which to work through this many rows of sums."""
+    def batches(self, draws: int) -> Iterator[slice]:
+        """Parts in which to work through this many draws."""
         step = max(1, _SUMS_AT_ONCE // self.width)
-        return (slice(first, first + step) for first in range(0, rows, step))
+        return (slice(first, first + step) for first in range(0, draws, step))
 
 
 def counts_of(model: ModelResult) -> list[list[SplitCounts]]:
@@ -67,20 +60,17 @@ def counts_of(model: ModelResult) -> list[list[SplitCounts]]:
     return [[SplitCounts(split.counts) for split in seeds] for seeds in by_split]
 
 
-def summed(blocks: list[Block], weights: Floats) -> Sums:
-    """For each row of weights, the videos' weighted sum."""
-
-    def weighted(block: Block) -> Floats:
-        if isinstance(block, np.ndarray):
-            return (block @ weights.T).T
-        return np.ascontiguousarray((block @ weights.T).T) if block.nnz else np.zeros((1, block.shape[0]))
-
-    return [weighted(block) for block in blocks]
-
-
-def added(sums: Sums, others: Sums) -> Sums:
-    return [own + other for own, other in zip(sums, others, strict=True)]
+def weighted_sums(blocks: list[Block], weights: NDArray[Any]) -> Sums:
+    """`weights` are (video, draw), and each is 0 or 1."""
+    return [
+        block @ weights.astype(block.dtype, copy=False)
+        if isinstance(block, np.ndarray) or block.nnz
+        else np.zeros((block.shape[0], 1), block.dtype)
+        for block in blocks
+    ]
 
 
-def subtracted(sums: Sums, others: Sums) -> Sums:
-    return [own - other for own, other in zip(sums, others, strict=True)]
+def _in_narrowest_type(block: Block) -> Block:
+    """One in which every sum of a column's counts is exact, and so is the difference of two. It multiplies faster."""
+    largest = 2 * abs(block).sum(axis=1).max() if np.array_equal(block.data, block.data.round()) else np.inf
+    return block.astype(np.int16 if largest < 2**15 else np.float32 if largest < 2**24 else np.float64).tocsr()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.scoring.overlay import SURPLUS, Overlay, changes
+from harness.scoring.overlay import SURPLUS, Overlay, changes, is_among
 from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Floats, Ints
 
@@ -25,7 +25,7 @@ class Side:
         self.start = edges[first]
         self.end = edges[np.append(first, len(labels))[1:]]
         real = self.label != SURPLUS
-        self.kept = real & ~np.isin(self.label, dropped)
+        self.kept = real & ~is_among(self.label, dropped)
         if short:
             follows_a_last_segment = changes(self.video) | ~real
             self.end -= np.roll(follows_a_last_segment, -1)

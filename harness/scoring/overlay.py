@@ -1,6 +1,6 @@
 """A prediction laid over the truth. Every count, repair and picture starts from this one merge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -22,6 +22,7 @@ class Overlay:
     truth: Ints
     predicted: Ints
     activity: Ints | None = None  # of each video, where clusters are matched within one
+    unthinned_frames: Ints | None = None  # of each video's truth, once only some of them are scored
 
     @classmethod
     def of(cls, truth: Batch, predicted: Batch) -> "Overlay":
@@ -44,13 +45,28 @@ class Overlay:
         true_labels[cuts > (offsets + truth.frames)[video]] = SURPLUS
         return cls(len(frames), video, np.diff(cuts, prepend=0), true_labels, predicted.labels[in_predicted])
 
+    @classmethod
+    def joined(cls, overlays: Sequence["Overlay"]) -> "Overlay":
+        """Their videos one after another. Not for clusters, whose scores depend on which videos are together."""
+        videos = np.array([each.videos for each in overlays])
+        video = np.concatenate([each.video for each in overlays])
+        is_thinned = any(each.unthinned_frames is not None for each in overlays)
+        return cls(
+            videos=int(videos.sum()),
+            video=video + np.repeat(np.cumsum(videos) - videos, [len(each.video) for each in overlays]),
+            length=np.concatenate([each.length for each in overlays]),
+            truth=np.concatenate([each.truth for each in overlays]),
+            predicted=np.concatenate([each.predicted for each in overlays]),
+            unthinned_frames=np.concatenate([each.true_frames() for each in overlays]) if is_thinned else None,
+        )
+
     @property
     def correct(self) -> Flags:
         return np.equal(self.truth, self.predicted)
 
     def where(self, keep: Flags | Ints | slice) -> "Overlay":
         columns = self.video[keep], self.length[keep], self.truth[keep], self.predicted[keep]
-        return Overlay(self.videos, *columns, self.activity)
+        return Overlay(self.videos, *columns, self.activity, self.unthinned_frames)
 
     def compact(self) -> "Overlay":
         """In the smallest signed types that hold it, for keeping. Sums need it `widened`."""
@@ -63,13 +79,19 @@ class Overlay:
         video, length, truth, predicted = (
             column.astype(type_of(column)) for column in (self.video, self.length, self.truth, self.predicted)
         )
-        return Overlay(self.videos, video, length, truth, predicted, self.activity)
+        return Overlay(self.videos, video, length, truth, predicted, self.activity, self.unthinned_frames)
 
     def ends(self) -> Ints:
         """Of each piece, from the start of its video."""
         frames = self.per_video(self.length)
         ends: Ints = np.cumsum(self.length) - (np.cumsum(frames) - frames)[self.video]
         return ends
+
+    def true_frames(self) -> Ints:
+        """Of each video, before any thinning."""
+        if self.unthinned_frames is not None:
+            return self.unthinned_frames
+        return self.per_video(self.length * (self.truth != SURPLUS))
 
     def without_surplus(self) -> "Overlay":
         return self.where(self.truth != SURPLUS)
@@ -88,7 +110,7 @@ class Overlay:
         ends = whole.ends()
         starts = ends - whole.length
         length = rounded_up(ends, step) - rounded_up(starts, step)
-        return replace(whole, length=length).where(length > 0)
+        return replace(whole, length=length, unthinned_frames=whole.true_frames()).where(length > 0)
 
     def coalesced(self) -> "Overlay":
         """With neighbouring pieces that have the same pair of labels made one."""
@@ -113,3 +135,13 @@ def changes(*columns: NDArray[Any]) -> Flags:
     for column in columns:
         changed[1:] |= column[1:] != column[:-1]
     return changed
+
+
+def is_among(labels: Ints, classes: Sequence[int]) -> Flags:
+    """As `np.isin`, which takes ten times as long for the one or two classes of a role."""
+    if len(classes) > 8:
+        return np.isin(labels, classes)
+    found = np.zeros(len(labels), bool)
+    for label in classes:
+        found |= labels == label
+    return found

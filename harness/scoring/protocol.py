@@ -87,6 +87,8 @@ class ClassRoles:
     ids: tuple[int, ...] = ()  # each class's id, where that is not its number: they order clusters' ties
     fps: float | None = None
     boundaries: Boundaries | None = None  # None where the classes have no order
+    groups: dict[str, tuple[int, ...]] = field(default_factory=dict, hash=False)
+    unfit_groups: dict[str, str] = field(default_factory=dict, hash=False)  # bundled ones, and why each does not fit
 
     @property
     def becomes(self) -> tuple[int, ...]:

@@ -1,27 +1,28 @@
 """The one way from an overlay to counts, and from counts to scores."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from operator import add
-from typing import TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from harness.scoring import sums
 from harness.scoring.matching import Matching
-from harness.scoring.metrics import metric
-from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts
-from harness.scoring.metrics.by_class import ByClass
+from harness.scoring.metrics import may_be_empty, metric
+from harness.scoring.metrics.base import Metric, Tally
+from harness.scoring.metrics.class_mean import ClassMean
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Floats
+from harness.scoring.sums import Formula, Totals, summed, summed_from
 
-Tallies = dict[str, VideoCounts]  # by the tally's name
-Totals = dict[str, Counts]  # the same, summed
+Tallies: TypeAlias = sums.Tallies
 Scores = dict[str, float]  # by the metric's name
 ScoreArrays = dict[str, Floats]  # the same for many videos or draws
 Value = TypeVar("Value", float, Floats)
-_VIDEOS_AT_ONCE = 512  # bounds the memory of counts by class
+_PIECES_AT_ONCE = 20_000  # past this, joining overlays saves no time
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,11 @@ class Scorer:
     roles: ClassRoles
     further: tuple[str, ...] = ()  # metrics beside the protocol's headline ones
 
-    @property
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker gets the fields alone: the cached formulas cannot be pickled."""
+        return Scorer, (self.protocol, self.roles, self.further)
+
+    @cached_property
     def metrics(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self.protocol.scores, *self.further]))
 
@@ -77,26 +82,34 @@ class Scorer:
         matching = Matching(scored_frames, self.protocol, self.roles)
         counts = {tally.name: tally.count(matching) for tally in self.tallies()}
         for name in filter(self._averages_videos, self.metrics):
-            counts[_mean_of(name)] = {
-                "score": _by_video(self.metric(name), counts),
-                "videos": np.ones(scored_frames.videos),
-            }
+            scores = self._formulas[name].of_each_video(counts)
+            counts[_mean_of(name)] = {"score": scores, "videos": np.ones(scored_frames.videos)}
         return counts
 
     def finish(self, total: Totals) -> ScoreArrays:
         """Scores from summed counts, along any leading axes."""
-        return {
-            name: total[_mean_of(name)]["score"] / total[_mean_of(name)]["videos"]
-            if self._averages_videos(name)
-            else _finish(self.metric(name), total)
-            for name in self.metrics
-        }
+        return {name: formula.of(total) for name, formula in self._split_formulas.items()}
 
     def video_scores(self, counts: Tallies) -> ScoreArrays:
-        return {name: _by_video(self.metric(name), counts) for name in self.metrics}
+        return {name: formula.of_each_video(counts) for name, formula in self._formulas.items()}
+
+    def scores_without_each_video(self, counts: Tallies) -> ScoreArrays:
+        return {name: formula.without_each_video(counts) for name, formula in self._split_formulas.items()}
 
     def split_scores(self, counts: Tallies) -> Scores:
         return {name: float(score) for name, score in self.finish(summed(counts)).items()}
+
+    def score_splits(self, scored_frames: Iterable[Overlay]) -> list[Scores]:
+        """The scores of each. Small splits are counted together, since the time of one goes on calls, not on frames."""
+        if self.protocol.has_clusters:
+            return [self.split_scores(self.count_scored(overlay)) for overlay in scored_frames]
+        scores: list[Scores] = []
+        for overlays in _in_batches(scored_frames):
+            first_videos = np.cumsum([0, *(overlay.videos for overlay in overlays[:-1])])
+            arrays = self.finish(summed_from(self.count_scored(Overlay.joined(overlays)), first_videos))
+            rows = np.transpose(list(arrays.values())).tolist()
+            scores += [dict(zip(arrays, row, strict=True)) for row in rows]
+        return scores
 
     def split_spreads(self, counts: Tallies) -> Scores:
         """Of the metrics that have one."""
@@ -113,10 +126,38 @@ class Scorer:
 
     def merit(self, scores: Mapping[str, Value]) -> Value:
         """The mean of the headline scores, by which rows, epochs and videos are ordered."""
-        return average([scores[name] for name in self.protocol.scores])
+        headline = [scores[name] for name in self.protocol.scores]
+        if not any(map(may_be_empty, self.protocol.scores)):
+            return average(headline)
+        # An empty group is so for every model, and is left out. Any other missing score leaves no merit.
+        required = [0 * scores[name] for name in self.protocol.scores if not may_be_empty(name)]
+        return reduce(add, required, _average_of_present(headline))
 
     def _averages_videos(self, name: str) -> bool:
         return self.protocol.averages_videos and self.metric(name).follows_average
+
+    @cached_property
+    def _formulas(self) -> dict[str, Formula]:
+        """Each metric's own, with a mean over classes narrowed to those of this dataset that it takes."""
+        formulas = {}
+        for name in self.metrics:
+            own = self.metric(name)
+            finish = own.finish
+            if isinstance(finish, ClassMean) and may_be_empty(name):
+                classes = range(self.roles.classes) if own.group is None else self.roles.groups.get(own.group, ())
+                finish = finish.over(set(classes) - set(self.roles.dropped(self.protocol) if own.skips_dropped else ()))
+            formulas[name] = Formula(tuple(tally.name for tally in own.reads), finish)
+        return formulas
+
+    @cached_property
+    def _split_formulas(self) -> dict[str, Formula]:
+        """The same, but where the protocol takes the mean of the videos' scores."""
+        return {
+            name: Formula((_mean_of(name),), lambda total: total["score"] / total["videos"])
+            if self._averages_videos(name)
+            else formula
+            for name, formula in self._formulas.items()
+        }
 
 
 def cut_and_merged(overlay: Overlay, roles: ClassRoles) -> Overlay:
@@ -126,15 +167,12 @@ def cut_and_merged(overlay: Overlay, roles: ClassRoles) -> Overlay:
     return overlay.relabelled(np.array(roles.merged)) if roles.merged else overlay
 
 
-def summed(counts: Tallies) -> Totals:
-    return {
-        tally: {name: each.total() if isinstance(each, ByClass) else each.sum(axis=0) for name, each in own.items()}
-        for tally, own in counts.items()
-    }
-
-
 def mean(scores: Sequence[Mapping[str, Value]]) -> dict[str, Value]:
-    return {name: average([each[name] for each in scores]) for name in scores[0]}
+    """A split that has none of a metric's classes is left out of that metric's mean."""
+    return {
+        name: (_average_of_present if may_be_empty(name) else average)([each[name] for each in scores])
+        for name in scores[0]
+    }
 
 
 def minus(scores: Mapping[str, Value], other: Mapping[str, Value]) -> dict[str, Value]:
@@ -145,16 +183,24 @@ def average(values: Sequence[Value]) -> Value:
     return reduce(add, values) / len(values)  # `sum` rounds differently from Python 3.12 on
 
 
-def _finish(own: Metric, total: Totals) -> Floats:
-    return own.finish(*(total[tally.name] for tally in own.reads))
+def _average_of_present(values: Sequence[Value]) -> Value:
+    """NaN only where all are."""
+    total, count = reduce(add, map(np.nan_to_num, values)), np.sum(~np.isnan(values), axis=0)
+    averages: Value = np.where(count > 0, total / np.maximum(count, 1), np.nan)  # type: ignore[assignment]
+    return averages if np.ndim(averages) else float(averages)  # type: ignore[return-value]
 
 
-def _by_video(scored: Metric, counts: Tallies) -> Floats:
-    own = {tally.name: counts[tally.name] for tally in scored.reads}
-    videos = max(len(values) for each in own.values() for values in each.values())
-    parts = [slice(first, first + _VIDEOS_AT_ONCE) for first in range(0, videos, _VIDEOS_AT_ONCE)]
-    rows = ({tally: {key: each[key][part] for key in each} for tally, each in own.items()} for part in parts)
-    return np.concatenate([_finish(scored, each) for each in rows])
+def _in_batches(overlays: Iterable[Overlay]) -> Iterator[list[Overlay]]:
+    batch: list[Overlay] = []
+    pieces = 0
+    for overlay in overlays:
+        batch.append(overlay)
+        pieces += len(overlay.length)
+        if pieces >= _PIECES_AT_ONCE:
+            yield batch
+            batch, pieces = [], 0
+    if batch:
+        yield batch
 
 
 def _mean_of(name: str) -> str:

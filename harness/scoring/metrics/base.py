@@ -37,6 +37,8 @@ class Metric:
     finish: Callable[..., Floats]
     follows_average: bool = True  # whether `average: per-video` applies to it
     spread: Callable[..., Floats] | None = None  # its own ±, from the same counts
+    group: str | None = None  # for a mean over classes, the dataset's group that it is narrowed to
+    skips_dropped: bool = False  # whether such a mean leaves out the classes that the protocol drops
 
 
 def percent(part: NDArray[Any], whole: NDArray[Any], if_none: float | NDArray[Any] = 100.0) -> Floats:

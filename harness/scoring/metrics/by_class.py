@@ -63,6 +63,13 @@ class ByClass:
     def total(self) -> Floats:
         return np.bincount(self.cells.column, self.values, self.cells.columns).astype(np.float64)
 
+    def totals_from(self, first_videos: Ints) -> Floats:
+        """A row for each stretch of videos, which lasts from one of these to the next."""
+        cells, rows = self.cells, len(first_videos)
+        row = np.searchsorted(first_videos, cells.video, side="right") - 1
+        totals = np.bincount(row * cells.columns + cells.column, self.values, rows * cells.columns)
+        return totals.astype(np.float64).reshape(rows, cells.columns)
+
     def matrix(self) -> Any:
         """The array for which it stands, as one of scipy's sparse matrices."""
         from scipy import sparse  # slow to import
@@ -71,11 +78,11 @@ class ByClass:
         return sparse.csr_matrix((self.values, (cells.video, cells.column)), (cells.videos, cells.columns))
 
     def __getitem__(self, videos: slice) -> Floats:
-        """These videos' rows, each pushed to the left: a metric must treat all columns alike, and pass over zeros."""
+        """These videos' rows of the array for which it stands."""
         cells = self.cells
         first, stop, _ = videos.indices(cells.videos)
-        edges = np.searchsorted(cells.keys, np.arange(first, stop + 1) * cells.columns)
-        sizes = np.diff(edges)
-        rows = np.zeros((len(sizes), sizes.max(initial=1)))
-        rows[np.arange(rows.shape[1]) < sizes[:, None]] = self._compact_values[edges[0] : edges[-1]]
+        keys = cells.keys - first * cells.columns
+        rows = np.zeros((stop - first, cells.columns))
+        own = slice(*np.searchsorted(keys, [0, rows.size]))
+        rows.flat[keys[own]] = self._compact_values[own]
         return rows

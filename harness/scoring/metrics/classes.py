@@ -1,15 +1,14 @@
 """Metrics that are means over classes."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from harness.scoring.matching import Matching
-from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts, mean_over_videos, percent
+from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts, mean_over_videos
 from harness.scoring.metrics.by_class import ByClass, Cells
-from harness.scoring.segments import Floats
+from harness.scoring.metrics.class_mean import ClassMean
+from harness.scoring.segments import Flags, Floats
 
 
 def _frames_by_class(matching: Matching) -> tuple[Cells, Counts]:
@@ -27,7 +26,8 @@ def _frames_by_class(matching: Matching) -> tuple[Cells, Counts]:
 
 def _count(matching: Matching) -> VideoCounts:
     cells, frames = _frames_by_class(matching)
-    return {name: ByClass(cells, values) for name, values in frames.items()}
+    either = frames["true"] + frames.pop("predicted") - frames["correct"]
+    return {name: ByClass(cells, values) for name, values in (frames | {"either": either}).items()}
 
 
 def _count_video_means(matching: Matching) -> VideoCounts:
@@ -44,17 +44,44 @@ def _count_video_means(matching: Matching) -> VideoCounts:
 CLASSES, VIDEO_MEANS = Tally("classes", _count), Tally("classes of each video", _count_video_means)
 
 
-def _class_mean(title: str, whole: Callable[[Counts], NDArray[Any]]) -> Metric:
-    def finish(total: Counts) -> Floats:
-        shares = percent(total["correct"], whole(total), if_none=0.0) / 100
-        return percent(shares.sum(axis=-1), (total["true"] > 0).sum(axis=-1), if_none=np.nan)
+def _mean_share(part: str, whole: str) -> ClassMean:
+    """Of one count in another, over the classes that the truth has."""
 
-    return Metric(title, (CLASSES,), finish, follows_average=False)
+    def terms(total: Counts) -> tuple[Floats, Flags]:
+        return total[part] / np.maximum(total[whole], 1), total["true"] > 0
+
+    return ClassMean(terms)
+
+
+@cache
+def _segments_by_class(threshold: int) -> Tally:
+    def count(matching: Matching) -> VideoCounts:
+        truth, predicted, classes = matching.truth, matching.predicted, matching.roles.classes
+        is_true, is_known = truth.label >= 0, predicted.label < classes
+        video = np.append(truth.video[is_true], predicted.video[is_known])
+        label = np.append(truth.label[is_true], predicted.label[is_known])
+        cells = Cells.of(truth.videos, classes, video, label)
+        true = slice(np.count_nonzero(is_true))
+        # A dropped class has segments, but none is ever hit. A hit pairs two segments, one of each side.
+        paired = 2 * (matching.claimed_iou[is_true] >= threshold / 100)
+        return {
+            "true": ByClass(cells, cells.add_up(video[true], label[true], np.ones_like(paired))),
+            "both sides": ByClass(cells, cells.add_up(video, label, np.ones_like(label))),
+            "paired": ByClass(cells, cells.add_up(video[true], label[true], paired)),
+        }
+
+    return Tally(f"segments by class at {threshold}", count)
+
+
+def class_f1(threshold: int, *, skips_dropped: bool) -> Metric:
+    title = f"F1@{threshold} ({'class' if skips_dropped else 'all classes'})"
+    finish = _mean_share("paired", "both sides")
+    return Metric(title, (_segments_by_class(threshold),), finish, follows_average=False, skips_dropped=skips_dropped)
 
 
 METRICS = {
-    "acc_class": _class_mean("Acc (class)", lambda total: total["true"]),
-    "jaccard": _class_mean("Jaccard", lambda total: total["true"] + total["predicted"] - total["correct"]),
+    "acc_class": Metric("Acc (class)", (CLASSES,), _mean_share("correct", "true"), follows_average=False),
+    "jaccard": Metric("Jaccard", (CLASSES,), _mean_share("correct", "either"), follows_average=False),
     "class_iou": mean_over_videos("Class IoU", VIDEO_MEANS, "iou"),
     "class_iod": mean_over_videos("Class IoD", VIDEO_MEANS, "iod"),
 }

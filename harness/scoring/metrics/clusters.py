@@ -11,9 +11,10 @@ from harness.scoring.matching import Matching
 from harness.scoring.metrics import frames
 from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts, percent
 from harness.scoring.metrics.by_class import ByClass, Cells
+from harness.scoring.metrics.class_mean import ClassMean
 from harness.scoring.overlay import changes
 from harness.scoring.protocol import Protocol
-from harness.scoring.segments import Floats, Ints
+from harness.scoring.segments import Flags, Floats, Ints
 
 _DRAWS = 15  # the frames that the originals sample from each true segment
 
@@ -96,11 +97,11 @@ CLASSES, FOUND = Tally("classes in groups", _count_classes), Tally("found in gro
 def _over_classes(title: str, share: Callable[[Counts], Floats], above: str, below: str) -> Metric:
     """The sum of each class's share, weighted by the count `above`, over the sum of the weights `below`."""
 
-    def finish(total: Counts) -> Floats:
+    def terms(total: Counts) -> tuple[Floats, Floats]:
         weights = {name: percent(total[name], total["true"], if_none=0.0) for name in (above, below)}
-        return percent((weights[above] * share(total) / 100).sum(axis=-1), weights[below].sum(axis=-1), np.nan)
+        return weights[above] * share(total) / 100, weights[below]
 
-    return Metric(title, (CLASSES,), finish)
+    return Metric(title, (CLASSES,), ClassMean(terms))
 
 
 def _iou(total: Counts) -> Floats:
@@ -111,9 +112,8 @@ def _dice(total: Counts) -> Floats:
     return percent(2 * total["correct"], total["true"] + total["predicted"], if_none=0.0)
 
 
-def _mean_of_groups(total: Counts) -> Floats:
-    scores = percent(2 * total["found"], total["whole"], if_none=0.0)
-    return percent(scores.sum(axis=-1) / 100, (total["whole"] > 0).sum(axis=-1), if_none=np.nan)
+def _found_share(total: Counts) -> tuple[Floats, Flags]:
+    return percent(2 * total["found"], total["whole"], if_none=0.0) / 100, total["whole"] > 0
 
 
 def metrics_of(protocol: Protocol) -> dict[str, Metric]:
@@ -122,7 +122,7 @@ def metrics_of(protocol: Protocol) -> dict[str, Metric]:
         "asot": _over_classes("mIoU", _iou, "per_class", "per_class"),
         "tw-finch": _over_classes("mIoU", _iou, "per_cluster", "per_class"),
     }
-    f1 = Metric("F1", (FOUND,), _mean_of_groups)
+    f1 = Metric("F1", (FOUND,), ClassMean(_found_share))
     if protocol.cluster_scores == "tw-finch":
         f1 = _over_classes("F1", _dice, "per_label", "per_class")
     return {"mof": replace(frames.METRICS["acc"], title="MoF"), "miou": miou[protocol.cluster_scores], "cluster_f1": f1}

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from harness.scoring.matching import Matching
 from harness.scoring.metrics.base import Counts, Metric, Tally, percent
-from harness.scoring.overlay import SURPLUS
+from harness.scoring.overlay import SURPLUS, is_among
 
 
 def _accuracy(title: str, prefix: str, left_out: Callable[[Matching], tuple[int, ...]]) -> Metric:
@@ -15,7 +13,7 @@ def _accuracy(title: str, prefix: str, left_out: Callable[[Matching], tuple[int,
 
     def count(matching: Matching) -> Counts:
         overlay = matching.overlay
-        lengths = overlay.length * ~np.isin(overlay.truth, (SURPLUS, *left_out(matching)))
+        lengths = overlay.length * ~is_among(overlay.truth, (SURPLUS, *left_out(matching)))
         return {frames: overlay.per_video(lengths), correct: overlay.per_video(lengths * overlay.correct)}
 
     tally = Tally(frames, count, columns=(frames, correct))

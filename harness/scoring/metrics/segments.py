@@ -50,16 +50,19 @@ def _hits(threshold: int) -> Tally:
     return Tally(name, count, columns=(name,))
 
 
-@cache
-def detection(kind: str, threshold: int) -> Metric:
-    title, true_weight, predicted_weight = DETECTION[kind]
+def detection_score(kind: str, hits: Floats, true: Floats, predicted: Floats) -> Floats:
+    """With nothing on either side it is 100, and with nothing on one side 0."""
+    _, true_weight, predicted_weight = DETECTION[kind]
+    whole = true_weight * true + predicted_weight * predicted
+    return percent(hits, whole, if_none=np.where(true + predicted == 0, 100.0, 0.0))
 
+
+def detection(kind: str, threshold: int) -> Metric:
     def finish(segments: Counts, hits: Counts) -> Floats:
         true, predicted = segments["true_segments"], segments["predicted_segments"]
-        whole = true_weight * true + predicted_weight * predicted
-        return percent(hits[f"hits_{threshold}"], whole, if_none=np.where(true + predicted == 0, 100.0, 0.0))
+        return detection_score(kind, hits[f"hits_{threshold}"], true, predicted)
 
-    return Metric(f"{title}@{threshold}", (SEGMENTS, _hits(threshold)), finish)
+    return Metric(f"{DETECTION[kind][0]}@{threshold}", (SEGMENTS, _hits(threshold)), finish)
 
 
 METRICS = {
