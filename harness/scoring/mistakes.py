@@ -20,7 +20,8 @@ def kinds_of(overlay: Overlay) -> Ints:
 
     def holds_a_correct_frame(labels: Ints) -> Flags:
         segment = np.cumsum(changes(overlay.video, labels)) - 1
-        return np.greater(np.bincount(segment, correct)[segment], 0)
+        holds: Flags = np.bincount(segment, correct)[segment] > 0
+        return holds
 
     found, anchored = holds_a_correct_frame(overlay.truth), holds_a_correct_frame(overlay.predicted)
     cases = {

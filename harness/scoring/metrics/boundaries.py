@@ -51,7 +51,8 @@ def _in_frames(tolerance: str, matching: Matching) -> Ints:
     if not tolerance.endswith("pct"):
         return np.full(matching.overlay.videos, int(tolerance))
     share = Fraction(tolerance.removesuffix("pct")) / 100
-    return matching.overlay.true_frames() * share.numerator // share.denominator
+    frames: Ints = matching.overlay.true_frames() * share.numerator // share.denominator
+    return frames
 
 
 @cache
