@@ -3,9 +3,12 @@
 import io
 import os
 import re
+import ssl
+import subprocess
 import threading
 import zipfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 
@@ -28,6 +31,7 @@ LABELS = {
 EXPECTED = {name: text.encode() for name, text in LABELS.items()}
 
 
+@cache
 def archive(**more):
     """Synthetic labels between large features, with the Zip64 records that the real archive's size needs."""
     stream, features = io.BytesIO(), Random(0).randbytes(2**21)
@@ -60,34 +64,65 @@ class Handler(BaseHTTPRequestHandler):
         server, content = self.server, self.server.content
         server.requests += 1
         fault = server.faults.get(server.requests, server.faults.get("always"))
-        if fault == "no ranges" or "Range" not in self.headers:
-            return self.answer(200, content)
         if fault == "no answer":
             return None
+        if isinstance(fault, dict):
+            return self.answer(200, **fault)
         if isinstance(fault, tuple):
             return self.answer(fault[0], Retry_After=fault[1])
+        if fault == "no ranges" or "Range" not in self.headers:
+            return self.answer(200, content)
         first, last = re.fullmatch(r"bytes=(\d*)-(\d*)", self.headers["Range"]).groups()
         start = int(first) if first else max(0, len(content) - int(last))
         part = content[start : int(last) + 1 if first and last else None]
         part = {"less": part[:1000], "more": content[start:]}.get(fault, part)
         size = len(content) + (fault == "changed")
-        extent = f"bytes {start + (fault == 'elsewhere')}-{start + len(part) - 1}/{size}"
+        extent = server.form.format(first=start + (fault == "elsewhere"), last=start + len(part) - 1, size=size)
         part = b"" if fault == "empty" else part
-        return self.answer(206, part, len(part) // 2 if fault == "cut" else None, Content_Range=extent)
+        sent = len(part) // 2 if fault in ("cut", "garbled") else None
+        self.answer(206, part, sent, Content_Range=extent, Content_Type=server.type)
+        if fault == "garbled":  # a TLS record that cannot be decrypted
+            os.write(self.connection.fileno(), b"\x17\x03\x03\x00\x20" + bytes(32))
+        return None
 
     do_HEAD = do_GET
 
 
-@pytest.fixture
-def server(monkeypatch):
+@contextmanager
+def serving(monkeypatch, tls=None):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as own:
         own.content, own.faults, own.requests, own.sent, own.pauses = archive(), {}, 0, 0, []
-        own.command = ("fetch", "gtea", "--from", f"http://127.0.0.1:{own.server_port}/data.zip")
+        own.form, own.type = "bytes {first}-{last}/{size}", "application/zip"
+        if tls:
+            own.socket = tls.wrap_socket(own.socket, server_side=True)
+        own.command = (
+            "fetch",
+            "gtea",
+            "--from",
+            f"{'https' if tls else 'http'}://127.0.0.1:{own.server_port}/data.zip",
+        )
         monkeypatch.setattr("time.sleep", own.pauses.append)
         threading.Thread(target=own.serve_forever, args=(0.01,)).start()
         yield own
         own.shutdown()
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with serving(monkeypatch) as own:
+        yield own
+
+
+@pytest.fixture
+def secure_server(monkeypatch, program):
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    files = ["-keyout", "key.pem", "-out", "certificate.pem"]
+    subprocess.run([program("openssl"), *request.split(), *files], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain("certificate.pem", "key.pem")
+    with serving(monkeypatch, tls) as own:
+        yield own
 
 
 def test_labels_come_in_a_few_requests_and_without_the_features(cli, server):
@@ -137,6 +172,58 @@ def test_a_long_answer_that_keeps_breaking_is_taken_up_where_it_broke(cli, serve
     assert server.sent < needed * 1.1
 
 
+def test_a_tls_error_is_resumed_but_an_untrusted_certificate_is_not(cli, refused, secure_server, monkeypatch):
+    server = secure_server
+    assert "no secure connection" in refused(*server.command)
+    assert server.pauses == []
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", "certificate.pem")
+    server.faults = dict.fromkeys(range(1, 99, 2), "garbled")
+    assert "The secure connection broke off: waiting 1 s" in cli(*server.command).err
+    assert snapshot("data") == EXPECTED
+    server.faults = {"always": "garbled"}
+    message = refused(*server.command, "--data", "broken")
+    assert "the download failed (the secure connection broke off). Try again later" in message
+
+
+@pytest.mark.parametrize(
+    ("form", "faults"),
+    [
+        ("Bytes {first}-{last}/{size}", {}),
+        ("bytes {first}-{last}/*", {}),
+        ("BYTES {first}-{last}/*", {2: (503, 1)}),
+        ("bytes {first}-{last}/*", {2: (416, 0)}),
+        ("bytes {first}-{last}/*", {2: "no ranges"}),
+    ],
+)
+def test_every_valid_content_range(cli, server, form, faults):
+    server.form, server.faults = form, faults
+    cli(*server.command)
+    assert snapshot("data") == EXPECTED
+
+
+def test_a_server_that_never_tells_the_size(refused, server):
+    server.form, server.faults = "bytes {first}-{last}/*", {2: (416, 0), 3: (405, 0)}
+    assert "does not say how large the archive is" in refused(*server.command)
+
+
+@pytest.mark.parametrize("request_number", [1, 3])
+@pytest.mark.parametrize(
+    "page", [{"body": b"\xef\xbb\xbf\n<!DOCTYPE html>"}, {"body": b"Please sign in", "Content_Type": "Text/HTML"}]
+)
+def test_a_web_page_is_told_apart_from_ignored_ranges(refused, server, page, request_number):
+    server.faults = {request_number: page}
+    message = refused(*server.command)
+    assert ("web page" in message, "Range" in message) == (True, False)
+
+
+def test_an_archive_that_is_called_html_is_no_web_page(cli, refused, server):
+    server.type = "text/html"
+    cli(*server.command)
+    assert snapshot("data") == EXPECTED
+    server.faults = {"always": {"body": archive()[:9000], "Content_Type": "text/html"}}
+    assert "ignores Range" in refused(*server.command)
+
+
 def test_a_span_is_fetched_in_parts_of_bounded_size(cli, server, monkeypatch):
     monkeypatch.setattr(remote, "_LARGEST_RANGE", 999)
     cli(*server.command)
@@ -163,7 +250,8 @@ def test_other_bytes_than_those_asked_for_are_refused(refused, server, fault, me
 @pytest.mark.parametrize("content", [b"PK", b"<html>Sign in</html>" * 9000], ids=["tiny", "page"])
 def test_an_address_that_holds_no_archive(refused, server, content):
     server.content = content
-    assert "not a whole zip" in refused(*server.command)
+    message = refused(*server.command)
+    assert ("not a whole zip" in message, "web page" in message) == (True, content != b"PK")
 
 
 def test_what_file_managers_leave_is_neither_taken_nor_counted(cli):

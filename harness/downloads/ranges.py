@@ -3,7 +3,8 @@
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from itertools import count
 
 import requests
 import urllib3
@@ -15,12 +16,16 @@ OnWait = Callable[[str, float], None]  # told the fault, and the seconds until t
 
 _PAUSES = (1, 2, 4, 8, 16, 32)  # seconds, after tries in a row that bring nothing
 _PAUSES_BEFORE_ANY_ANSWER = (1, 2)  # the address is probably wrong, or this machine offline
-_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
-_CHUNK = 2**16
-_ELSE = "Try again later, or download the archive and give it with --from."
+_TEMPORARY_STATUSES = (408, 429, 500, 502, 503, 504)
+_CONTENT_RANGE = re.compile(
+    r"bytes\s+(?P<first>\d{1,19})-(?P<last>\d{1,19})/(?:(?P<size>\d{1,19})|\*)\s*", re.IGNORECASE
+)
+_CHUNK = 2**14  # a TLS error loses the chunk that is being read
+_DOWNLOAD_IT = "Download it yourself, and give the file with --from."
+_TRY_LATER = "Try again later, or download the archive and give it with --from."
 
 
-class _PassingFault(Exception):
+class _TemporaryFault(Exception):
     """One that another try may not meet. `pause` is the seconds that the server asks for."""
 
     def __init__(self, text: str, pause: float = 0) -> None:
@@ -33,12 +38,13 @@ class Ranges:
 
     def __init__(self, url: str, session: requests.Session, on_wait: OnWait) -> None:
         self._url, self._session, self._on_wait = url, session, on_wait
-        self._pauses: tuple[int, ...] = _PAUSES_BEFORE_ANY_ANSWER
+        self._has_answered = self._has_sent_a_range = False
         self.size = 0
-        self.get(0, 1)  # every answer states the size
+        self.get(0, 1)  # nearly every server states the size in each answer
+        self.size = self.size or self._ask_for_size()
 
     def get(self, start: int, end: int) -> bytes:
-        """The bytes from `start` up to `end`. An answer that breaks off is taken up where it broke."""
+        """The bytes from `start` up to `end`. An answer that breaks off is resumed where it broke."""
         content = bytearray()
         failures = 0
         while start + len(content) < end:
@@ -46,63 +52,105 @@ class Ranges:
                 for chunk in self._chunks(start + len(content), end):
                     content += chunk
                     failures = 0
-            except _PassingFault as fault:
+            except _TemporaryFault as fault:
                 self._wait(fault, failures)
                 failures += 1
         return bytes(content)
 
     def _chunks(self, start: int, end: int) -> Iterator[bytes]:
-        headers = {"Range": f"bytes={start}-{end - 1}", "Accept-Encoding": "identity"}
+        position = start
+        with self._answer("GET", f"bytes={start}-{end - 1}") as response:
+            self._check_range(response, start)
+            for chunk in response.iter_content(_CHUNK):
+                if position == 0:
+                    self._refuse_web_page(response, chunk)
+                if position < end:
+                    yield chunk[: end - position]
+                position += len(chunk)
+                if position > end:  # it sends more than was asked for
+                    break
+        if position == start:
+            raise _TemporaryFault("the answer was empty")
+
+    def _ask_for_size(self) -> int:
+        """For a server that writes `*` in place of it: the number of the last byte tells, or the whole's length."""
+        failures = count()
+        while True:
+            try:
+                with self._answer("GET", "bytes=-1") as response:
+                    if sent := _range_of(response):
+                        return int(sent["last"]) + 1
+                with self._answer("HEAD", None) as response:
+                    length = response.headers.get("Content-Length", "")
+                    if response.ok and re.fullmatch(r"[1-9]\d{0,18}", length):
+                        return int(length)
+                text = "the server does not say how large the archive is, so its list of files cannot be found."
+                raise InputError(f"{self._url}: {text} {_DOWNLOAD_IT}")
+            except _TemporaryFault as fault:
+                self._wait(fault, next(failures))
+
+    @contextmanager
+    def _answer(self, method: str, wanted: str | None) -> Iterator[requests.Response]:
+        """Sorts the faults of the request, and of reading its body, into temporary and lasting ones."""
+        headers = {"Accept-Encoding": "identity"} | ({"Range": wanted} if wanted else {})
         try:
-            with self._session.get(self._url, headers=headers, stream=True, timeout=60) as response:
-                self._pauses = _PAUSES
-                self._check(response, start)
-                position = start
-                for chunk in response.iter_content(_CHUNK):
-                    if position < end:
-                        yield chunk[: end - position]
-                    position += len(chunk)
-                    if position > end:  # it sends more than was asked for
-                        break
+            with self._session.request(method, self._url, headers=headers, stream=True, timeout=60) as response:
+                self._has_answered = True
+                if response.status_code in _TEMPORARY_STATUSES:
+                    raise _TemporaryFault(f"the server answered {response.status_code}", _pause_asked_for(response))
+                yield response
         except requests.exceptions.SSLError as error:
-            raise self._failure(f"no secure connection: {error}") from None
+            if not self._has_answered:  # its certificate, most likely
+                raise self._failure(f"no secure connection: {error}") from None
+            raise _TemporaryFault("the secure connection broke off") from None
         except (requests.ConnectionError, requests.Timeout):
-            raise _PassingFault("the server does not answer") from None
+            raise _TemporaryFault("the server does not answer") from None
         except requests.exceptions.ChunkedEncodingError:
-            raise _PassingFault("the answer broke off") from None
+            raise _TemporaryFault("the answer broke off") from None
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             raise self._failure(error) from None
-        if position == start:
-            raise _PassingFault("the answer was empty")
 
-    def _check(self, response: requests.Response, start: int) -> None:
-        status = f"the server answered {response.status_code}"
-        if response.status_code in _PASSING_STATUSES:
-            raise _PassingFault(status, _pause_asked_for(response))
+    def _check_range(self, response: requests.Response, start: int) -> None:
         if not response.ok:
-            raise self._failure(status)
-        extent = re.fullmatch(r"bytes (?P<start>\d+)-\d+/(?P<size>\d+)", response.headers.get("Content-Range", ""))
-        if extent is None or int(extent["start"]) != start:
-            raise InputError(
-                f"{self._url}: the server ignores Range requests, so the labels cannot be had without the whole "
-                "archive, which was not downloaded. Download it yourself and give the file with --from."
-            )
-        if self.size not in (0, int(extent["size"])):
-            raise InputError(f"{self._url}: the archive changed during the download. {_ELSE}")
-        self.size = int(extent["size"])
+            raise self._failure(f"the server answered {response.status_code}")
+        sent = _range_of(response)
+        if sent is None:
+            self._refuse_web_page(response, next(response.iter_content(_CHUNK), b""))
+        if sent is None or int(sent["first"]) != start:
+            text = "the server ignores Range requests, so the labels cannot be had without the whole archive."
+            raise InputError(f"{self._url}: {text} {_DOWNLOAD_IT}")
+        size = int(sent["size"] or self.size)
+        if self.size not in (0, size):
+            raise InputError(f"{self._url}: the archive changed during the download. {_TRY_LATER}")
+        self.size, self._has_sent_a_range = size, True
 
-    def _wait(self, fault: _PassingFault, failures: int) -> None:
-        if failures >= len(self._pauses):
+    def _refuse_web_page(self, response: requests.Response, beginning: bytes) -> None:
+        """Some servers call every file HTML, so the type counts only where the bytes do not begin as a zip's do."""
+        is_html = "html" in response.headers.get("Content-Type", "").lower() and not b"PK".startswith(beginning[:2])
+        if is_html or beginning.decode("utf-8-sig", "replace").lstrip().startswith("<"):
+            raise InputError(
+                f"{self._url}: the server answers with a web page, which is not a whole zip archive or a part of one. "
+                "Open the address in a browser. Then give --from the archive's own link, or the downloaded file."
+            )
+
+    def _wait(self, fault: _TemporaryFault, failures: int) -> None:
+        pauses = _PAUSES if self._has_answered else _PAUSES_BEFORE_ANY_ANSWER
+        if failures >= len(pauses):
             raise self._failure(fault) from None
         if fault.pause > limits.RETRY_SECONDS:
             text = f"the server asks for a pause of over {limits.RETRY_SECONDS // 60} minutes."
-            raise InputError(f"{self._url}: {text} {_ELSE}") from None
-        pause = fault.pause or self._pauses[failures]
+            raise InputError(f"{self._url}: {text} {_TRY_LATER}") from None
+        pause = fault.pause or pauses[failures]
         self._on_wait(str(fault), pause)
         time.sleep(pause)
 
     def _failure(self, cause: object) -> InputError:
-        return InputError(f"{self._url}: the download failed ({cause}). Check the address. {_ELSE}")
+        remedy = _TRY_LATER if self._has_sent_a_range else f"Check the address. {_TRY_LATER}"
+        return InputError(f"{self._url}: the download failed ({cause}). {remedy}")
+
+
+def _range_of(response: requests.Response) -> re.Match[str] | None:
+    return _CONTENT_RANGE.fullmatch(response.headers.get("Content-Range", ""))
 
 
 def _pause_asked_for(response: requests.Response) -> float:
