@@ -1,0 +1,4 @@
+name: own-clusters
+family: unsupervised
+match: activity
+cluster_scores: asot
