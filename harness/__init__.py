@@ -6,7 +6,21 @@ from harness.problems import InputError, InputWarning
 from harness.version import __version__
 
 if TYPE_CHECKING:
-    from harness.api import Evaluator, Results, audit, compare, diagnose, plot, run, score
+    from harness.api import (
+        Evaluator,
+        Results,
+        audit,
+        classes,
+        compare,
+        confusion,
+        diagnose,
+        lengths,
+        pack,
+        plot,
+        run,
+        score,
+        segments,
+    )
 
 __all__ = [
     "Evaluator",
@@ -15,11 +29,16 @@ __all__ = [
     "Results",
     "__version__",
     "audit",
+    "classes",
     "compare",
+    "confusion",
     "diagnose",
+    "lengths",
+    "pack",
     "plot",
     "run",
     "score",
+    "segments",
 ]
 
 

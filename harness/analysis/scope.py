@@ -1,14 +1,21 @@
 """Where an analysis has nothing to say."""
 
+from collections.abc import Sequence
+
+from harness.analysis.significance import Comparison, compare
 from harness.problems import InputError, Log
+from harness.results.tree import DatasetResult
 from harness.scoring.protocol import Protocol
 
 NOTHING_TO_COMPARE = "no other model was scored on the same videos as the baseline"
 
 
-def nothing_to_compare(baseline: str, log: Log) -> InputError:
+def compared(datasets: Sequence[DatasetResult], baseline: str, log: Log) -> list[Comparison]:
+    """Where tests were asked for, it is an error if there is nothing to test."""
+    if comparisons := compare(datasets, baseline, log):
+        return comparisons
     remedy = "Add a model with its datasets and splits, or give another --baseline."
-    return InputError(f'{NOTHING_TO_COMPARE}, "{baseline}". {remedy}', warnings=log.warnings.lines())
+    raise InputError(f'{NOTHING_TO_COMPARE}, "{baseline}". {remedy}', warnings=log.warnings.lines())
 
 
 def no_diagnosis(protocol: Protocol) -> str:

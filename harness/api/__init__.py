@@ -1,8 +1,23 @@
-"""What `import harness` offers. Nothing here writes a file."""
+"""What `import harness` offers. Only `pack` and `Results.save` write files."""
 
-from harness.api.benchmarks import audit, compare, diagnose, run
+from harness.api.analyses import audit, classes, compare, confusion, diagnose, lengths, segments
+from harness.api.benchmarks import pack, run
 from harness.api.evaluator import Evaluator, score
 from harness.api.figures import plot
-from harness.results.dataframes import Results
+from harness.api.results import Results
 
-__all__ = ["Evaluator", "Results", "audit", "compare", "diagnose", "plot", "run", "score"]
+__all__ = [
+    "Evaluator",
+    "Results",
+    "audit",
+    "classes",
+    "compare",
+    "confusion",
+    "diagnose",
+    "lengths",
+    "pack",
+    "plot",
+    "run",
+    "score",
+    "segments",
+]

@@ -1,106 +1,80 @@
-"""A whole benchmark, from Python. The functions repeat their keywords, since those are their public signatures."""
+"""Scoring a whole benchmark from Python, and packing it."""
 
-from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from pathlib import Path
 
-from harness.analysis import audit as auditing
-from harness.analysis import diagnosis, significance
-from harness.analysis.scope import no_diagnosis, nothing_to_compare
-from harness.api.loading import PathLike, PathOrKeys, issue_warnings, load
-from harness.config.protocol import bundled_protocols
-from harness.problems import Log
-from harness.results.columns import DataFrame
-from harness.results.dataframes import Results
-from harness.runner.evaluate import evaluate
+from harness.api.call import Call, Datasets, Models, Splits, with_shared_arguments
+from harness.api.loading import PathLike, PathOrKeys, issue_warnings, output_folder
+from harness.api.results import Results
+from harness.saving.packs import save_packs
 
 
+@with_shared_arguments
 def run(
     benchmark: PathOrKeys | None = None,
     *,
     root: PathLike | None = None,
     data: PathLike | None = None,
-    datasets: Sequence[PathLike] = (),
-    models: Mapping[str, PathOrKeys] | None = None,
+    datasets: Datasets = (),
+    models: Models | None = None,
     protocol: PathLike | None = None,
-    splits: Sequence[int | str] = (),
+    splits: Splits = (),
     jobs: int | None = None,
     executor: Executor | None = None,
 ) -> Results:
-    """Score a benchmark: a file, a bundled name, a dict of the file's keys, or `datasets` and `models` in its place.
+    """Score every model of a benchmark, as `tas-harness run` does. It writes nothing.
 
-    The keywords are the flags of `tas-harness run`. The work is done in this process unless `jobs` or `executor`
-    says otherwise. The result's `leaderboard`, `splits`, `videos` and `epochs` are DataFrames.
+    Args:
+        {shared arguments}
+
+    Returns:
+        Results, whose `leaderboard`, `splits`, `videos` and `epochs` are DataFrames, and whose `save` writes the files.
+
+    Raises:
+        InputError: for bad input. Its `problems` lists every fault.
+
+    Example:
+        >>> results = harness.run(datasets=["gtea"], models={"ours": "results/{dataset}/split_{split}"})
+        >>> results.leaderboard
     """
-    log = Log()
-    loaded = load(benchmark, root, data, datasets, models, protocol, jobs, log, splits)
-    results = evaluate(loaded, log, executor=executor)
-    issue_warnings(log)
-    return results
+    call = Call(benchmark, root, data, datasets, models, protocol, splits, jobs, executor)
+    scored = call.results(keep_overlays=call.benchmark.paper.needs_overlays, needs_models=False)
+    issue_warnings(call.log)
+    return Results(**vars(scored), _benchmark=call.benchmark, _log=call.log)
 
 
-def compare(
+@with_shared_arguments
+def pack(
     benchmark: PathOrKeys | None = None,
-    baseline: str | None = None,
+    output: PathLike | None = None,
     *,
     root: PathLike | None = None,
     data: PathLike | None = None,
-    datasets: Sequence[PathLike] = (),
-    models: Mapping[str, PathOrKeys] | None = None,
+    datasets: Datasets = (),
+    models: Models | None = None,
     protocol: PathLike | None = None,
-    splits: Sequence[int | str] = (),
+    splits: Splits = (),
     jobs: int | None = None,
     executor: Executor | None = None,
-) -> DataFrame:
-    """Paired tests of every model against `baseline`, by default the first: the table of comparison.csv."""
-    log = Log()
-    loaded = load(benchmark, root, data, datasets, models, protocol, jobs, log, splits)
-    baseline = loaded.baseline(baseline)
-    comparisons = significance.compare(evaluate(loaded, log, executor=executor).datasets, baseline, log)
-    if not comparisons:
-        raise nothing_to_compare(baseline, log)
-    issue_warnings(log)
-    return significance.comparison_columns(comparisons).dataframe()
+) -> list[Path]:
+    """Save each model's predictions as one small file, as `tas-harness pack` does.
 
+    Args:
+        {shared arguments}
+        output: the output folder. By default, the benchmark's `output`.
 
-def audit(
-    benchmark: PathOrKeys | None = None,
-    *,
-    root: PathLike | None = None,
-    data: PathLike | None = None,
-    datasets: Sequence[PathLike] = (),
-    models: Mapping[str, PathOrKeys] | None = None,
-    protocol: PathLike | None = None,
-    splits: Sequence[int | str] = (),
-    jobs: int | None = None,
-    executor: Executor | None = None,
-) -> DataFrame:
-    """The scores under every bundled protocol of the benchmark's family: the table of audit.csv."""
-    log = Log()
-    loaded = load(benchmark, root, data, datasets, models, protocol, jobs, log, splits)
-    loaded.require_models()
-    results = evaluate(loaded, log, keep_overlays=True, executor=executor)
-    issue_warnings(log)
-    return auditing.audit_columns(auditing.audit(results.datasets, bundled_protocols())).dataframe()
+    Returns:
+        The packs' files, each packs/<model>.pack.json in the output folder. Such a file can stand as a model's path.
 
+    Raises:
+        InputError: for bad input, or if a pack that is already there would lose a split or a seed.
 
-def diagnose(
-    benchmark: PathOrKeys | None = None,
-    *,
-    root: PathLike | None = None,
-    data: PathLike | None = None,
-    datasets: Sequence[PathLike] = (),
-    models: Mapping[str, PathOrKeys] | None = None,
-    protocol: PathLike | None = None,
-    splits: Sequence[int | str] = (),
-    jobs: int | None = None,
-    executor: Executor | None = None,
-) -> DataFrame:
-    """The points lost to each kind of error: the table of diagnosis.csv."""
-    log = Log()
-    loaded = load(benchmark, root, data, datasets, models, protocol, jobs, log, splits)
-    loaded.require_models()
-    results = evaluate(loaded, log, keep_overlays=True, executor=executor)
-    if reason := no_diagnosis(loaded.protocol):
-        log.warn("", reason)
-    issue_warnings(log)
-    return diagnosis.diagnosis_columns([] if reason else diagnosis.diagnose(results.datasets)).dataframe()
+    Example:
+        >>> harness.pack("paper.yaml", output="shared")
+    """
+    call = Call(benchmark, root, data, datasets, models, protocol, splits, jobs, executor)
+    results = call.results()
+    with output_folder(output, call.benchmark, call.log) as folder:
+        written = save_packs(folder, results)
+    issue_warnings(call.log)
+    return [folder.path / name for name in written]

@@ -2,15 +2,17 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from harness.config.benchmark import Benchmark, Request
+from harness.config.benchmark import Benchmark, Request, expanded
 from harness.config.python_values import section_of
 from harness.config.yaml_file import Section
 from harness.problems import InputError, InputWarning, Log
 from harness.runner import loading
+from harness.saving.folder import OutputFolder, opened
 
 PathLike = str | os.PathLike[str]
 PathOrKeys = PathLike | Mapping[str, Any]  # a dict has the keys of the YAML
@@ -20,21 +22,27 @@ def load(
     benchmark: PathOrKeys | None,
     root: PathLike | None,
     data: PathLike | None,
-    datasets: Sequence[PathLike],
-    models: Mapping[str, PathOrKeys] | None,
+    datasets: Sequence[PathOrKeys],
+    models: Mapping[str, PathOrKeys] | Sequence[str] | None,
     protocol: PathLike | None,
     jobs: int | None,
     log: Log,
     splits: Sequence[int | str] = (),
 ) -> Benchmark:
-    if not isinstance(models, Mapping | None):
-        raise InputError('models must be a dict, such as {"ours": "results/{dataset}/split_{split}"}.')
+    added = models if isinstance(models, Mapping) else {}
+    kept = [] if models is None or models is added else list(_items(models))
+    if not all(isinstance(name, str) for name in kept) or (kept and benchmark is None):
+        raise InputError(
+            'models must be a dict, such as {"ours": "results/{dataset}/split_{split}"}, '
+            "or a list of the names of a benchmark's models."
+        )
     request = Request(
         benchmark=None if benchmark is None else _path_or_keys(benchmark, "benchmark"),
         root=None if root is None else _path(root, "root"),
         data=None if data is None else _path(data, "data"),
         datasets=[_path(name, "datasets") for name in _items(datasets)],
-        models=[(str(name), _path_or_keys(own, f"models[{name!r}]")) for name, own in (models or {}).items()],
+        models=[(str(name), _path_or_keys(own, f"models[{name!r}]")) for name, own in added.items()],
+        only_models=kept,
         protocol=None if protocol is None else _path(protocol, "protocol"),
         jobs=jobs,
         splits=[str(split) for split in _items(splits)],
@@ -47,6 +55,15 @@ def load(
 def issue_warnings(log: Log) -> None:
     for line in log.warnings.lines():
         warnings.warn(line, InputWarning, stacklevel=3)
+
+
+@contextmanager
+def output_folder(given: PathLike | None, benchmark: Benchmark, log: Log) -> Iterator[OutputFolder]:
+    """Python has no terminal for the folder's notes, so they become warnings."""
+    with opened(benchmark.output if given is None else expanded(_path(given, "the folder")), log) as folder:
+        yield folder
+    for note in folder.notes:
+        log.warn("", note)
 
 
 def _items(given: Any) -> Iterable[Any]:

@@ -5,7 +5,7 @@ from harness.analysis import diagnosis, significance
 from harness.analysis.classes import classes_columns
 from harness.analysis.confusion import confusion_columns
 from harness.analysis.lengths import lengths_columns
-from harness.analysis.scope import no_diagnosis, nothing_to_compare
+from harness.analysis.scope import compared, no_diagnosis
 from harness.commands.invocation import Invocation
 from harness.config.benchmark import Benchmark
 from harness.config.protocol import bundled_protocols
@@ -18,20 +18,11 @@ from harness.results.columns import Columns
 from harness.results.dataframes import Results
 
 
-def compared(
-    call: Invocation, benchmark: Benchmark, given: str | None, *, keep_overlays: bool = False
-) -> tuple[Results, list[significance.Comparison]]:
-    baseline = benchmark.baseline(given)
-    results = call.evaluate(benchmark, keep_overlays=keep_overlays)
-    comparisons = significance.compare(results.datasets, baseline, call.log)
-    if not comparisons:
-        raise nothing_to_compare(baseline, call.log)
-    return results, comparisons
-
-
 def compare(call: Invocation, baseline: str | None) -> str:
     benchmark = call.load()
-    results, comparisons = compared(call, benchmark, baseline)
+    baseline = benchmark.baseline(baseline)
+    results = call.evaluate(benchmark)
+    comparisons = compared(results.datasets, baseline, call.log)
     _write(call, "compare", benchmark, results, {"comparison.csv": significance.comparison_columns(comparisons)})
     tables = [comparison_table(each, benchmark.settings.decimals) for each in comparisons]
     return text.render(tables, benchmark.settings.note)

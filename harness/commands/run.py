@@ -1,7 +1,6 @@
 """The commands that score: run and check."""
 
-from harness.analysis.significance import Comparison
-from harness.commands.analyse import compared
+from harness.analysis.scope import compared
 from harness.commands.invocation import Invocation
 from harness.outputs.inventory import inventory
 from harness.outputs.writers import text
@@ -11,12 +10,9 @@ from harness.saving.run_files import leaderboards, save_run
 
 def run(call: Invocation, baseline: str | None = None) -> str:
     benchmark = call.load()
-    keep_overlays = benchmark.paper.needs_overlays
-    comparisons: list[Comparison] = []
-    if baseline is None:
-        results = call.evaluate(benchmark, keep_overlays=keep_overlays)
-    else:
-        results, comparisons = compared(call, benchmark, baseline, keep_overlays=keep_overlays)
+    baseline = None if baseline is None else benchmark.baseline(baseline)
+    results = call.evaluate(benchmark, keep_overlays=benchmark.paper.needs_overlays)
+    comparisons = [] if baseline is None else compared(results.datasets, baseline, call.log)
     with call.opened(benchmark.output) as folder:
         written = save_run(folder, benchmark, results, comparisons, call.log)
     call.tell_of(written, benchmark.output)

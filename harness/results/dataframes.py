@@ -1,6 +1,5 @@
 """Results as rows and columns: DataFrames for Python, and the same for CSV files. Nothing reads them back."""
 
-import html
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from harness.results.citation import Citation
-from harness.results.columns import Columns, DataFrame
-from harness.results.tree import DatasetResult, Entrant, ModelResult, SeedResult
+from harness.results.columns import Columns
+from harness.results.tree import DatasetResult, Entrant, ModelResult
 from harness.scoring.scorer import average
 
 Record = dict[str, object]
@@ -18,48 +17,17 @@ Record = dict[str, object]
 
 @dataclass(frozen=True, repr=False)
 class Results:
-    """The scores of a benchmark: `leaderboard`, `splits`, `videos` and `epochs` are DataFrames."""
+    """The scores of a whole benchmark."""
 
     datasets: Sequence[DatasetResult]
     metrics: tuple[str, ...]
     configuration: dict[str, Any]
     warnings: Sequence[str] = ()
 
-    def __repr__(self) -> str:
-        return f"<Results on {', '.join(self.signatures)}: see .leaderboard, .splits, .videos and .epochs>"
-
-    def _repr_html_(self) -> str:
-        """What a notebook shows."""
-        decimals, board = self.configuration.get("decimals", 2), self.leaderboard
-        shown = board.astype(object).where(board.notna(), "")
-        table = shown.to_html(index=False, border=0, float_format=lambda score: f"{score:.{decimals}f}")
-        lines = [self.configuration.get("note", ""), *self.signatures.values()]
-        return table + "".join(f"<p><small>{html.escape(line)}</small></p>" for line in lines if line)
-
     @property
     def signatures(self) -> dict[str, str]:
         """For each dataset, one line of all that can move its scores."""
         return {dataset.name: dataset.signature for dataset in self.datasets}
-
-    @property
-    def leaderboard(self) -> DataFrame:
-        """A row for each dataset and model."""
-        return self.leaderboard_columns().dataframe()
-
-    @property
-    def splits(self) -> DataFrame:
-        """A row for each split of each model and seed."""
-        return self.splits_columns().dataframe()
-
-    @property
-    def videos(self) -> DataFrame:
-        """A row for each video, with the counts behind its scores."""
-        return self.videos_columns().dataframe()
-
-    @property
-    def epochs(self) -> DataFrame:
-        """A row for each epoch and split of a sweep; empty where there is none."""
-        return self.epochs_columns().dataframe()
 
     def leaderboard_columns(self) -> Columns:
         records = [_standing(dataset, *standing) for dataset in self.datasets for standing in dataset.standings()]
@@ -68,7 +36,7 @@ class Results:
 
     def splits_columns(self) -> Columns:
         records = [
-            _keys(dataset, model, seed, split.name, split.epoch)
+            split_keys(dataset.name, model.name, seed.name, split.name, split.epoch)
             | model.scorer.split_scores(split.counts)
             | {"videos": len(split.videos)}
             | spread_columns(model.scorer.split_spreads(split.counts))
@@ -79,20 +47,20 @@ class Results:
         return Columns.of(records, [*self._key_columns(), *self.metrics], whole=["epoch"], names=["seed"])
 
     def videos_columns(self) -> Columns:
-        parts, key_columns = [], self._key_columns()
+        parts, names = [], self._key_columns()
         for dataset, model in self.models():
             shown = [(tally.name, column) for tally in model.scorer.tallies() for column in tally.columns]
             for seed in model.seeds:
                 for split in seed.splits:
-                    keys = _keys(dataset, model, seed, split.name, split.epoch)
+                    keys = split_keys(dataset.name, model.name, seed.name, split.name, split.epoch)
                     parts.append(
-                        {key: np.full(len(split.videos), keys.get(key), object) for key in key_columns}
+                        {key: np.full(len(split.videos), keys.get(key), object) for key in names}
                         | {"video": np.array(split.videos, object)}
                         | model.scorer.video_scores(split.counts)
                         | {column: split.counts[tally][column][:] for tally, column in shown}
                     )
         if not parts:
-            return Columns.of([], [*key_columns, "video", *self.metrics])
+            return Columns.of([], [*names, "video", *self.metrics])
         columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         return Columns(columns, whole=["epoch"], names=["seed"])
 
@@ -102,7 +70,7 @@ class Results:
             for seed in model.seeds:
                 chosen = {(split.epoch, split.name) for split in seed.splits}
                 for each in seed.epochs:
-                    record = _keys(dataset, model, seed, each.split, each.epoch) | each.scores
+                    record = split_keys(dataset.name, model.name, seed.name, each.split, each.epoch) | each.scores
                     record["selected"] = (each.epoch, each.split) in chosen
                     records.append(record | ({} if each.validation is None else {"validation": each.validation}))
         return Columns.of(records, [*self._key_columns(), *self.metrics], names=["seed"])
@@ -111,12 +79,19 @@ class Results:
         return [(dataset, model) for dataset in self.datasets for model in dataset.models]
 
     def _key_columns(self) -> list[str]:
-        columns = ["dataset", "model", "split"]
-        if any(model.has_seeds for _, model in self.models()):
-            columns.append("seed")
-        if any(model.has_epochs for _, model in self.models()):
-            columns.append("epoch")
-        return columns
+        return key_columns([model for _, model in self.models()])
+
+
+def key_columns(models: Sequence[ModelResult]) -> list[str]:
+    """Those that tell these models' splits apart."""
+    optional = {"seed": any(model.has_seeds for model in models), "epoch": any(model.has_epochs for model in models)}
+    return ["dataset", "model", "split", *(name for name, is_needed in optional.items() if is_needed)]
+
+
+def split_keys(dataset: str, model: str | None, seed: str | None, split: str, epoch: int | None) -> Record:
+    keys: Record = {"dataset": dataset, "model": model, "split": _number_or_name(split)}
+    keys |= {} if seed is None else {"seed": _number_or_name(seed)}
+    return keys | ({} if epoch is None else {"epoch": epoch})
 
 
 def spread_columns(spreads: Mapping[str, float]) -> dict[str, float]:
@@ -144,12 +119,6 @@ def _standing(dataset: DatasetResult, rank: int | None, entrant: Entrant) -> Rec
     if entrant.gain is not None:
         record["gain_over_last"] = average(list(entrant.gain.values()))
     return record
-
-
-def _keys(dataset: DatasetResult, model: ModelResult, seed: SeedResult, split: str, epoch: int | None) -> Record:
-    keys: Record = {"dataset": dataset.name, "model": model.name, "split": _number_or_name(split)}
-    keys |= {} if seed.name is None else {"seed": _number_or_name(seed.name)}
-    return keys | ({} if epoch is None else {"epoch": epoch})
 
 
 def _number_or_name(name: str) -> int | str:

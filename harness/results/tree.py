@@ -150,7 +150,7 @@ class DatasetResult:
     fps: float | None
     classes: tuple[str, ...]
     scorer: Scorer
-    splits: dict[str, int]  # the number of videos in each
+    split_videos: dict[str, tuple[str, ...]]
     truth: Sequence[Batch]  # of each split
     size: Size
     signature: str
@@ -176,6 +176,11 @@ class DatasetResult:
     def fps_of(self, video: str) -> float | None:
         """The rate of a video, or of a view of it. None where the dataset has no `fps`."""
         return self.fps and (self.video_fps.get(video) or self.video_fps.get(video.rpartition("/")[0], self.fps))
+
+    @cached_property
+    def splits(self) -> dict[str, int]:
+        """The number of videos in each."""
+        return {name: len(videos) for name, videos in self.split_videos.items()}
 
     @property
     def has_rows(self) -> bool:

@@ -94,7 +94,7 @@ def _dataset_result(
         fps=dataset.fps,
         classes=truth.classes,
         scorer=scorer,
-        splits={name: len(split.videos) for name, split in truth.splits.items()},
+        split_videos={name: split.videos for name, split in truth.splits.items()},
         truth=[split.segments for split in truth.splits.values()],
         size=truth.size,
         signature=signature,
