@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from harness.page import CVPR, Page
 from harness.problems import InputError, quoted
@@ -29,7 +29,7 @@ class Kind:
 
 
 KINDS = {
-    "timeline": Kind(("video", "title", "scores", "legend")),
+    "timeline": Kind(("video", "split", "title", "scores", "legend")),
     "curve": Kind(("x", "x_title", "log", "metrics"), needs_labels=False),
     "classes": Kind(
         ("metrics",),
@@ -52,6 +52,7 @@ class FigureSpec:
     hide: tuple[Literal["deviations", "marks"], ...] = ()
 
     video: tuple[str, ...] = ()
+    split: str = ""
     title: bool = True
     scores: bool = True
     legend: bool = True
@@ -81,6 +82,13 @@ class FigureSpec:
     @property
     def x_tag(self) -> str:
         return "" if self.x in (EPOCH, IOU) else self.x
+
+
+class VariedEntry(NamedTuple):
+    """An entry with `vary`, whose rows a curve joins."""
+
+    title: str
+    placeholders: tuple[str, ...]
 
 
 def inches_of(width: str | float, page: Page) -> float:

@@ -3,7 +3,7 @@
 from harness.api.analyses import audit, classes, compare, confusion, diagnose, lengths, segments
 from harness.api.benchmarks import pack, run
 from harness.api.evaluator import Evaluator, score
-from harness.api.figures import plot
+from harness.api.figures import figure, plot
 from harness.api.results import Results
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "compare",
     "confusion",
     "diagnose",
+    "figure",
     "lengths",
     "pack",
     "plot",

@@ -7,7 +7,7 @@ from dataclasses import fields
 from harness.commands import analyse, catalogue, checkout, demo, fetch, pack, plot, report, run
 from harness.commands.invocation import Invocation
 from harness.config.benchmark import Request
-from harness.outputs.figures.options import FigureOptions, inches_of
+from harness.outputs.figures.options import TimelineOptions
 
 
 def request_of(options: Namespace) -> Request:
@@ -27,12 +27,11 @@ def perform(call: Invocation, options: Namespace) -> str:
         "audit": lambda: analyse.audit(call),
         "diagnose": lambda: analyse.diagnose(call),
         "pack": lambda: pack.pack(call),
-        "plot": lambda: plot.plot(call, options.videos, options.format, _figure_options(options)),
+        "plot": lambda: plot.plot(call, options.videos, options.format, _timeline_options(options)),
         "report": lambda: report.report(call, options.baseline),
     }
     return commands[options.command]()
 
 
-def _figure_options(options: Namespace) -> FigureOptions:
-    inches = inches_of(options.width)
-    return FigureOptions(inches=inches, title=options.title, scores=options.scores, legend=options.legend)
+def _timeline_options(options: Namespace) -> TimelineOptions:
+    return TimelineOptions(width=options.width, title=options.title, scores=options.scores, legend=options.legend)

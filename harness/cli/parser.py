@@ -66,7 +66,7 @@ def build_parser() -> argparse.ArgumentParser:
     videos = "a video to draw; may be repeated (default: the first model's best, median and worst)"
     plot.add_argument("--video", dest="videos", metavar="ID", action="append", default=[], help=videos)
     plot.add_argument("--format", choices=("svg", "pdf", "png"), default="svg", help="default: svg")
-    widths = "the printed width: a column's 3.25 inches, a page's 6.875, or a number (default: page)"
+    widths = "the printed width: the column or the page of the benchmark's `paper`, or inches (default: page)"
     plot.add_argument("--width", metavar="column|page|INCHES", default="page", help=widths)
     for part in ("title", "scores", "legend"):
         plot.add_argument(f"--no-{part}", dest=part, action="store_false", help=f"leave out the {part}")

@@ -21,7 +21,7 @@ def read_figure(section: Section, datasets: Collection[str] | None, protocol: Pr
     if (kind := _kind(section, log)) is None:
         return None
     own = _keys_of(kind, section, log)
-    texts, lists = ("kind", "width", "x", "x_title"), ("datasets", "metrics")
+    texts, lists = ("kind", "width", "split", "x", "x_title"), ("datasets", "metrics")
     values = checked(
         own, FigureSpec, log=log, rows=Nested, video=Nested, **dict.fromkeys(texts, Text), **dict.fromkeys(lists, Texts)
     )
@@ -40,6 +40,13 @@ def read_figure(section: Section, datasets: Collection[str] | None, protocol: Pr
         text = "errors have no kinds under an unsupervised protocol: repairing one would change the matching."
         log.error(own.place("kind"), f"{text} Remove this figure.")
     return replace(spec, metrics=_metrics(spec, own.place("metrics"), protocol, log))
+
+
+def look_order(figures: Collection[FigureSpec], models: Collection[str]) -> tuple[str, ...]:
+    """The first looks differ most, so they go to the models that figures show. No flag changes this order."""
+    named = [name for spec in figures for name in spec.row_names]
+    unnamed = models if any(not spec.rows for spec in figures) else ()
+    return tuple(dict.fromkeys([*(name for name in models if name in named), *unnamed, *named]))
 
 
 def _kind(section: Section, log: Log) -> str | None:

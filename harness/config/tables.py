@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Annotated, Any
 
 from msgspec import Meta
 
-from harness.config.figures import read_figure
+from harness.config.figures import look_order, read_figure
 from harness.config.model import Tags
 from harness.config.page import read_page
 from harness.config.protocol import check_metrics
 from harness.config.row_choice import check_datasets, check_repeats, is_file_name, read_rows
 from harness.config.validation import Nested, Text, Texts, checked, converted, subsection
 from harness.config.yaml_file import Section
-from harness.figure_spec import FigureSpec
+from harness.figure_spec import FigureSpec, VariedEntry
 from harness.page import CVPR, Page
 from harness.problems import Log, quoted
 from harness.scoring.protocol import Protocol
@@ -32,6 +32,8 @@ class Paper:
     page: Page = CVPR
     tables: dict[str, TableSpec] = field(default_factory=dict)
     figures: dict[str, FigureSpec] = field(default_factory=dict)
+    look_order: tuple[str, ...] = ()  # the rows that have the first choice of colours and markers
+    varied: dict[str, VariedEntry] = field(default_factory=dict)  # by name
     bibkeys: dict[str, str] = field(default_factory=dict)
     tags: dict[str, dict[str, str | None]] = field(default_factory=dict)  # by row
     places: dict[tuple[str, str], str] = field(default_factory=dict)  # by table and key
@@ -93,7 +95,8 @@ def read_paper(benchmark: Section, datasets: Collection[str] | None, protocol: P
         if figure := read_figure(section, datasets, protocol, log):
             paper.figures[name] = figure
             paper.figure_places.update({(name, key): place for key, place in section.places.items()})
-    return paper
+    models = benchmark["models"] if isinstance(benchmark.get("models"), Section) else {}
+    return replace(paper, look_order=look_order(paper.figures.values(), models))
 
 
 def _read_table(name: str, section: Section, log: Log) -> TableSpec:

@@ -16,6 +16,7 @@ from harness.results.citation import Citation
 from harness.results.dataframes import Results
 from harness.results.tree import DatasetResult, ModelResult
 from harness.runner.advice import advice_on_absences
+from harness.runner.figure_checks import check_figures
 from harness.runner.packs import PackScorer, is_pack
 from harness.runner.plans import collect_model, plan_model
 from harness.runner.signature import signatures
@@ -36,6 +37,7 @@ def evaluate(
 ) -> Results:
     cited, reproduced = citations_for(benchmark, log)
     truths = {truth.dataset.name: truth for truth in _truths(benchmark, log)}
+    check_figures(benchmark, cited, truths, log)
     scorers = {name: Scorer(benchmark.protocol, own.roles, benchmark.settings.metrics) for name, own in truths.items()}
     entries = [entry for entry in benchmark.entries if entry.dataset in truths]
     plans = {

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from harness.analysis.significance import Comparison, comparison_columns
 from harness.config.benchmark import Benchmark
+from harness.outputs.figures.files import figure_files
+from harness.outputs.figures.subject import FigureStyle
 from harness.outputs.paper_files import paper_files
 from harness.outputs.table import Table
 from harness.outputs.tables.leaderboard import leaderboard_tables
@@ -62,7 +64,14 @@ def _paper(
     paper, settings = benchmark.paper, benchmark.settings
     style = Style(settings.decimals, paper.bibkeys, comparisons, paper.page)
     has_numbers = bool(paper.tables or paper.figures or benchmark.skipped)
-    return {**paper_files(results.datasets, paper.tables, settings.note, style, log, with_numbers=has_numbers)}
+    tables = paper_files(results.datasets, paper.tables, settings.note, style, log, with_numbers=has_numbers)
+    return {**tables, **figure_files(results.datasets, paper.figures, figure_style(benchmark), log)}
+
+
+def figure_style(benchmark: Benchmark) -> FigureStyle:
+    paper, settings = benchmark.paper, benchmark.settings
+    rows = dict.fromkeys([*paper.look_order, *benchmark.model_names, *paper.varied, *settings.cite])
+    return FigureStyle(paper.page, settings.decimals, list(rows), paper.varied)
 
 
 def _paper_of_fuller_run(folder: OutputFolder, benchmark: Benchmark) -> list[str]:

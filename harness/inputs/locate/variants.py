@@ -9,6 +9,7 @@ from harness.config.benchmark import Benchmark
 from harness.config.model import Entry
 from harness.config.source import PLACEHOLDER, fill
 from harness.config.tables import Paper
+from harness.figure_spec import FigureSpec, VariedEntry
 from harness.inputs.dataset.truth_files import read_truth
 from harness.inputs.locate.patterns import NUMBER, Walk, any_of, natural_order, parts_of
 from harness.problems import Log, listed, quoted
@@ -56,7 +57,24 @@ def with_variants(benchmark: Benchmark, log: Log, wanted: Sequence[str] = ()) ->
     everyone = list(dict.fromkeys(row for name in benchmark.model_names for row in rows.get(name, [name])))
     rows = {name: own for name, own in rows.items() if name not in everyone}  # a row's own name comes first
     benchmark = replace(benchmark, entries=[entries[key] for key in order], model_names=everyone, variants=rows)
-    return replace(benchmark, paper=_with_rows_named(benchmark))
+    varied = {
+        stem: _varied_entry(entry, stem)
+        for entry in patterns
+        for values in found[entry.scope]
+        if (stem := _row(entry, values).varied_from)
+    }
+    return replace(benchmark, paper=replace(_with_rows_named(benchmark), varied=varied))
+
+
+def _varied_entry(entry: Entry, stem: str) -> VariedEntry:
+    """A title that holds a row's values cannot stand for all the rows."""
+    title = entry.model.title
+    return VariedEntry(stem if stem != entry.name or PLACEHOLDER.search(title) else title, entry.model.vary)
+
+
+def with_figure_rows(spec: FigureSpec, variants: Mapping[str, Sequence[str]]) -> FigureSpec:
+    """With each entry's name replaced by the names of its rows."""
+    return replace(spec, rows={title: _rows_for(names, variants, spec.row_names) for title, names in spec.rows.items()})
 
 
 def _with_rows_named(benchmark: Benchmark) -> Paper:
@@ -73,7 +91,9 @@ def _with_rows_named(benchmark: Benchmark) -> Paper:
     tags |= {row: tags.get(row, {}) | own for row, own in paper.tags.items() if row not in variants}
     bibkeys = {row: paper.bibkeys[name] for name in variants if name in paper.bibkeys for row in variants[name]}
     places = {key: place for key, place in paper.row_places.items() if key[1] not in variants}
-    return replace(paper, tables=tables, tags=tags, bibkeys=bibkeys | paper.bibkeys, row_places=places)
+    figures = {name: with_figure_rows(spec, variants) for name, spec in paper.figures.items()}
+    bibkeys |= paper.bibkeys
+    return replace(paper, tables=tables, figures=figures, tags=tags, bibkeys=bibkeys, row_places=places)
 
 
 def _rows_for(

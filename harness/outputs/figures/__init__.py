@@ -1,1 +1,1 @@
-"""Timelines and their colours."""
+"""Figures for a paper. `files` is the way in; each kind is one file of `kinds`."""

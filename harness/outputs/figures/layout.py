@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from harness.outputs.figures.canvas import MARGIN
 from harness.outputs.figures.lettering import NAME_SIZE, SMALL_SIZE, Block, wrapped
 
-BAR = 10.5  # its height
-MARGIN = 1.0  # keeps ink that overhangs its letter on the page
-_GAP, _BETWEEN_BARS, _ABOVE_BAR = 5.5, 3.0, 0.5
+_BAR, _BETWEEN_BARS = 10.5, 3.0  # their heights, unless the figure must be squeezed
+_GAP, _ABOVE_BAR = 5.5, 0.5
 # Shares of the width.
 _NAMES_AT_MOST, _BARS_AT_LEAST, _NAMES_ABOVE_AT_LEAST = 0.24, 0.55, 0.3
 
@@ -24,37 +24,46 @@ class Placed(NamedTuple):
 
 
 @dataclass
-class Layout:
+class BarLayout:
     left: float  # of the bars
     right: float
+    squeeze: float
     tops: list[float] = field(default_factory=list)  # of each bar
     texts: list[Placed] = field(default_factory=list)
     height: float = 0.0
 
+    @property
+    def bar(self) -> float:
+        return _BAR * self.squeeze
 
-def lay_out(names: Sequence[str], scores: Sequence[Sequence[str]], width: float) -> Layout:
+    @property
+    def between_bars(self) -> float:
+        return _BETWEEN_BARS * self.squeeze
+
+
+def lay_out(names: Sequence[str], scores: Sequence[Sequence[str]], width: float, squeeze: float) -> BarLayout:
     """Names and scores stand beside the bars if that leaves the bars most of the width, and else above them."""
     cells = [[wrapped(text, SMALL_SIZE, width - 2 * MARGIN - _GAP) for text in own] for own in scores]
     columns = [_GAP + max(cell.width for cell in column) for column in zip(*cells, strict=True)]
     blocks = [wrapped(name, NAME_SIZE, _NAMES_AT_MOST * width) for name in names]
-    beside = Layout(MARGIN + max(block.width for block in blocks) + _GAP, width - MARGIN - sum(columns))
+    beside = BarLayout(MARGIN + max(block.width for block in blocks) + _GAP, width - MARGIN - sum(columns), squeeze)
     if beside.right - beside.left >= _BARS_AT_LEAST * width and all(len(block.lines) <= 2 for block in blocks):
         return _beside(beside, blocks, cells, columns)
-    return _above(Layout(MARGIN, width - MARGIN), names, cells, columns)
+    return _above(BarLayout(MARGIN, width - MARGIN, squeeze), names, cells, columns)
 
 
-def _beside(layout: Layout, names: Sequence[Block], cells: Sequence[Cells], columns: Sequence[float]) -> Layout:
-    pitch = max(BAR + _BETWEEN_BARS, *(name.height + 1 for name in names))
+def _beside(layout: BarLayout, names: Sequence[Block], cells: Sequence[Cells], columns: Sequence[float]) -> BarLayout:
+    pitch = max(layout.bar + layout.between_bars, *(name.height + 1 for name in names))
     for name, own in zip(names, cells, strict=True):
         middle = layout.height + pitch / 2
-        layout.tops.append(middle - BAR / 2)
+        layout.tops.append(middle - layout.bar / 2)
         layout.texts.append(Placed(name, layout.left - _GAP, middle, "right"))
         layout.texts += _line_of(own, columns, layout.right, middle)
         layout.height += pitch
     return layout
 
 
-def _above(layout: Layout, names: Sequence[str], cells: Sequence[Cells], columns: Sequence[float]) -> Layout:
+def _above(layout: BarLayout, names: Sequence[str], cells: Sequence[Cells], columns: Sequence[float]) -> BarLayout:
     width = layout.right - layout.left
     shares_a_line = width - sum(columns) >= _NAMES_ABOVE_AT_LEAST * width
     for name, own in zip(names, cells, strict=True):
@@ -67,12 +76,12 @@ def _above(layout: Layout, names: Sequence[str], cells: Sequence[Cells], columns
         else:
             _add_grid(layout, own, columns)
         layout.tops.append(layout.height + _ABOVE_BAR)
-        layout.height += _ABOVE_BAR + BAR + _BETWEEN_BARS
-    layout.height -= _BETWEEN_BARS / 2
+        layout.height += _ABOVE_BAR + layout.bar + layout.between_bars
+    layout.height -= layout.between_bars / 2
     return layout
 
 
-def _add_grid(layout: Layout, cells: Cells, columns: Sequence[float]) -> None:
+def _add_grid(layout: BarLayout, cells: Cells, columns: Sequence[float]) -> None:
     """Scores on lines of their own, each in the place that its heading has above the truth."""
     width = layout.right - layout.left
     across = len(columns) if sum(columns) <= width else max(1, int(width / max(columns)))

@@ -1,52 +1,58 @@
-"""The key from colours to class names. Lengths are in points."""
+"""The key from colours, markers or hatches to names. Lengths are in points."""
 
 import math
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.legend import Legend
-from matplotlib.patches import Patch
+from matplotlib.artist import Artist
 
-from harness.outputs.figures.lettering import CLASS_SIZE, wrapped
+from harness.outputs.figures.canvas import GAP, INCH, MARGIN, Canvas
+from harness.outputs.figures.lettering import SMALL_SIZE, wrapped
 
-_SWATCH, _AFTER_SWATCH, _BETWEEN_COLUMNS, _BETWEEN_LINES = 5.5, 2.0, 5.0, 1.5
+_AFTER_SAMPLE, _BETWEEN_LINES = 2.5, 1.5
 
 
-def add_legend(figure: Figure, colours: Mapping[str, str], room: float) -> tuple[Legend, float]:
-    """In as few lines as fit the room. Returns it with its height, for the caller to place by its top left corner."""
-    before = _SWATCH + _AFTER_SWATCH
-    names = [wrapped(name, CLASS_SIZE, room - before) for name in colours]
-    handles = [Patch(facecolor=colour, edgecolor="#777777", linewidth=0.25) for colour in colours.values()]
+def add_legend(
+    canvas: Canvas,
+    entries: Sequence[tuple[str, Artist]],
+    sample_width: float,
+    *,
+    size: float = SMALL_SIZE,
+    left: float | None = None,
+) -> None:
+    """Below all that is there, in as few lines as fit. Without `left`, it is centred."""
+    room = canvas.room if left is None else canvas.width - MARGIN - left
+    before, between = sample_width + _AFTER_SAMPLE, min(sample_width, 9.0)
+    names = [wrapped(name, size, room - before) for name, _ in entries]
     # The names go in afterwards: a legend drops those that start with an underscore.
-    legend = figure.legend(
-        handles,
+    legend = canvas.figure.legend(
+        [sample for _, sample in entries],
         ["-"] * len(names),
-        loc="upper left",
+        loc="upper center" if left is None else "upper left",
+        bbox_to_anchor=(canvas.width / 2 if left is None else left, canvas.top + GAP),
+        bbox_transform=canvas.points,
         frameon=False,
-        ncols=_columns([before + name.width for name in names], room),
-        fontsize=CLASS_SIZE,
+        ncols=_columns([before + name.width + between for name in names], room + between),
+        fontsize=size,
         borderpad=0,
         borderaxespad=0,
-        handlelength=_SWATCH / CLASS_SIZE,
-        handletextpad=_AFTER_SWATCH / CLASS_SIZE,
-        columnspacing=_BETWEEN_COLUMNS / CLASS_SIZE,
-        labelspacing=_BETWEEN_LINES / CLASS_SIZE,
+        handlelength=sample_width / size,
+        handleheight=0.8,
+        handletextpad=_AFTER_SAMPLE / size,
+        columnspacing=between / size,
+        labelspacing=_BETWEEN_LINES / size,
     )
     for entry, name in zip(legend.get_texts(), names, strict=True):
         entry.set(text=name.text, **name.style)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # characters that the font lacks are told of on saving
-        return legend, legend.get_window_extent().height * 72 / figure.dpi
+        canvas.advance(GAP + legend.get_window_extent().height * INCH / canvas.figure.dpi)
 
 
 def _columns(widths: Sequence[float], room: float) -> int:
-    def fits(columns: int) -> bool:
-        return bool(
-            sum(own.max() + _BETWEEN_COLUMNS for own in np.array_split(widths, columns)) <= room + _BETWEEN_COLUMNS
-        )
-
-    most = min(len(widths), int(room / _SWATCH))
-    fitting = [columns for columns in range(2, most + 1) if fits(columns)]
+    most = min(len(widths), int(room / min(widths)))
+    fitting = [
+        columns for columns in range(2, most + 1) if sum(own.max() for own in np.array_split(widths, columns)) <= room
+    ]
     return min(fitting, key=lambda columns: math.ceil(len(widths) / columns), default=1)

@@ -11,7 +11,8 @@ from harness.problems import printable
 
 # Both come with matplotlib. The first is cut like Times, which papers are set in; the second has more scripts.
 FACE, SPARE_FACE = "STIXGeneral", "DejaVu Sans"
-NAME_SIZE, SMALL_SIZE, CLASS_SIZE = 8.0, 7.0, 6.5
+NAME_SIZE, SMALL_SIZE, CLASS_SIZE, SMALLEST_SIZE = 8.0, 7.0, 6.5, 6.1
+NO_BREAK = "\N{NO-BREAK SPACE}"
 _LEADING, _BELOW_MIDDLE = 1.2, 0.25  # in ems
 _BOX = 1.2  # the width, in ems, of what stands for a character that no face has
 _SLACK = 1.02  # for kerning, and for the Times of whoever views an SVG
@@ -34,7 +35,7 @@ class Block:
 
     @property
     def height(self) -> float:
-        return len(self.lines) * self.size * _LEADING
+        return len(self.lines) * line_height(self.size)
 
     @property
     def style(self) -> dict[str, Any]:
@@ -52,6 +53,10 @@ def style(size: float) -> dict[str, Any]:
     return {"fontsize": size, "fontfamily": families, "parse_math": False, "usetex": False}
 
 
+def line_height(size: float) -> float:
+    return size * _LEADING
+
+
 def width_of(line: str, size: float) -> float:
     return sum(map(_advance, line)) * size * _SLACK
 
@@ -59,7 +64,7 @@ def width_of(line: str, size: float) -> float:
 def wrapped(text: str, size: float, room: float) -> Block:
     """Breaks after a space or a joining sign where it can, and within a word where it must."""
     lines, line, width = [], "", 0.0
-    for character in printable(text):
+    for character in NO_BREAK.join(map(printable, text.split(NO_BREAK))):
         width += width_of(character, size)
         while line and width > room and character != " ":
             cut = max(map(line.rfind, " _-/")) + 1 or len(line)
@@ -67,7 +72,17 @@ def wrapped(text: str, size: float, room: float) -> Block:
             line = line[cut:]
             width = width_of(line + character, size)
         line += character
-    return Block((*lines, line.rstrip()), size)
+    return Block(tuple(each.replace(NO_BREAK, " ") for each in (*lines, line.rstrip())), size)
+
+
+def shortened(text: str, size: float, room: float) -> Block:
+    """On one line. The middle gives way, since long names often differ only at their ends."""
+    line = whole = printable(text)
+    kept = min(len(whole), int(room))  # no letter is narrower than a point
+    while kept and width_of(line, size) > room:
+        kept -= 1
+        line = f"{whole[: (kept + 1) // 2]}\N{HORIZONTAL ELLIPSIS}{whole[len(whole) - kept // 2 :]}"
+    return Block((line,), size)
 
 
 def lacking(text: str) -> list[str]:

@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from harness.outputs.figures.lettering import FACE, lacking
-from harness.outputs.file_names import safe_name
 from harness.problems import Log, listed
 
 _SETTINGS: dict[str, Any] = {
@@ -19,6 +18,8 @@ _SETTINGS: dict[str, Any] = {
     "figure.dpi": 200,
     "savefig.dpi": 400,
     "text.hinting": "no_hinting",  # so that text is as wide in a PNG as in a PDF
+    "hatch.linewidth": 0.4,
+    "axes.linewidth": 0.5,
     "pdf.fonttype": 42,  # TrueType: conferences reject Type 3
     "ps.fonttype": 42,
     "svg.fonttype": "none",
@@ -48,15 +49,11 @@ class PaperFigure(Figure):
         return stream.getvalue()
 
 
-def file_name(dataset: str, video: str, format: str) -> str:
-    return f"timelines/{safe_name(dataset)}/{safe_name(video)}.{format}"
-
-
-def saved(figure: Figure, format: str, log: Log) -> bytes:
+def saved(figure: Figure, format: str, log: Log, place: str = "") -> bytes:
+    """`place` names a benchmark's figure, whose format is a key and no flag."""
     if format != "svg" and (boxes := lacking("".join(text.get_text() for text in figure.findobj(Text)))):
-        log.warn(
-            "", f"the font lacks characters of some names, which show as boxes: {listed(boxes)}. Use --format svg."
-        )
+        remedy = "Set `format: svg`." if place else "Use --format svg."
+        log.warn(place, f"the font lacks characters of some names, which show as boxes: {listed(boxes)}. {remedy}")
     stream = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # matplotlib's, one for each such character

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from harness.outputs.figures.colours import Colours
-from harness.outputs.table import ON_TEST
 from harness.problems import Log, quoted, suggestion
 from harness.results.tree import DatasetResult, ModelResult, SplitResult
 from harness.scoring.mistakes import KINDS, kinds_of
@@ -28,8 +27,7 @@ class Track:
     @property
     def title(self) -> str:
         seed = self.model.seeds[0].name
-        title = self.model.title if seed is None else f"{self.model.title} (seed {seed})"
-        return title + ON_TEST if self.model.chosen_on_test else title
+        return self.model.title if seed is None else f"{self.model.title} (seed {seed})"
 
     @cached_property
     def overlay(self) -> Overlay:
@@ -71,9 +69,19 @@ def typical_videos(dataset: DatasetResult) -> list[str]:
     return list(dict.fromkeys([order[0], order[len(order) // 2], order[-1]]))
 
 
+def median_video(dataset: DatasetResult) -> str:
+    videos = typical_videos(dataset)
+    return videos[len(videos) // 2]
+
+
 def names_for(model: ModelResult, videos: Sequence[str]) -> set[str]:
     """The names by which these can be asked for: a view goes by its own, and by its video's."""
     return {*videos, *(video.rpartition("/")[0] for video in videos if model.has_views)}
+
+
+def videos_of(dataset: DatasetResult) -> set[str]:
+    """The names of all that can be drawn."""
+    return {video for model in dataset.models for each in model.videos for video in names_for(model, each)}
 
 
 def chosen_videos(
@@ -82,10 +90,7 @@ def chosen_videos(
     datasets = [dataset for dataset in datasets if dataset.models]
     if not wanted:
         return [(dataset, video) for dataset in datasets for video in typical_videos(dataset)]
-    videos = [
-        {video for model in dataset.models for each in model.videos for video in names_for(model, each)}
-        for dataset in datasets
-    ]
+    videos = list(map(videos_of, datasets))
     chosen = []
     for video in dict.fromkeys(wanted):
         having = [(dataset, video) for dataset, own in zip(datasets, videos, strict=True) if video in own]

@@ -14,9 +14,10 @@ from matplotlib.image import imread
 import harness
 from harness.outputs.figures.bars import bars_of
 from harness.outputs.figures.colours import BACKGROUND
-from harness.outputs.figures.options import FigureOptions
+from harness.outputs.figures.options import TimelineOptions
 from harness.outputs.figures.timeline import timeline
 from harness.outputs.figures.tracks import chosen_videos, colours_of
+from harness.page import CVPR
 from harness.problems import Log
 from harness.scoring.protocol import Protocol
 from harness.scoring.scorer import Scorer
@@ -175,8 +176,8 @@ def test_a_dozen_long_titles_and_many_classes_fit(inches, scores):
 def test_any_number_of_scores_stand_under_their_headings(inches, headline):
     scorer = Scorer(Protocol("mine", scores=tuple(headline)), drawn.ROLES)
     (dataset,) = drawn.datasets(scorer, ours=[[[("aaabbbbccc", "aaaabbbccc")]]])
-    options = FigureOptions(inches=inches, title=True, scores=True, legend=True)
-    figure = timeline(dataset, "0-0", colours_of(dataset), 2, options)
+    options = TimelineOptions(width=inches, title=True, scores=True, legend=True)
+    figure = timeline(dataset, "0-0", colours_of(dataset), 2, options, CVPR)
     assert_printable(figure, inches)
     across = {text.get_text(): text.get_position()[0] for text in figure.axes[0].texts}
     assert set(map(scorer.title, headline)) <= set(across)

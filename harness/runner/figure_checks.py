@@ -1,0 +1,98 @@
+"""What a benchmark's figures ask of its rows and videos, checked before any scoring."""
+
+from collections.abc import Mapping, Sequence
+
+from harness.config.benchmark import Benchmark
+from harness.config.model import Entry
+from harness.figure_spec import EPOCH, KINDS, MULTIPLIERS, FigureSpec, number_in
+from harness.inputs.dataset.truth import Truth
+from harness.problems import Log, quoted, suggestion
+from harness.results.citation import Citation
+from harness.runner.packs import is_pack
+
+Places = Mapping[str, str]  # by key
+
+
+def check_figures(benchmark: Benchmark, cited: Sequence[Citation], truths: Mapping[str, Truth], log: Log) -> None:
+    """Raises at once, so that a slip in a figure costs no run. Rows' and tags' names are checked with the tables'."""
+    own_log = Log()
+    for name, spec in benchmark.paper.figures.items():
+        places = {key: place for (figure, key), place in benchmark.paper.figure_places.items() if figure == name}
+        datasets = [each.name for each in benchmark.datasets if each.name in spec.datasets or not spec.datasets]
+        rows = set(spec.row_names)
+        entries = [own for own in benchmark.entries if own.dataset in datasets and (own.name in rows or not rows)]
+        published = [
+            own
+            for own in cited
+            if own.dataset in datasets and own.method not in benchmark.model_names and (own.method in rows or not rows)
+        ]
+        if rows and (KINDS[spec.kind].needs_labels or spec.x == EPOCH):
+            for method in dict.fromkeys(own.method for own in published):
+                text = f"{quoted(method)} is a published row, which has only its final scores. This figure needs more."
+                own_log.error(places["rows"], f"{text} Remove it from `rows`.")
+        if spec.x == EPOCH:
+            _check_epochs(spec, entries, places["x"], own_log)
+        elif spec.x_tag:
+            tags = [(own.name, benchmark.paper.tags_of(own.name, own.model.tags)) for own in entries]
+            tags += [(own.method, dict(own.tags)) for own in published]
+            _check_numbers(spec, [(row, own.get(spec.x)) for row, own in tags], places, own_log)
+        # A video may be of a dataset that the flags leave out, or that could not be read.
+        if all(each in truths for each in spec.datasets or [*datasets, *benchmark.left_out.datasets]):
+            _check_videos(spec, [truths[each] for each in datasets], entries, places, own_log)
+    log.absorb(own_log)
+    if own_log.failed:
+        log.raise_problems()
+
+
+def _check_epochs(spec: FigureSpec, entries: Sequence[Entry], place: str, log: Log) -> None:
+    """Without `rows`, the figure shows the models that have epochs, so one is enough."""
+    lacking = [entry.name for entry in entries if "{epoch}" not in entry.model.path]
+    if spec.row_names or len(lacking) == len(entries):
+        for name in dict.fromkeys(lacking):
+            remedy = "Add {epoch} to its path" + (", or remove it from `rows`." if spec.row_names else ".")
+            log.error(place, f"`x` is `epoch`, but {quoted(name)} has no epochs. {remedy}", "epochs")
+
+
+def _check_numbers(spec: FigureSpec, tags: Sequence[tuple[str, str | None]], places: Places, log: Log) -> None:
+    """`tags` holds each row's name and its value of `x`, once for each dataset."""
+    numbers = {}
+    for row, tag in dict.fromkeys(tags):
+        if tag is None:
+            if spec.row_names:
+                remedy = f"Add `{row}: {{{spec.x}: ...}}` under the benchmark's `tags`, or remove it from `rows`."
+                log.error(places["x"], f"{quoted(row)} has no tag {spec.x}. {remedy}", "no tag")
+        elif (found := number_in(tag)) is None:
+            text = f"{quoted(row)} has {spec.x} {quoted(tag)}, which is not a number."
+            log.error(places["x"], f"{text} Write it as 12, 1e-3, 0.8M or 10%, or name other `rows`.", "no number")
+        elif spec.log and found[0] <= 0:
+            text = f"{quoted(row)} has {spec.x} {tag}, which has no place on a log axis."
+            log.error(places["log"], f"{text} Remove `log`, or name the other rows in `rows`.", "log")
+        else:
+            numbers[f"{quoted(row)} has {spec.x} {tag}"] = found
+    if other_units := _in_other_units(numbers):
+        log.warn(places["x"], f"{other_units}. If both mean the same unit, write them the same way.")
+
+
+def _in_other_units(numbers: Mapping[str, tuple[float, str]]) -> str:
+    """1.2 beside 0.8M was probably meant as 1.2M, and 0.5 beside 10% as 50%. But 500 beside 1k is what it says."""
+    bare = [(abs(value), text) for text, (value, sign) in numbers.items() if value and not sign]
+    signed = [(abs(value), sign, text) for text, (value, sign) in numbers.items() if sign]
+    if not (bare and signed):
+        return ""
+    (value, text), (least, sign, other) = min(bare), min(signed)
+    return f"{text}, and {other}" if sign not in MULTIPLIERS or 1000 * value < least else ""
+
+
+def _check_videos(
+    spec: FigureSpec, truths: Sequence[Truth], entries: Sequence[Entry], places: Places, log: Log
+) -> None:
+    splits = [(name, split) for truth in truths for name, split in truth.splits.items()]
+    if spec.split and spec.split not in (names := dict(splits)):
+        log.error(places["split"], f"its datasets have no split {quoted(spec.split)}. {suggestion(spec.split, names)}")
+        return
+    known = dict.fromkeys(video for name, split in splits if spec.split in ("", name) for video in split.videos)
+    has_views = any(entry.model.has_views or is_pack(entry) for entry in entries)
+    for video in spec.video:
+        if video not in known and not (has_views and video.rpartition("/")[0] in known):
+            where = f"split {spec.split} has" if spec.split else "its datasets have"
+            log.error(places["video"], f"{where} no video {quoted(video)}. {suggestion(video, known, most=3)}")
