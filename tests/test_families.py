@@ -29,7 +29,7 @@ from tests.helpers import (
     write_model,
     write_yaml,
 )
-from tests.test_figures import legend
+from tests.test_timelines import legend
 
 CLUSTERS = {"a": 7, "b": 12, "c": 2, ".": 40}
 CTE_FILES = "unsup_temp_embed/test_data/features/segmentation/{video}_*iter0.txt"
