@@ -49,7 +49,9 @@ def holds(ours, stored):
 
 
 def assert_same_columns(ours, stored):
-    pd.testing.assert_frame_equal(ours[list(stored)], stored, check_dtype=False, rtol=1e-10)
+    ends = [name for name in stored if name in ("low", "high")]  # older scipy has t's quantiles to nine digits only
+    for names, tolerance in ((ends, {"atol": 1e-6, "rtol": 0}), (list(stored.drop(columns=ends)), {"rtol": 1e-10})):
+        pd.testing.assert_frame_equal(ours[names], stored[names], check_dtype=False, **tolerance)
 
 
 def assert_holds_all_of(ours, name):
