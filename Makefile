@@ -1,14 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
+OLDEST_PYTHON ?= python3.10
 REAL ?= ../shared/real
+# A file's tests stay in one process, so that a browser starts once.
+SIDE_BY_SIDE ?= --numprocesses auto --maxprocesses 8 --dist loadfile
+# These test files use every dependency between them.
+EVERY_LIBRARY := promises
 
-.PHONY: demo test lint bench results
+.PHONY: demo test test-oldest lint bench results
 
 demo: .venv/has-package
 	$(BIN)/tas-harness demo
 
 test: .venv/has-test
-	$(BIN)/pytest
+	$(BIN)/pytest $(SIDE_BY_SIDE)
+
+test-oldest: .venv/has-oldest
+	.venv/oldest/bin/pytest $(SIDE_BY_SIDE) $(EVERY_LIBRARY:%=tests/test_%.py)
 
 lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .
@@ -34,6 +42,13 @@ results: .venv/has-package
 # For CI alone: `make test` stays light, and skips the tests that need PyTorch.
 .venv/has-torch: .venv/has-package
 	$(BIN)/pip install --quiet torch==2.13.0
+	touch $@
+
+# The oldest Python, with each dependency at the lowest version that pyproject.toml allows.
+.venv/has-oldest: pyproject.toml
+	$(OLDEST_PYTHON) -m venv --clear .venv/oldest
+	sed -n '/^dependencies = /,/^]/s/ *"\(.*\)>=\(.*\)",.*/\1==\2/p' pyproject.toml > .venv/oldest/lowest.txt
+	.venv/oldest/bin/pip install --quiet --requirement .venv/oldest/lowest.txt --editable '.[test]'
 	touch $@
 
 .venv/has-%: .venv/has-package
