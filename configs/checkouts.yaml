@@ -1,5 +1,5 @@
-# How `eval` and `init` know a method's checkout. Each goes by the name of its bundled benchmark, which gives its labels'
-# folder, its predictions' path and its protocol. A marker is a path that none of the others has; a fork shares its parent's.
+# How `eval` and `init` know a method's checkout. The bundled benchmark of the same name gives its labels' folder, its
+# predictions' paths and its protocol. A marker is a file that only this method and its forks have.
 ms-tcn:
   title: MS-TCN
   markers: [batch_gen.py]
@@ -32,6 +32,9 @@ c2f-tcn:
   saves_beside_labels: true
   on_labels: C2F-TCN has no folder of its own for them, so give the one that you gave to it.
   on_predictions: That path starts at the folder that you gave to C2F-TCN, which --data names.
+  note: >-
+    C2F-TCN's paper reports the predictions in testtime_augmentation_split<k>, which its eval.py writes.
+    Those in predict_<dataset> have no test-time augmentation.
 ltcontext:
   title: LTContext
   markers: [ltc/model/ltcontext.py]
@@ -43,3 +46,18 @@ fact:
   on_predictions: >-
     Its own code saves only a pickle, which is never opened. The manual's page on file formats has the few lines
     that save this file.
+dest:
+  title: DeST
+  markers: [libs/models/DeST_tcn.py]
+  forked_from: [asrf]
+lady:
+  title: LaDy
+  markers: [libs/models/LaDy.py]
+  forked_from: [asrf, dest]
+  benchmark: dest
+lasa:
+  title: LaSA
+  markers: [libs/models/LaSA.py]
+  forked_from: [asrf, dest]
+  benchmark: dest
+  on_predictions: Its own code saves none, so save each test video's class ids there with numpy.save.

@@ -1,6 +1,8 @@
 """Each bundled method, on an imitation of its checkout: synthetic labels, laid out as its code lays them out."""
 
+import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -23,6 +25,7 @@ OWN_NAMES = {
 }
 HEADER = "### Frame level recognition: ###\n"
 USUAL = "results/{dataset}/split_{split}/{video}"
+AUGMENTED = "results/supervised_C2FTCN/split{split}/testtime_augmentation_split{split}/{video}.txt"
 # Its markers, labels and predictions, and its own evaluator's protocol.
 CHECKOUTS = {
     "ms-tcn": (["batch_gen.py"], "data", USUAL, "mstcn"),
@@ -121,7 +124,7 @@ def board(cli, *arguments):
 
 def test_every_bundled_method_is_known_and_imitated():
     known = {method.name for method in methods()}
-    assert set(bundled.names("benchmark")) - {"public-runs"} <= known == {*CHECKOUTS, "fact"}
+    assert set(bundled.names("benchmark")) - {"public-runs"} <= known == {*CHECKOUTS, "fact", "dest", "lady", "lasa"}
 
 
 def test_the_imitation_tells_the_protocols_apart():
@@ -228,6 +231,46 @@ def test_c2f_tcn_saves_beside_labels_that_have_a_csv_mapping(cli, refused, folde
     assert board(cli, "benchmark.yaml") == {("c2f-tcn", "50salads"): expected("50salads", "bcn")}
     shutil.rmtree(absent := f"{folder}/results/supervised_C2FTCN/split1")
     assert absent in refused("eval", "--dataset=50salads", "--data", folder)
+
+
+@pytest.mark.parametrize("saved", [["c2f-tcn-augmented"], ["c2f-tcn"], ["c2f-tcn-augmented", "c2f-tcn"]], ids="+".join)
+def test_c2f_tcns_two_folders_are_two_models_and_only_one_is_the_papers(cli, saved):
+    mark("c2f-tcn")
+    write_labels("store/50salads", "50salads")
+    paths = {"c2f-tcn": CHECKOUTS["c2f-tcn"][2], "c2f-tcn-augmented": AUGMENTED}
+    guesses = {"c2f-tcn": GUESS | {"b": "a" * 12}, "c2f-tcn-augmented": GUESS}
+    for name in saved:
+        write_predictions(f"store/50salads/{paths[name]}", "50salads", guess=guesses[name])
+    rows = {(name, "50salads"): expected("50salads", "bcn", guesses[name]) for name in saved}
+
+    flags = ["--dataset=50salads", "--data=store"]
+    outcome = cli("eval", *flags, "--split=all")
+    assert printed(outcome) == rows[saved[0], "50salads"]
+    assert "predict_<dataset> have no test-time augmentation" in outcome.err
+    other = re.findall(r"also scored \S+predict_50salads\S+: Acc: ([\d.]+)", outcome.err)
+    assert other == [f"{rows[name, '50salads'].expected[-1]:.4f}" for name in saved[1:]]
+    for name in saved:
+        folder = Path("store/50salads", paths[name].format(split=1, dataset="50salads", video="")).parent
+        assert printed(cli("eval", *flags, "--result_dir", folder)) == rows[name, "50salads"]
+
+    cli("init", "--data=store")
+    for benchmark in (["benchmark.yaml"], ["c2f-tcn", *flags, "--root=store/50salads"]):
+        assert board(cli, *benchmark) == rows
+        models = json.loads(Path("out/run.json").read_text())["configuration"]["models"]
+        reproducing = [name for name, keys in models.items() if keys["datasets"]["50salads"]["reproduces"]]
+        assert reproducing == [name for name in saved if name == "c2f-tcn-augmented"]
+
+
+def test_c2f_tcns_released_checkpoints_in_a_folder_of_any_name(cli, refused):
+    mark("c2f-tcn")
+    write_labels("morning", "breakfast")
+    for command in (["eval", "--dataset=breakfast"], ["run", "c2f-tcn", "--dataset=breakfast", "--root=morning"]):
+        message = refused(*command, "--data=morning")
+        assert "testtime_augmentation_split" in message
+        assert "predict_" in message
+    write_predictions(f"morning/{AUGMENTED}", "breakfast")
+    assert "morning: was taken for breakfast" in cli("init", "--data=morning").err
+    assert board(cli, "benchmark.yaml") == {("c2f-tcn-augmented", "breakfast"): expected("breakfast", "bcn")}
 
 
 def test_ltcontexts_runs_are_matched_to_their_splits(cli, refused):

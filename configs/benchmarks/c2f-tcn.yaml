@@ -1,11 +1,18 @@
 # C2F-TCN saves under the folder that you give to it. Name that folder with --root, its dataset with --dataset, and the
 # folder that holds the dataset's with --data.
-note: Predictions from a checkout of C2F-TCN, under the protocol of the code released with its paper.
+note: >-
+  Predictions from a checkout of C2F-TCN, under the protocol of the code released with its paper. The paper's scores are
+  with test-time augmentation.
 data: data
 datasets: [gtea, 50salads, breakfast]
 protocol: bcn
 models:
-  c2f-tcn:
-    title: C2F-TCN (this run)
-    path: results/supervised_C2FTCN/split{split}/predict_{dataset}/{video}.txt
+  c2f-tcn-augmented:  # written by its eval.py
+    title: C2F-TCN (this run, test-time augmentation)
+    path: results/supervised_C2FTCN/split{split}/testtime_augmentation_split{split}/{video}.txt
+    optional: true
     reproduces: C2F-TCN
+  c2f-tcn:  # written by its train.py
+    title: C2F-TCN (this run, no augmentation)
+    path: results/supervised_C2FTCN/split{split}/predict_{dataset}/{video}.txt
+    optional: true

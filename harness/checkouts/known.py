@@ -1,7 +1,7 @@
 """The methods whose checkouts are known by their files, and the protocol that follows."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from harness.config.benchmark_file import load_benchmark
 from harness.config.model import Model
 from harness.config.protocol import DEFAULT
 from harness.problems import Log, in_prose
+from harness.scoring.protocol import Protocol
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,14 @@ class Method:
     title: str
     markers: tuple[str, ...]
     markers_are_inherited: bool = False  # its descendants have them too, so they count only where no other does
+    forked_from: tuple[str, ...] = ()  # methods whose markers its checkout may have too
+    benchmark: str | None = None  # where that has another name
     protocol: str | None = None  # of its own evaluator, where that is not its benchmark's
     other_paths: tuple[str, ...] = ()
     saves_beside_labels: bool = False
     on_labels: str = ""  # advice where they are not found
     on_predictions: str = ""
+    note: str = ""  # said by `eval` and `init` once they have found predictions
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class Checkout:
 
     @cached_property
     def benchmark(self) -> Benchmark:
-        return load_benchmark(Request(str(bundled.path("benchmark", self.method.name))), Log())
+        return load_benchmark(Request(str(bundled.path("benchmark", self.method.benchmark or self.method.name))), Log())
 
     @property
     def data(self) -> Path:
@@ -49,17 +53,21 @@ class Checkout:
     def warning(self) -> str:
         return self.benchmark.settings.warning
 
-    def model_on(self, dataset: str) -> Model:
-        """How its predictions are read. A dataset that its benchmark lacks is read like the first that it has."""
+    def models_on(self, dataset: str) -> dict[str, Model]:
+        """Its benchmark's models. A dataset that the benchmark lacks is read like one that it has."""
         entries = self.benchmark.entries
-        own = [entry for entry in entries if entry.dataset == dataset]
-        return (own or [entry for entry in entries if "{dataset}" in entry.model.path])[0].model
+        if own := {entry.name: entry.model for entry in entries if entry.dataset == dataset}:
+            return own
+        like = next((entry for entry in entries if "{dataset}" in entry.model.path), entries[0]).dataset
+        folder = next(each.folder or like for each in self.benchmark.datasets if each.name == like)
+        return {
+            name: replace(model, path=model.path.replace(f"/{folder}/", "/{dataset}/"), reproduces=None)
+            for name, model in self.models_on(like).items()
+        }
 
     def advice_on_predictions(self, dataset: str) -> str:
-        method = self.method
-        return (
-            f"{method.title}'s predictions should be at {self.model_on(dataset).path}. {method.on_predictions}".strip()
-        )
+        paths = " or ".join(model.path for model in self.models_on(dataset).values())
+        return f"{self.method.title}'s predictions should be at {paths}. {self.method.on_predictions}".strip()
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,8 @@ def recognise(folder: Path, log: Log) -> Checkout | None:
         for method in methods()
         if (markers := tuple(marker for marker in method.markers if os.path.isfile(folder / marker)))
     ]
+    parents = {name for each in marked for name in each.method.forked_from}
+    marked = [each for each in marked if each.method.name not in parents]
     marked = [each for each in marked if not each.method.markers_are_inherited] or marked
     if not marked:
         return None
@@ -95,6 +105,11 @@ def choose_protocol(given: str | None, checkout: Checkout | None) -> ProtocolCho
     method = checkout.method
     reason = f"that of {method.title}'s own evaluator, since the folder has its {checkout.markers[0]}"
     return ProtocolChoice(method.protocol or checkout.benchmark.settings.protocol, reason)
+
+
+def further_metrics(checkout: Checkout | None, protocol: Protocol) -> tuple[str, ...]:
+    """What the checkout's evaluator prints besides the usual five."""
+    return checkout.benchmark.settings.metrics if checkout and protocol.family == "supervised" else ()
 
 
 @cache

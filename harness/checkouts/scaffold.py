@@ -4,32 +4,32 @@ import json
 import os
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-
-import yaml
 
 from harness.atomic import staging, swap_in
 from harness.checkouts.known import ProtocolChoice
-from harness.checkouts.saved import Found
+from harness.checkouts.saved import SavedModel
 from harness.checkouts.survey import Survey
+from harness.checkouts.usual_layout import bundled_original
 from harness.config import bundled
-from harness.config.dataset import Dataset, bundled_dataset
+from harness.config.dataset import Dataset, ListFiles, Listing
 from harness.config.model import Model
 from harness.problems import InputError, Log, counted, listed
 
 _SAYS_NOTHING = {"", "result", "results", "prediction", "predictions", "output", "outputs", "runs"}
-_READING = ("labels", "stride")  # the keys by which checkouts' benchmarks say how to read them
+_COPIED = ("labels", "stride", "reproduces")  # from a model of the checkout's benchmark
 Keys = dict[str, str]  # each key's YAML, with any comment
 
 
-def scaffold(top: Path, found: Survey, protocol: ProtocolChoice, file: Path, log: Log) -> str:
+def scaffold(top: Path, found: Survey, protocol: ProtocolChoice, metrics: Sequence[str], file: Path, log: Log) -> str:
     """Returns what to tell the user."""
     usable = {}
     for model, by_dataset in found.models.items():
         for name, each in by_dataset.items():
-            if each.broken:
-                log.warn(each.path, f"split {listed(sorted(each.broken))} of {name} lacks videos, and was left out.")
-        if whole := {name: each for name, each in by_dataset.items() if each.whole - each.broken}:
+            if each.partial:
+                log.warn(each.path, f"split {listed(sorted(each.partial))} of {name} lacks videos, and was left out.")
+        if whole := {name: each for name, each in by_dataset.items() if each.complete - each.partial}:
             usable[model] = whole
     if not usable:
         raise InputError(
@@ -39,11 +39,12 @@ def scaffold(top: Path, found: Survey, protocol: ProtocolChoice, file: Path, log
         )
     models = dict(zip(_names(list(usable)), usable.values(), strict=True))
     datasets = [dataset for name, dataset in found.datasets.items() if any(name in each for each in models.values())]
-    references = {each.name: each.name if _is_bundled(each) else f"{each.name}.yaml" for each in datasets}
+    references = {each.name: each.name if each == bundled_original(each) else f"{each.name}.yaml" for each in datasets}
     files = {references[each.name]: _dataset_file(each) for each in datasets if references[each.name] != each.name}
     if file.name in files:
         raise InputError(f"{file} is needed for the dataset of that name. Give another --output.")
-    files[file.name] = _benchmark_file(found, references, models, _protocol_line(protocol, file))
+    scoring = [_protocol_line(protocol, file), *([f"metrics: {_list(list(metrics))}"] if metrics else [])]
+    files[file.name] = _benchmark_file(found, references, models, scoring)
     if taken := [file.with_name(name) for name in files if os.path.lexists(file.with_name(name))]:
         raise InputError(
             f"{listed(taken)} is already there, and is never overwritten. Move it, or give another --output."
@@ -59,10 +60,6 @@ def _where_to_save(found: Survey) -> str:
     if found.checkout is None:
         return "They should lie in <dataset>/split_<k>/ or <Dataset>-Trained-S<k>/."
     return found.checkout.advice_on_predictions(next(iter(found.datasets), ""))
-
-
-def _is_bundled(dataset: Dataset) -> bool:
-    return dataset.name in bundled.names("dataset") and dataset == bundled_dataset(dataset.name)
 
 
 def _protocol_line(protocol: ProtocolChoice, file: Path) -> str:
@@ -100,13 +97,13 @@ def _list(items: list[str]) -> str:
 
 
 def _benchmark_file(
-    found: Survey, references: dict[str, str], models: dict[str, dict[str, Found]], protocol: str
+    found: Survey, references: dict[str, str], models: dict[str, dict[str, SavedModel]], scoring: list[str]
 ) -> str:
     lines = [
         "# Paths start at the folder in which `tas-harness init` was run. From elsewhere, name it with --root.",
         f"data: {_scalar(found.data.as_posix())}",
         f"datasets: {_list(list(references.values()))}",
-        protocol,
+        *scoring,
         *([f"warning: {_scalar(' '.join(found.warnings))}  # remove it once that is done"] if found.warnings else []),
         "# cite: [MS-TCN, ASFormer]  # published rows to show beside yours",
         "models:  # rename them as you like",
@@ -126,10 +123,10 @@ def _benchmark_file(
     return "\n".join(lines) + "\n"
 
 
-def _model_keys(found: Found, dataset: Dataset) -> Keys:
+def _model_keys(found: SavedModel, dataset: Dataset) -> Keys:
     keys = {"path": _scalar(found.path)}
-    keys |= {key: str(value) for key in _READING if (value := getattr(found.model, key)) != getattr(Model, key)}
-    splits = [split for split in dataset.splits if split in found.whole - found.broken]
+    keys |= {key: str(value) for key in _COPIED if (value := getattr(found.model, key)) != getattr(Model, key)}
+    splits = [split for split in dataset.splits if split in found.complete - found.partial]
     if len(splits) < len(dataset.splits):
         keys["splits"] = f"{_list(splits)}  # of {len(dataset.splits)}, so this row is not ranked"
     if "{epoch}" in found.path:
@@ -138,19 +135,29 @@ def _model_keys(found: Found, dataset: Dataset) -> Keys:
 
 
 def _dataset_file(dataset: Dataset) -> str:
-    if dataset.name in bundled.names("dataset"):
-        own = {"mapping": dataset.mapping} | ({"root": dataset.root} if dataset.root else {})
-        keys = yaml.safe_load(bundled.path("dataset", dataset.name).read_bytes()) | own
-        return yaml.safe_dump(keys, sort_keys=False, allow_unicode=True)
+    root = [f"root: {_scalar(dataset.root)}"] if dataset.root else []
+    splits = ["splits:", *(f"  {split}: {_list_file(listing)}" for split, listing in dataset.splits.items())]
+    if original := bundled_original(dataset):
+        lines = [f"extends: {dataset.name}", *root, *(splits if dataset.splits != original.splits else [])]
+        return "\n".join(lines) + "\n"
+    truth = dataset.ground_truth
     lines = [
         f"name: {_scalar(dataset.name)}",
-        *([f"root: {_scalar(dataset.root)}"] if dataset.root else []),
+        *root,
         "# fps: 30  # for time axes in seconds",
-        f"ground_truth: {dataset.ground_truth.path}",
+        "ground_truth:",
+        f"  path: {truth.path}",
+        *([f"  labels: {truth.labels}"] if truth.labels else []),
         f"mapping: {dataset.mapping}" if dataset.mapping else "# mapping: mapping.txt  # for predictions that hold ids",
         f"background: {'' if dataset.background is None else _list(list(dataset.background))}"
         "  # classes that Edit and F1 leave out: check this",
-        "splits:",
-        *(f"  {split}: {_scalar(str(file))}" for split, file in dataset.splits.items()),
+        *splits,
     ]
     return "\n".join(lines) + "\n"
+
+
+def _list_file(listing: Listing) -> str:
+    if not isinstance(listing, ListFiles):
+        return _scalar(str(listing))
+    (file,) = listing.files  # one of DeST's lists
+    return f"{{path: {_scalar(file.path, in_list=True)}, columns: {{video: label}}}}"

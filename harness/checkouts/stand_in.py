@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from harness.checkouts.known import Checkout
-from harness.checkouts.saved import Found, found_at, layouts_of, saved_by
-from harness.checkouts.usual_layout import DATA, RESULTS, SPLIT_FOLDER, holds_labels, usual_dataset
+from harness.checkouts.known import Checkout, further_metrics
+from harness.checkouts.saved import SavedModel, found_at, layouts_of, saved_by
+from harness.checkouts.usual_layout import DATA, RESULTS, SPLIT_FOLDER, dataset_name, holds_labels, usual_dataset
+from harness.config import bundled
 from harness.config.benchmark import Benchmark
-from harness.config.dataset import Dataset, Expected
+from harness.config.dataset import Dataset, Expected, bundled_dataset
 from harness.config.model import Entry, Model
 from harness.config.protocol import load_protocol
 from harness.config.source import PLACEHOLDER
@@ -17,29 +18,44 @@ from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
 from harness.problems import InputError, Log, command_line, listed, quoted, suggestion
 
+_USUAL = SavedModel(Path(), Model(f"{RESULTS}/{SPLIT_FOLDER}"), RESULTS)
+
 
 def stand_in(
     checkout: Checkout | None, name: str, split: str, data: str | None, results: str | None, protocol: str, log: Log
-) -> Benchmark:
+) -> tuple[Benchmark, Truth | None]:
     """`data` and `results` are the folders that the user named. Whatever is not found is left for scoring to report."""
     labels = _labels_folder(checkout, name, data)
-    dataset = _on_split(usual_dataset(name, labels, log), split, log)
+    dataset = _on_split(usual_dataset(name, labels, Path(), log), split, log)
     chosen = load_protocol(protocol, Path(), "--protocol", log)
     log.raise_problems()
     folder = None if results is None else Path(results).expanduser()
-    truth = read_truth(dataset, labels, Log())
+    truth = read_truth(dataset, labels, log.about(f"dataset {dataset.name}"))
     found = _saved(checkout, truth, labels, folder) if truth else []
-    own = _only(found, dataset) if found else _expected(checkout, name, labels, folder)
-    model = replace(own.model, title=own.path, splits=dataset.split_names)
-    entry = Entry(own.variant or results or (checkout.method.name if checkout else RESULTS), name, model, own.start)
-    return Benchmark([dataset], [entry], chosen, data=labels.parent)
+    models = _to_score(found, checkout, dataset) if found else [_expected(checkout, dataset.name, labels, folder)]
+    entries = [
+        Entry(
+            each.name,
+            dataset.name,
+            replace(each.model, title=each.path, splits=dataset.split_names, reproduces=None),
+            each.start,
+        )
+        for each in models
+    ]
+    benchmark = Benchmark([dataset], entries, chosen, data=labels.parent)
+    return replace(benchmark, settings=replace(benchmark.settings, metrics=further_metrics(checkout, chosen))), truth
 
 
 def _labels_folder(checkout: Checkout | None, name: str, data: str | None) -> Path:
+    known = dataset_name(name)
+    names = [bundled_dataset(known).folder or name, name] if known in bundled.names("dataset") else [name]
     if data is not None:
-        given = Path(data).expanduser()
-        return given if holds_labels(given) and not os.path.isdir(given / name) else given / name
-    places = [Path(DATA, name)] if checkout is None else [checkout.data / name, Path(DATA, name)]
+        parents = [Path(data).expanduser()]
+    else:
+        parents = [Path(DATA)] if checkout is None else [checkout.data, Path(DATA)]
+    places = [parent / each for parent in parents for each in names]
+    if data is not None and holds_labels(parents[0]):
+        places.append(parents[0])
     return next(filter(os.path.isdir, places), places[0])
 
 
@@ -47,6 +63,8 @@ def _on_split(dataset: Dataset, split: str, log: Log) -> Dataset:
     if split == "0" and split in dataset.splits:
         log.warn("--split", "0 means the mean over all splits, although this dataset has a split 0.")
     if split in dataset.splits and split != "0":
+        if len(dataset.splits) == 1:
+            return dataset
         return replace(dataset, splits={split: dataset.splits[split]}, expect=Expected())
     if split not in ("0", "all") and dataset.splits:
         remedy = suggestion(split, [*dataset.splits, "all"])
@@ -54,33 +72,47 @@ def _on_split(dataset: Dataset, split: str, log: Log) -> Dataset:
     return dataset
 
 
-def _saved(checkout: Checkout | None, truth: Truth, labels: Path, given: Path | None) -> list[Found]:
+def _saved(checkout: Checkout | None, truth: Truth, labels: Path, given: Path | None) -> list[SavedModel]:
     """MS-TCN's layout serves in any checkout. A given folder may be any of those along the checkout's own path."""
-    usual = Model(f"{RESULTS}/{SPLIT_FOLDER}")
     if given is None:
-        return (saved_by(checkout, truth, labels) if checkout else []) or found_at(Path(), usual, truth)
-    own = layouts_of(checkout, truth.dataset.name) if checkout else []
-    tails = [Model(SPLIT_FOLDER), *(tail for model in own or [usual] for tail in _tails(model))]
-    return next(filter(None, (found_at(given, tail, truth) for tail in tails)), [])
+        return (saved_by(checkout, truth, labels) if checkout else []) or found_at(_USUAL, truth)
+    if found := found_at(SavedModel(given, Model(SPLIT_FOLDER), str(given)), truth):
+        return found
+    layouts = layouts_of(checkout, truth.dataset.name) if checkout else [_USUAL]
+    for depth in range(max(len(PurePosixPath(layout.model.path).parts) for layout in layouts) + 1):
+        tails: dict[str, SavedModel] = {}
+        for tail in (_tail(layout, depth, given) for layout in layouts):
+            # Where two layouts end alike, nothing tells which of them the folder is.
+            tails[tail.path] = replace(tail, name=str(given)) if tail.path in tails else tail
+        if found := [each for tail in tails.values() for each in found_at(tail, truth)]:
+            return found
+    return []
 
 
-def _tails(model: Model) -> list[Model]:
-    parts = PurePosixPath(model.path).parts
-    return [replace(model, path="/".join(parts[first:]) or ".") for first in range(len(parts) + 1)]
+def _tail(layout: SavedModel, depth: int, given: Path) -> SavedModel:
+    """The layout, with the given folder in place of its first `depth` folders."""
+    path = "/".join(PurePosixPath(layout.model.path).parts[depth:]) or "."
+    return replace(layout, start=given, model=replace(layout.model, path=path))
 
 
-def _expected(checkout: Checkout | None, name: str, labels: Path, given: Path | None) -> Found:
+def _expected(checkout: Checkout | None, name: str, labels: Path, given: Path | None) -> SavedModel:
     """Where predictions should have been. A given folder stands for those that begin the path, up to a placeholder."""
-    model = layouts_of(checkout, name)[0] if checkout else Model(f"{RESULTS}/{SPLIT_FOLDER}")
+    layout = layouts_of(checkout, name)[0] if checkout else _USUAL
     if given is None:
-        return Found(labels if checkout and checkout.method.saves_beside_labels else Path(), model)
-    return Found(given, next(tail for tail in _tails(model) if PLACEHOLDER.search(tail.path.partition("/")[0])))
+        return replace(layout, start=labels) if checkout and checkout.method.saves_beside_labels else layout
+    parts = PurePosixPath(layout.model.path).parts
+    return _tail(layout, next(depth for depth, part in enumerate(parts) if PLACEHOLDER.search(part)), given)
 
 
-def _only(found: Sequence[Found], dataset: Dataset) -> Found:
+def _to_score(found: Sequence[SavedModel], checkout: Checkout | None, dataset: Dataset) -> Sequence[SavedModel]:
+    """The folders that one run writes are all scored, the paper's first. Among several runs, the user must choose."""
     if len(found) == 1:
-        return found[0]
-    folders = [each.folder(dataset.name, min(each.whole | each.broken)) for each in found]
+        return found
+    names = [each.name for each in found]
+    if checkout and len(set(names)) == len(names) and set(names) <= checkout.models_on(dataset.name).keys():
+        complete = [each for each in found if each.complete == set(dataset.split_names)]
+        return sorted(complete, key=lambda each: not each.model.reproduces) or found
+    folders = [each.first_folder(dataset.name) for each in found]
     text = f"{len(found)} models have predictions of {dataset.name} here: {listed(folders, 10)}."
     if len(dataset.split_names) == 1:
         remedy = f"Choose one, as with --result_dir {command_line(folders[:1])}, or score them all:"

@@ -1,5 +1,6 @@
 """Finding the datasets and the models' predictions that a folder holds."""
 
+import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -7,9 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.checkouts.known import Checkout, recognise
-from harness.checkouts.saved import Found, saved_by
-from harness.checkouts.usual_layout import DATA, holds_labels, usual_dataset
-from harness.config import bundled
+from harness.checkouts.saved import SavedModel, saved_by
+from harness.checkouts.usual_layout import DATA, classes_in, holds_labels, is_skeleton, mapping_in, usual_dataset
 from harness.config.dataset import Dataset
 from harness.config.model import Model
 from harness.config.source import fill
@@ -18,13 +18,13 @@ from harness.inputs.dataset.truth_files import read_truth
 from harness.inputs.formats import DECODERS
 from harness.problems import InputError, Log, listed
 
-_NOT_ENTERED = {"features", "groundTruth", "splits", "site-packages", "node_modules", "__pycache__"}
+_NOT_ENTERED = {"features", "groundTruth", "gt_arr", "splits", "site-packages", "node_modules", "__pycache__"}
 _SPLIT = re.compile(r"(split[-_]?)(\w+)")
 _DIFFACT = re.compile(r"(.+)-Trained-S(\d+)")
 _SWEEP = re.compile(r"(?<![A-Za-z])((seed|epoch)[-_]?)\d+")
 
 Folder = tuple[Path, set[str]]  # with the names of its files
-Models = dict[tuple[str, ...], dict[str, Found]]  # by the folders that tell a model apart, then by dataset
+Models = dict[tuple[str, ...], dict[str, SavedModel]]  # by the folders that tell a model apart, then by dataset
 
 
 @dataclass(frozen=True)
@@ -43,15 +43,16 @@ def survey(top: Path, given_data: Path | None, log: Log) -> Survey:
     checkouts = {folder: known for folder, _ in folders if (known := recognise(folder, log))}
     own = checkouts.get(top)
     labelled = _labelled(top, folders, own, given_data, log)
-    truths = {truth.dataset.name: truth for folder in labelled if (truth := _truth_in(folder, own, log))}
+    truths = {truth.dataset.name: truth for folder in labelled if (truth := _truth_in(folder, top, own, log))}
 
     data = labelled[0].parent
     models, taken = _in_usual_layouts(top, folders, truths)
     for checkout in checkouts.values():
         for name, truth in truths.items():
-            for found in saved_by(checkout, truth, Path(truth.dataset.root or data / name)):
-                if found.folder(name, min(found.whole | found.broken)) not in taken:
-                    key = (*checkout.folder.relative_to(top).parts, found.variant or checkout.method.name)
+            labels = Path(truth.dataset.root or data / (truth.dataset.folder or name))
+            for found in saved_by(checkout, truth, labels):
+                if found.first_folder(name) not in taken:
+                    key = (*checkout.folder.relative_to(top).parts, found.name)
                     while name in models.setdefault(key, {}):  # two of its paths give one name
                         key += ("",)
                     models[key][name] = found
@@ -64,18 +65,17 @@ def _labelled(top: Path, folders: Sequence[Folder], own: Checkout | None, given:
     if given is not None:
         if found := [given] if holds_labels(given) else sorted(filter(holds_labels, given.glob("*"))):
             return found
-        raise InputError(
-            f"--data: {given} holds no dataset's folder, with groundTruth/ and splits/. Give one that does."
-        )
+        raise InputError(f"--data: {given} holds no dataset's folder, with {_label_files(own)}. Give one that does.")
     within = [folder for folder, _ in folders if holds_labels(folder)]
     chosen = sorted(filter(holds_labels, own.data.glob("*"))) if own else []
     if within and not chosen:
         data = min(within, key=lambda folder: (len(folder.parts), folder.parent.name != DATA)).parent
         chosen = [folder for folder in within if folder.parent == data]
     if not chosen:
+        fetch = "" if _is_for_skeletons(own) else ", or get one with `tas-harness fetch gtea`"
         raise InputError(
-            f"{top}: no labels were found. They should lie in {own.data if own else DATA}/<dataset>/, as groundTruth/, "
-            "splits/ and mapping.txt: name your copy with --data, or get one with `tas-harness fetch gtea`. "
+            f"{top}: no labels were found. They should lie in {own.data if own else DATA}/<dataset>/, as "
+            f"{_label_files(own)}: name your copy with --data{fetch}. "
             + ((own and own.method.on_labels) or "Other layouts need a dataset file of their own.")
         )
     if others := sorted({str(folder.parent) for folder in within} - {str(chosen[0].parent)}):
@@ -83,10 +83,20 @@ def _labelled(top: Path, folders: Sequence[Folder], own: Checkout | None, given:
     return chosen
 
 
-def _truth_in(folder: Path, checkout: Checkout | None, log: Log) -> Truth | None:
+def _is_for_skeletons(checkout: Checkout | None) -> bool:
+    return checkout is not None and is_skeleton(checkout.benchmark.datasets[0])
+
+
+def _label_files(checkout: Checkout | None) -> str:
+    return "gt_arr/ and mapping.txt" if _is_for_skeletons(checkout) else "groundTruth/, splits/ and mapping.txt"
+
+
+def _truth_in(folder: Path, top: Path, checkout: Checkout | None, log: Log) -> Truth | None:
     own = Log()
-    name = _dataset_name(folder, checkout)
-    dataset = usual_dataset(name, folder, own)
+    name = folder.name or folder.absolute().name
+    if checkout and checkout.method.saves_beside_labels:
+        name = _name_beside_predictions(name, folder, checkout, own)
+    dataset = usual_dataset(name, folder, top, own)
     log.warnings.absorb(own.warnings)
     truth = None if own.failed else read_truth(dataset, folder, own)
     if own.failed:
@@ -95,13 +105,23 @@ def _truth_in(folder: Path, checkout: Checkout | None, log: Log) -> Truth | None
     return truth
 
 
-def _dataset_name(folder: Path, checkout: Checkout | None) -> str:
-    """Its folder's. But where predictions lie beside the labels, that may be any name, and their path tells."""
-    if checkout and checkout.method.saves_beside_labels:
-        for name in bundled.names("dataset"):
-            if any(folder.glob(fill(checkout.model_on(name).path, {"dataset": name, "split": "*", "video": "*"}))):
-                return name
-    return folder.name or folder.absolute().name
+def _name_beside_predictions(folder_name: str, folder: Path, checkout: Checkout, log: Log) -> str:
+    """Such a folder may have any name. The predictions' path may tell the dataset, or else its classes and splits."""
+    known = {dataset.name: dataset for dataset in checkout.benchmark.datasets}
+    for name in [*known, folder_name]:
+        paths = [model.path for model in checkout.models_on(name).values() if "{dataset}" in model.path]
+        if any(
+            any(folder.glob(fill(path, {"dataset": glob.escape(name), "split": "*", "video": "*"}))) for path in paths
+        ):
+            return name
+    if folder_name in known or (mapping := mapping_in(folder)) is None:
+        return folder_name
+    classes, splits = set(classes_in(mapping, log)), len(list(folder.glob("splits/test.split*.bundle")))
+    for name, dataset in known.items():
+        if {*(dataset.background or ()), *dataset.padding} <= classes and splits == len(dataset.splits):
+            log.warn(str(folder), f"was taken for {name}, since it has that dataset's background classes and splits.")
+            return name
+    return folder_name
 
 
 def _in_usual_layouts(top: Path, folders: Sequence[Folder], truths: dict[str, Truth]) -> tuple[Models, set[Path]]:
@@ -116,8 +136,8 @@ def _in_usual_layouts(top: Path, folders: Sequence[Folder], truths: dict[str, Tr
         wanted = truths[name].splits[split].videos if split in truths[name].splits else ()
         having = sum(any(video + ending in files for ending in DECODERS) for video in wanted)
         if having:  # checkpoints lie in the same layout, but under no video's name
-            found = models.setdefault(model, {}).setdefault(name, Found(top, Model(path)))
-            (found.whole if having == len(wanted) else found.broken).add(split)
+            found = models.setdefault(model, {}).setdefault(name, SavedModel(top, Model(path)))
+            (found.complete if having == len(wanted) else found.partial).add(split)
             taken.add(folder)
     return models, taken
 

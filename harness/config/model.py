@@ -31,6 +31,7 @@ class Model(Source):
     splits: Texts = ()
     select: Text = "last"
     reproduces: Text | None = None
+    optional: bool = False  # it has no row where its folder does not exist
     vary: Texts = ()
 
     @property

@@ -8,6 +8,8 @@ from dataclasses import replace
 from harness.config import bundled
 from harness.config.benchmark import Benchmark, Request, expanded
 from harness.config.benchmark_file import load_benchmark
+from harness.config.checkout_lists import with_checkout_lists
+from harness.inputs.locate.optional import without_absent_models
 from harness.inputs.locate.variants import with_variants
 from harness.inputs.stores.pack import read_pack
 from harness.problems import BadFile, Log, listed, quoted, suggestion
@@ -19,9 +21,9 @@ _ADDING = 'To add a model, write NAME=PATH, such as --model "ours=results/{datas
 
 def load(request: Request, log: Log) -> Benchmark:
     request = _with_names_that_hold_equals(_with_pack_as_model(request, log))
-    benchmark = load_benchmark(request, log)
+    benchmark = with_checkout_lists(load_benchmark(request, log))
     if not request.only_models:
-        return with_variants(benchmark, log)
+        return with_variants(without_absent_models(benchmark), log)
     wanted = [*request.only_models, *(name for name, _ in request.models)]
     return _only(with_variants(benchmark, log, wanted), wanted, log)
 
