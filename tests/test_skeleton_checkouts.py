@@ -1,4 +1,4 @@
-"""The skeleton datasets in DeST's checkout and its forks. Labels are synthetic; the test lists are real where stated."""
+"""The skeleton datasets in DeST's checkout and its forks. The labels are synthetic; one test has the real lists."""
 
 import os
 import shutil
