@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from harness.inputs.dataset import truth_files
 from tests.helpers import table, write, write_dataset, write_model
 
 # Each one's folder, classes and splits.
@@ -212,3 +213,14 @@ def test_ones_own_dataset_in_ms_tcns_layout_may_have_a_skeleton_datasets_name(cl
     cli("init")
     cli("run", "benchmark.yaml", "--output=out")
     assert table("leaderboard.csv")["acc"].tolist() == [82.5]
+
+
+def test_eval_reads_the_truth_once(cli, monkeypatch):
+    mark("DeST")
+    imitate(*DATASETS["lara"])
+    mappings, read_mapping = [], truth_files.read_mapping
+    monkeypatch.setattr(
+        truth_files, "read_mapping", lambda file, **keys: mappings.append(file) or read_mapping(file, **keys)
+    )
+    cli("eval", "--dataset=lara")
+    assert len(mappings) == 1

@@ -27,7 +27,7 @@ def usual_eval(call: Invocation, dataset: str, split: str, result_dir: str | Non
     benchmark, truth = stand_in(checkout, dataset, split, call.request.data, result_dir, protocol.reference, call.log)
     first, *others = benchmark.entries
     try:
-        results = evaluate(benchmark, call.log, progress=call.progress)
+        results = evaluate(benchmark, call.log, progress=call.progress, already_read={first.dataset: truth})
     except InputError:
         call.log.raise_problems(_advice(checkout, first, call.log))  # a benchmark's advice names flags that eval lacks
         raise

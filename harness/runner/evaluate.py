@@ -1,6 +1,6 @@
 """A whole benchmark: read the truth, plan every model, run the tasks, and gather the results."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
 
@@ -34,9 +34,10 @@ def evaluate(
     keep_overlays: bool = False,
     executor: Executor | None = None,
     progress: Progress = lambda done, total: None,
+    already_read: Mapping[str, Truth | None] | None = None,  # by dataset, with their problems in `log`
 ) -> Results:
     cited, reproduced = citations_for(benchmark, log)
-    truths = {truth.dataset.name: truth for truth in _truths(benchmark, log)}
+    truths = {truth.dataset.name: truth for truth in _truths(benchmark, already_read or {}, log)}
     check_figures(benchmark, cited, truths, log)
     scorers = {name: Scorer(benchmark.protocol, own.roles, benchmark.settings.metrics) for name, own in truths.items()}
     entries = [entry for entry in benchmark.entries if entry.dataset in truths]
@@ -75,11 +76,14 @@ def evaluate(
     return Results(datasets, benchmark.metrics, benchmark.record(), log.warnings.lines())
 
 
-def _truths(benchmark: Benchmark, log: Log) -> Iterator[Truth]:
+def _truths(benchmark: Benchmark, already_read: Mapping[str, Truth | None], log: Log) -> Iterator[Truth]:
     """Those that the protocol can be applied to."""
     for dataset in benchmark.datasets:
         own_log, protocol = log.about(f"dataset {dataset.name}"), benchmark.protocol
-        truth = read_truth(dataset, benchmark.labels_folder(dataset), own_log)
+        if dataset.name in already_read:
+            truth = already_read[dataset.name]
+        else:
+            truth = read_truth(dataset, benchmark.labels_folder(dataset), own_log)
         if truth and check_relaxation(protocol, truth.roles, own_log):
             warn_of_window(protocol, truth.roles, (split.segments.lengths for split in truth.splits.values()), own_log)
             yield truth
