@@ -1,4 +1,4 @@
-"""Time and memory of `compare` and `report` with many videos, classes or models, all synthetic."""
+"""Time and memory of `run` and `compare` with many videos or classes, all synthetic."""
 
 import json
 import sys
@@ -37,10 +37,14 @@ class Synthetic:
         dataset = {"name": "synthetic", "root": str(folder), "mapping": "mapping.txt", "splits": splits}
         (folder / "dataset.yaml").write_text(json.dumps(dataset | {"background": []}))
 
-    def job(self, command: str, models: int, metrics: Sequence[str] = ()) -> Job:
+    def benchmark(self, models: int, metrics: Sequence[str] = ()) -> Path:
         paths = {f"m{index}": f"{self.folder}/model{index % DISTINCT_MODELS}/{{split}}" for index in range(models)}
         benchmark = self.folder / f"{'-'.join([str(models), *metrics])}.yaml"
         benchmark.write_text(json.dumps({"datasets": ["dataset.yaml"], "models": paths, "metrics": metrics}))
+        return benchmark
+
+    def job(self, command: str, models: int, metrics: Sequence[str] = ()) -> Job:
+        benchmark = self.benchmark(models, metrics)
         return process(["-m", "harness", command, benchmark, "--output", self.folder / "out"], cores=2)
 
 
@@ -49,14 +53,9 @@ def findings(scratch: Path) -> Iterator[Finding]:
     case = "`compare`, 2 models, 1,700 videos, 2,500 classes, by class"
     yield Finding(case, wide.job("compare", 2, BY_CLASS)(), "`run`", wide.job("run", 2, BY_CLASS)(), 1 / 15, MEGABYTES)
 
-    usual = Synthetic(scratch / "usual", videos=1_700, classes=48)
-    many, few = usual.job("report", 200)(), usual.job("report", 20)()
-    yield Finding("`report`, 200 models, 1,700 videos", many, "20 models", few, 1 / 12)
-
     large = Synthetic(scratch / "large", videos=17_000, classes=2_500)
-    for command in ("run", "compare", "report"):
-        case = f"`{command}`, 10 models, 17,000 videos, 2,500 classes, by class"
-        yield Finding(case, large.job(command, 10, BY_CLASS)(), megabytes=MEGABYTES)
+    case = "`run`, 10 models, 17,000 videos, 2,500 classes, by class"
+    yield Finding(case, large.job("run", 10, BY_CLASS)(), megabytes=MEGABYTES)
 
 
 def main() -> int:

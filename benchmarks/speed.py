@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import harness
-from benchmarks import baseline, reading, scale
+from benchmarks import baseline, reading, report, scale
 from benchmarks.measure import Finding, Job, Timing, call, fastest, process
 from benchmarks.synthetic import Labels, predict
 from harness.config.protocol import DEFAULT, bundled_protocol
@@ -61,8 +61,8 @@ class Bench:
             self.check_equal(theirs)
             yield Finding(f"`run`, {count} model{'s' * (count > 1)}", ours, "baseline", theirs, floor, 300)
             if count == 10:
-                (report,) = fastest(self.ours(self.models[:count], 2, "report"))
-                yield Finding("`report`, 10 models", report, "baseline's scoring", theirs, 1)
+                (page,) = fastest(self.ours(self.models[:count], 2, "report"))
+                yield Finding("`report`, 10 models", page, "baseline's scoring", theirs, 1)
         yield Finding("`compare`, 5 models", fastest(self.ours(self.models[:5], 2, "compare"))[0])
 
     def further(self) -> Iterator[Finding]:
@@ -126,6 +126,9 @@ class Bench:
     def scale(self) -> Iterator[Finding]:
         return scale.findings(self.scratch)
 
+    def report(self) -> Iterator[Finding]:
+        return report.findings(self.data, self.scratch)
+
     def memory(self) -> Iterator[Finding]:
         from actseg.eval import Edit, MoFAccuracy
         from actseg.eval.frame import F1Score
@@ -171,7 +174,7 @@ class Bench:
 
 
 def main() -> int:
-    groups = ["whole", "further", "packs", "clusters", "reading", "memory", "segments", "sweeps", "scale"]
+    groups = ["whole", "further", "packs", "clusters", "reading", "memory", "segments", "sweeps", "scale", "report"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("data"), help="the folder that holds breakfast/")
     parser.add_argument("--only", action="append", choices=groups, help="may be repeated")
