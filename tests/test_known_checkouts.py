@@ -12,7 +12,7 @@ import pytest
 import harness
 from harness.checkouts.known import methods
 from harness.config import bundled
-from tests.helpers import NAMES, SCORES, table, write
+from tests.helpers import NAMES, SCORES, blocks, table, write
 
 SPLITS = {"gtea": 4, "50salads": 5, "breakfast": 4}
 # Each protocol scores this differently. Runs are even, so that half of the frames lose nothing.
@@ -259,6 +259,13 @@ def test_c2f_tcns_two_folders_are_two_models_and_only_one_is_the_papers(cli, sav
         models = json.loads(Path("out/run.json").read_text())["configuration"]["models"]
         reproducing = [name for name, keys in models.items() if keys["datasets"]["50salads"]["reproduces"]]
         assert reproducing == [name for name in saved if name == "c2f-tcn-augmented"]
+
+
+def test_the_manuals_command_for_c2f_tcn(cli):
+    write_labels("store/gtea", "gtea")
+    write_predictions(f"store/gtea/{AUGMENTED}", "gtea")
+    (command,) = (block.split() for block in blocks("docs/reproducing.md", "bash") if "c2f-tcn" in block)
+    assert board(cli, *command[2:]) == {("c2f-tcn-augmented", "gtea"): expected("gtea", "bcn")}
 
 
 def test_c2f_tcns_released_checkpoints_in_a_folder_of_any_name(cli, refused):

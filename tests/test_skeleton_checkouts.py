@@ -183,6 +183,15 @@ def test_the_lists_are_found_when_the_labels_lie_elsewhere(cli, link):
         assert board() == {("DeST_tcn", "lara"): scores.tolist()}
 
 
+def test_the_manuals_dataset_file_drops_class_0_under_any_name(cli):
+    scores = imitate(*DATASETS["mcfs-22"], "background")
+    imitate(*DATASETS["mcfs-22"], "NONE")
+    write("mine.yaml", "extends: mcfs-22\nbackground: [NONE]\n")
+    model = "ours=result/MCFS-22/DeST_tcn/split{split}/predictions/{video}_refined_pred.npy"
+    cli("run", "--dataset=mine.yaml", "--data=dataset", "--protocol=mstcn-2019", "--model", model, "--output=out")
+    assert table("leaderboard.csv")[METRICS[:5]].iloc[0].tolist() == pytest.approx(scores.mean(axis=0)[:5])
+
+
 def test_a_checkout_in_another_folder(cli):
     (scores,) = imitate(*DATASETS["lara"])
     mark("DeST")
