@@ -13,4 +13,9 @@ splits:
   5: splits/test.split5.bundle
 background: []
 padding: [action_start, action_end]
+# `head` is our own choice: the classes with more frames than the mean class.
+groups:
+  head: [peel_cucumber, cut_tomato, action_end, cut_cucumber, cut_cheese, cut_lettuce, serve_salad_onto_plate]
+  tail: [place_tomato_into_bowl, place_cheese_into_bowl, place_lettuce_into_bowl, add_salt, add_vinegar, add_oil,
+    add_pepper, mix_dressing, place_cucumber_into_bowl, add_dressing, mix_ingredients, action_start]
 expect: {videos: 50, frames: 577595, classes: 19}

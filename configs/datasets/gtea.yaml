@@ -11,4 +11,8 @@ splits:
   4: splits/test.split4.bundle
 background: [background]
 padding: []
+# `head` is our own choice: the classes with more frames than the mean class.
+groups:
+  head: [background, take, pour, open]
+  tail: [close, shake, scoop, stir, put, fold, spread]
 expect: {videos: 28, frames: 31225, classes: 11}

@@ -22,6 +22,7 @@ from harness.inputs.memory.classes import (
     warn_of_spellings,
     warn_of_unknown_order,
 )
+from harness.inputs.memory.groups import check_group_kinds, warn_of_group_spellings
 from harness.inputs.memory.keywords import read_keywords
 from harness.inputs.memory.values import Label
 from harness.inputs.memory.video import Video
@@ -42,6 +43,7 @@ class Evaluator:
         dataset: The dataset's name. A bundled one gives the keywords that you leave out, but for `fps`.
         ignore: Frames whose truth has one of these labels are cut from both sides.
         merge: Each coarse class with its members, as {"cut": ["slice", "dice"]}.
+        groups: Named lists of classes, as {"tail": ["fold", "stir"]}, for metrics such as acc_class_tail.
         metrics: Further scores, such as ["f1_75"].
         classes: The classes' names, in the order of their ids. A name and its id are then one label.
         fps: The labels' frames a second, for the relaxed surgical protocols.
@@ -67,6 +69,7 @@ class Evaluator:
         dataset: str | None = None,
         ignore: Iterable[Label] = (),
         merge: Mapping[Any, Iterable[Label]] | None = None,
+        groups: Mapping[str, Iterable[Label]] | None = None,
         metrics: Iterable[str] = (),
         classes: Sequence[str] | None = None,
         fps: float | None = None,
@@ -78,7 +81,7 @@ class Evaluator:
             metrics=metrics,
             protocol=protocol,
             dataset=dataset,
-            roles={"background": background, "padding": padding, "ignore": ignore, "merge": merge},
+            roles={"background": background, "padding": padding, "ignore": ignore, "merge": merge, "groups": groups},
             facts={"classes": classes, "fps": fps, "boundaries": boundaries, "activity": activity},
             log=log,
         )
@@ -143,6 +146,7 @@ class Evaluator:
         keywords = self._keywords.completed(self._seen.true, log)
         numbered = number_classes(self._seen, keywords, log)
         warn_of_spellings(self._seen, numbered, keywords, log)
+        warn_of_group_spellings(self._seen.true, keywords, log)
         warn_of_unknown_order(self._seen, keywords, log)
         scorer = Scorer(keywords.protocol, numbered.roles, keywords.metrics)
         overlay = gathering.overlay_of(self._videos, numbered, keywords)
@@ -157,6 +161,7 @@ class Evaluator:
         if seen != self._seen:
             keywords = self._keywords.completed(seen.true, log)
             check_kinds(seen, keywords, log)
+            check_group_kinds(seen.true, keywords, log)
             log.raise_problems()
             number_classes(seen, keywords, log)  # refuses now what `compute` would
             warn_of_filler(seen, keywords, log)
@@ -185,6 +190,7 @@ def score(
     dataset: str | None = None,
     ignore: Iterable[Label] = (),
     merge: Mapping[Any, Iterable[Label]] | None = None,
+    groups: Mapping[str, Iterable[Label]] | None = None,
     metrics: Iterable[str] = (),
     classes: Sequence[str] | None = None,
     fps: float | None = None,
@@ -204,7 +210,7 @@ def score(
         padding: Classes that some protocols drop too, such as Breakfast's SIL. By default those of `dataset`.
         protocol: A bundled name, or the path of a file.
         dataset: The dataset's name. A bundled one gives the keywords that you leave out, but for `fps`.
-        ignore, merge, metrics, classes, fps, boundaries, activity: As for `Evaluator`.
+        ignore, merge, groups, metrics, classes, fps, boundaries, activity: As for `Evaluator`.
         mask, class_axis, videos: As for `Evaluator.update`.
 
     Returns:
@@ -224,6 +230,7 @@ def score(
         dataset=dataset,
         ignore=ignore,
         merge=merge,
+        groups=groups,
         metrics=metrics,
         classes=classes,
         fps=fps,

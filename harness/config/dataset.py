@@ -9,6 +9,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from harness.config import bundled
+from harness.config.groups import ClassGroups, check_group_names
 from harness.config.layout import NESTED, Layout, as_layout, layout_values, read_layout
 from harness.config.source import LABEL_ROLES, Source, check_placeholders, check_source, path_section
 from harness.config.validation import Count, Nested, Step, Text, Texts, checked, converted, is_name, subsection
@@ -19,7 +20,7 @@ ONLY_SPLIT = "all"
 _USUAL_TRUTH = "groundTruth/{video}.txt"
 MAPPING_ROLES = ("id", "name")
 INFO_ROLES = ("video", "frames", "seconds", "fps")
-Groups = Annotated[dict[Text, Texts], Meta(description="a mapping of classes to lists, such as {coarse: [a, b]}")]
+Merges = Annotated[dict[Text, Texts], Meta(description="a mapping of classes to lists, such as {coarse: [a, b]}")]
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ class Dataset:
     padding: Texts = ()
     ignore: Texts = ()
     optional_classes: Texts = ()  # other keys name them, but a copy of the dataset may lack them
-    merge: Groups = field(default_factory=dict)
+    merge: Merges = field(default_factory=dict)
+    groups: ClassGroups = field(default_factory=dict)
     score_every: Step = 1
     activity: Text | None = None
     boundaries: dict[str, Forgiven] = field(default_factory=dict)
@@ -124,6 +126,7 @@ def read_dataset(file: Path, log: Log) -> Dataset | None:
     values["splits"], values["validation"] = _lists(section, "splits", log), _lists(section, "validation", log)
     values["expect"] = Expected(**checked(subsection(section, "expect", "{videos: 50}", log), Expected, log=log))
     values["boundaries"] = read_boundaries(section, log)
+    check_group_names(values.get("groups", {}), section.place("groups"), log)
     check_activity(values.get("activity"), section.place("activity"), log)
     if "mapping" in values:
         values["mapping"] = read_mapping_keys(section, log)

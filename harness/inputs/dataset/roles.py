@@ -1,4 +1,4 @@
-"""A dataset's `background`, `padding`, `ignore` and `merge`, from names to class numbers."""
+"""A dataset's `background`, `padding`, `ignore`, `merge` and `groups`, from names to class numbers."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 from harness.config.dataset import Dataset
 from harness.inputs.cells import parse_whole_number
 from harness.inputs.dataset.class_order import boundaries_of, ids_of
+from harness.inputs.dataset.groups import number_groups
 from harness.inputs.labels import Labels
 from harness.problems import Log, quoted, suggestion
 from harness.scoring.protocol import ClassRoles
@@ -14,7 +15,7 @@ from harness.scoring.protocol import ClassRoles
 def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRoles:
     """Coarse classes that are new are added to `labels`."""
 
-    def numbers(key: str, names: Sequence[str]) -> list[int]:
+    def numbers(key: str, names: Sequence[str], log: Log = log) -> list[int]:
         found = []
         for name in map(labels.spelt, names):
             as_id = parse_whole_number(name)
@@ -28,9 +29,10 @@ def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRol
                 )
         return found
 
-    groups = {coarse: numbers("merge", fine) for coarse, fine in dataset.merge.items()}
+    fine_classes = len(labels.classes)
+    merges = {coarse: numbers("merge", fine) for coarse, fine in dataset.merge.items()}
     becomes: dict[int, int] = {}
-    for coarse, members in groups.items():
+    for coarse, members in merges.items():
         target = labels.of_name(coarse, may_add=True)
         for member in (*members, target):
             if becomes.setdefault(member, target) != target:
@@ -52,7 +54,12 @@ def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRol
         return tuple(sorted({merged[label] for label in named}))
 
     ignored = set(numbers("ignore", dataset.ignore))
-    ids = ids_of(labels, merged, [labels.of_name(coarse) for coarse in groups])
+    ids = ids_of(labels, merged, [labels.of_name(coarse) for coarse in merges])
+    merged_from: dict[int, list[int]] = {}
+    for label, target in becomes.items():
+        if label < fine_classes:
+            merged_from.setdefault(target, []).append(label)
+    groups, unfit_groups = number_groups(dataset, partial(numbers, "groups"), labels.classes, merged_from, log)
     return ClassRoles(
         dataset=dataset.name,
         classes=len(labels.classes),
@@ -64,4 +71,6 @@ def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRol
         ids=ids,
         fps=dataset.fps,
         boundaries=boundaries_of(dataset, labels, merged, ids, partial(numbers, "boundaries")),
+        groups=groups,
+        unfit_groups=unfit_groups,
     )

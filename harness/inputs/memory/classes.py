@@ -8,8 +8,10 @@ from harness import limits
 from harness.config.dataset import Dataset
 from harness.inputs.cells import parse_whole_number
 from harness.inputs.dataset.class_map import ClassMap
+from harness.inputs.dataset.groups import check_groups_fit
 from harness.inputs.dataset.roles import roles_of
 from harness.inputs.labels import Labels
+from harness.inputs.memory.groups import groups_among
 from harness.inputs.memory.keywords import DEFAULT_BACKGROUND, Keywords
 from harness.inputs.memory.values import BATCH_PADDING, TOO_MANY_LABELS, Label, are_ids
 from harness.inputs.model.clusters import id_order
@@ -68,10 +70,12 @@ def number_classes(seen: SeenLabels, keywords: Keywords, log: Log) -> Classes:
         padding=_texts(keywords.padding),
         ignore=_texts(keywords.ignore),
         merge={str(coarse): _texts(members) for coarse, members in keywords.merge.items()},
+        groups=groups_among(labels, keywords),
         fps=keywords.fps,
         boundaries=keywords.boundaries,
     )
     roles = roles_of(dataset, labels, "", log)
+    check_groups_fit(keywords.protocol.scores + keywords.metrics, roles, log)
     if has_clusters:
         clusters = sorted(seen.predicted, key=lambda label: id_order(str(label)))
         if max(len(clusters), roles.classes) > limits.CLUSTERS:

@@ -9,6 +9,7 @@ from typing import Any
 
 from harness.config import bundled
 from harness.config.dataset import Dataset, Forgiven, bundled_dataset, check_activity, read_boundaries
+from harness.config.groups import check_group_names, check_named_groups, named_groups
 from harness.config.protocol import check_metrics, load_protocol
 from harness.config.python_values import section_of
 from harness.config.validation import Nested, checked
@@ -31,12 +32,13 @@ class Keywords:
     padding: frozenset[Label]
     ignore: frozenset[Label]
     merge: dict[Label, frozenset[Label]]
+    groups: dict[str, frozenset[Label]]  # of a bundled dataset's, only those that a metric names
     metrics: tuple[str, ...]
     classes: tuple[str, ...]
     fps: float | None
     boundaries: dict[str, Forgiven]
     activity: str | None
-    left_out: frozenset[str] = field(compare=False)  # which of background, padding and merge are still open
+    left_out: frozenset[str] = field(compare=False)  # the keywords that a bundled dataset may give
     bundled: Dataset | None = field(compare=False)
     class_order: tuple[str, ...] = field(compare=False)  # the bundled dataset's, where clusters are matched
 
@@ -116,6 +118,7 @@ def read_keywords(
         padding=_labels("padding", roles["padding"], log),
         ignore=_labels("ignore", roles["ignore"], log),
         merge=merge,
+        groups=_groups(roles["groups"], usual, (*rules.scores, *further), log),
         metrics=further,
         classes=known.classes,
         fps=known.fps,
@@ -125,6 +128,20 @@ def read_keywords(
         bundled=usual,
         class_order=tuple(orders.get(name, ()) if orders else ()),
     )
+
+
+def _groups(given: Any, usual: Dataset | None, metrics: Iterable[str], log: Log) -> dict[str, frozenset[Label]]:
+    if given is None:
+        offered = usual.groups if usual else {}
+        check_named_groups(metrics, {usual.name if usual else "": offered}, "metrics", log)
+        return {group: frozenset(offered[group]) for group in named_groups(metrics) if group in offered}
+    if not isinstance(given, Mapping):
+        raise InputError('groups must be a mapping of names to classes, such as {"tail": [1, 2]}.')
+    groups = {str(group): _labels("groups", members, log) for group, members in given.items()}
+    if not log.failed:
+        check_group_names(groups, "groups", log)
+    check_named_groups(metrics, {"": groups}, "metrics", log)
+    return groups
 
 
 def _needs_facts(protocol: Protocol) -> bool:
