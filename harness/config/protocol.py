@@ -1,6 +1,7 @@
 """Protocol files."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,8 +12,8 @@ from msgspec import Meta
 from harness.config import bundled
 from harness.config.validation import Step, Text, checked
 from harness.config.yaml_file import read_yaml
-from harness.problems import Log, quoted, suggestion
-from harness.scoring.metrics import METRICS, metric
+from harness.problems import Log, nearest, quoted, suggestion
+from harness.scoring.metrics import METRICS, family_metrics, metric
 from harness.scoring.metrics.segments import DETECTION
 from harness.scoring.protocol import FAMILIES, Protocol
 
@@ -70,28 +71,55 @@ def _read(file: Path, log: Log) -> Protocol:
     return replace(protocol, drop=tuple(sorted(set(protocol.drop))), scores=tuple(dict.fromkeys(protocol.scores)))
 
 
-def check_metrics(names: Sequence[str], place: str, log: Log, protocol: Protocol) -> None:
-    owners = {name: family for family, rules in FAMILIES.items() for name in rules.scores}
+def check_metrics(names: Sequence[str], place: str, log: Log, protocol: Protocol, groups: Iterable[str] = ()) -> None:
+    """`groups` are the datasets' groups of classes, which a suggestion may use."""
     for name in names:
-        try:
-            metric(name, protocol)
-        except KeyError:
-            if name not in owners:
-                _refuse_unknown(name, list(owners), place, log)
-            else:
-                remedy = "Remove it, or choose a protocol of that family: `tas-harness list protocols` shows them."
-                log.error(
-                    place, f"the metric {name} belongs to the family {owners[name]}, not {protocol.family}. {remedy}"
-                )
+        if not _is_metric(name, protocol):
+            log.error(place, _complaint(name, protocol, tuple(groups)))
 
 
-def _refuse_unknown(name: str, headlines: Sequence[str], place: str, log: Log) -> None:
-    digits = "".join(filter(str.isdigit, name.removeprefix("f1").removeprefix("F1")))[:3].lstrip("0")
-    threshold = digits if digits and int(digits) <= 100 else "75"
-    known = [
+def _is_metric(name: str, protocol: Protocol) -> bool:
+    try:
+        metric(name, protocol)
+    except KeyError:
+        return False
+    return True
+
+
+def _complaint(name: str, protocol: Protocol, groups: Sequence[str]) -> str:
+    owners = {own: family for family, rules in FAMILIES.items() for own in rules.scores}
+    owners = {own: family for own, family in owners.items() if not _is_metric(own, protocol)}
+    usable = [own for own in _like(name, protocol, groups) if _is_metric(own, protocol)]
+    closest = nearest(name, [*usable, *owners])
+    if closest and closest[0] in owners:
+        text = f"the metric {closest[0]} belongs to the family {owners[closest[0]]}, not {protocol.family}."
+        if closest[0] == "mof":
+            return f"{text} Here the share of correct frames is `acc`."
+        return f"{text} Remove it, or choose a protocol of that family: `tas-harness list protocols` shows them."
+    if name.casefold().startswith("bound"):
+        rule = "A tolerance is in frames, as in boundary_f1_30, or in percent of the video, as in boundary_f1_5pct."
+    else:
+        rule = "Thresholds are percentages from 1 to 100."
+    return f"unknown metric {quoted(name)}. {suggestion(name, usable)} {rule}"
+
+
+def _like(name: str, protocol: Protocol, groups: Sequence[str]) -> list[str]:
+    """Every form of metric, with the number that `name` has."""
+    found = re.search(r"[0-9]{1,9}(\.[0-9]{1,3})?", re.sub("f1", "", name, count=1, flags=re.IGNORECASE))
+    number = float(found[0]) if found else 0
+    percent = round(100 * number if number < 1 else number)  # an IoU is often written as 0.5
+    threshold = percent if 1 <= percent <= 100 else 75
+    if re.search("%|pct|percent", name, re.IGNORECASE):
+        tolerance = f"{number if 0 < number <= 100 else 5:g}pct"
+    else:
+        tolerance = f"{number:.0f}" if found else "5pct"
+    by_class = ["acc_class", "jaccard", f"f1_class_{threshold}", f"f1_class_all_{threshold}"]
+    forms = [
         *METRICS,
+        *family_metrics(protocol),
         *(f"{kind}_{threshold}" for kind in DETECTION),
-        *(each for each in headlines if not each.startswith("f1")),
+        *by_class,
+        *(f"boundary_{kind}_{tolerance}" for kind in DETECTION),
+        *(f"{own}_{group}" for group in groups if nearest(group, re.split("[^0-9a-zA-Z]+", name)) for own in by_class),
     ]
-    remedy = suggestion(name, dict.fromkeys(known))
-    log.error(place, f"unknown metric {quoted(name)}. {remedy} Thresholds are percentages from 1 to 100.")
+    return list(dict.fromkeys(forms))

@@ -100,7 +100,6 @@ def read_keywords(
         raise InputError('merge must be a mapping of classes to lists, such as {"coarse": [1, 2]}.')
     rules = load_protocol(os.fspath(protocol), Path(), "protocol", log)
     further = tuple(map(str, items_of(() if metrics is None else metrics)))
-    check_metrics(further, "metrics", log, rules)
     merge: dict[Label, frozenset[Label]] = {}
     for key, members in (roles["merge"] or {}).items():
         for coarse in _labels("merge", [key], log):
@@ -108,6 +107,8 @@ def read_keywords(
     left_out, name = frozenset(key for key, value in roles.items() if value is None), (dataset or "").casefold()
     facts = {key: value for key, value in facts.items() if value is not None}
     usual = bundled_dataset(name) if name in bundled.names("dataset") else None
+    groups = _groups(roles["groups"], usual, (*rules.scores, *further), log)
+    check_metrics(further, "metrics", log, rules, groups or (usual.groups if usual else ()))
     _warn_of_dataset(name, usual, rules, log, is_told=bool(facts) if _needs_facts(rules) else "padding" not in left_out)
     known = _dataset_facts(facts, usual if usual and _needs_facts(rules) else Dataset(name), log)
     orders = read_yaml(bundled.FOLDER / "class_order.yaml", log) if usual and rules.has_clusters else None
@@ -118,7 +119,7 @@ def read_keywords(
         padding=_labels("padding", roles["padding"], log),
         ignore=_labels("ignore", roles["ignore"], log),
         merge=merge,
-        groups=_groups(roles["groups"], usual, (*rules.scores, *further), log),
+        groups=groups,
         metrics=further,
         classes=known.classes,
         fps=known.fps,
