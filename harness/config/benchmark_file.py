@@ -8,11 +8,12 @@ from pathlib import Path
 from harness.config import bundled
 from harness.config.benchmark import Benchmark, LeftOut, Request, Settings, expanded
 from harness.config.dataset import Dataset, pooled, read_dataset
+from harness.config.groups import check_named_groups
 from harness.config.length_bins import check_edges
 from harness.config.model import Entry, read_entries
 from harness.config.protocol import check_metrics, load_protocol
 from harness.config.source import path_section
-from harness.config.tables import PAPER_KEYS, check_latex, read_paper
+from harness.config.tables import PAPER_KEYS, Paper, check_latex, read_paper
 from harness.config.validation import Nested, checked, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
 from harness.problems import Log, command_line, listed, quoted, suggestion
@@ -64,8 +65,11 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         entries = _on_splits(entries, request.splits, [datasets[name] for name in chosen], log)
 
     check_edges(settings.length_bins or (), section.place("length_bins"), log)
-    check_metrics(settings.metrics, section.place("metrics"), log, protocol)
+    groups = [group for dataset in datasets.values() for group in dataset.groups]
+    check_metrics(settings.metrics, section.place("metrics"), log, protocol, groups)
     paper = read_paper(section, datasets if is_whole else None, protocol, log)
+    if is_whole:
+        _check_groups((*protocol.scores, *settings.metrics), section.place("metrics"), paper, datasets, log)
     settings = replace(settings, metrics=tuple(dict.fromkeys([*settings.metrics, *paper.metrics])))
     for name in protocol.score_every:
         if name not in datasets and name not in bundled.names("dataset"):
@@ -91,6 +95,17 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         ),
         may_lack_variants=any(entry.model.row_placeholders for entry in every_entry if entry not in entries),
     )
+
+
+def _check_groups(metrics: Sequence[str], place: str, paper: Paper, datasets: dict[str, Dataset], log: Log) -> None:
+    """The groups that the benchmark's metrics name, and those of each table and figure on its own datasets."""
+    groups_of = {name: dataset.groups for name, dataset in datasets.items()}
+    check_named_groups(metrics, groups_of, place, log)
+    figures = {name: figure.table for name, figure in paper.figures.items()}
+    for specs, places in ((paper.tables, paper.places), (figures, paper.figure_places)):
+        for name, spec in specs.items():
+            own = {dataset: groups_of[dataset] for dataset in spec.datasets if dataset in groups_of}
+            check_named_groups(spec.metrics, own or groups_of, places.get((name, "metrics"), place), log)
 
 
 def _read_file(request: Request, log: Log) -> tuple[Path | None, Section]:

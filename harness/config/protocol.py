@@ -89,8 +89,9 @@ def _is_metric(name: str, protocol: Protocol) -> bool:
 def _complaint(name: str, protocol: Protocol, groups: Sequence[str]) -> str:
     owners = {own: family for family, rules in FAMILIES.items() for own in rules.scores}
     owners = {own: family for own, family in owners.items() if not _is_metric(own, protocol)}
-    usable = [own for own in _like(name, protocol, groups) if _is_metric(own, protocol)]
-    closest = nearest(name, [*usable, *owners])
+    spelt = re.sub(r"[@_]?0?\.([0-9]{1,2})(?![0-9%p])", lambda found: f"_{found[1]:0<2}", name)  # an IoU of 0.5 is 50
+    usable = [own for own in _like(spelt, protocol, groups) if _is_metric(own, protocol)]
+    closest = nearest(spelt, [*usable, *owners])
     if closest and closest[0] in owners:
         text = f"the metric {closest[0]} belongs to the family {owners[closest[0]]}, not {protocol.family}."
         if closest[0] == "mof":
@@ -100,26 +101,26 @@ def _complaint(name: str, protocol: Protocol, groups: Sequence[str]) -> str:
         rule = "A tolerance is in frames, as in boundary_f1_30, or in percent of the video, as in boundary_f1_5pct."
     else:
         rule = "Thresholds are percentages from 1 to 100."
-    return f"unknown metric {quoted(name)}. {suggestion(name, usable)} {rule}"
+    return f"unknown metric {quoted(name)}. {suggestion(spelt, usable)} {rule}"
 
 
 def _like(name: str, protocol: Protocol, groups: Sequence[str]) -> list[str]:
     """Every form of metric, with the number that `name` has."""
     found = re.search(r"[0-9]{1,9}(\.[0-9]{1,3})?", re.sub("f1", "", name, count=1, flags=re.IGNORECASE))
     number = float(found[0]) if found else 0
-    percent = round(100 * number if number < 1 else number)  # an IoU is often written as 0.5
-    threshold = percent if 1 <= percent <= 100 else 75
+    threshold = round(number) if 1 <= number <= 100 else 75
     if re.search("%|pct|percent", name, re.IGNORECASE):
         tolerance = f"{number if 0 < number <= 100 else 5:g}pct"
     else:
         tolerance = f"{number:.0f}" if found else "5pct"
     by_class = ["acc_class", "jaccard", f"f1_class_{threshold}", f"f1_class_all_{threshold}"]
+    named = [group for group in groups if nearest(group, re.split("[^0-9a-zA-Z]+", name))]
     forms = [
         *METRICS,
         *family_metrics(protocol),
         *(f"{kind}_{threshold}" for kind in DETECTION),
         *by_class,
         *(f"boundary_{kind}_{tolerance}" for kind in DETECTION),
-        *(f"{own}_{group}" for group in groups if nearest(group, re.split("[^0-9a-zA-Z]+", name)) for own in by_class),
+        *(f"{own}_{group}" for group in named for own in by_class if own[0] == name[0].casefold()),
     ]
     return list(dict.fromkeys(forms))

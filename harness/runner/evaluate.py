@@ -7,6 +7,7 @@ from contextlib import closing
 from harness.config.benchmark import Benchmark
 from harness.config.changes import is_changed
 from harness.inputs.dataset.families import check_relaxation, warn_of_window
+from harness.inputs.dataset.groups import check_groups_fit, warn_of_groups
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
 from harness.problems import Log, listed
@@ -86,6 +87,10 @@ def _truths(benchmark: Benchmark, already_read: Mapping[str, Truth | None], log:
             truth = read_truth(dataset, benchmark.labels_folder(dataset), own_log)
         if truth and check_relaxation(protocol, truth.roles, own_log):
             warn_of_window(protocol, truth.roles, (split.segments.lengths for split in truth.splits.values()), own_log)
+            check_groups_fit(benchmark.metrics, truth.roles, own_log)
+            if not own_log.failed:
+                segments = {name: split.segments for name, split in truth.splits.items()}
+                warn_of_groups(benchmark.metrics, dataset, truth.roles, truth.classes, segments, own_log)
             yield truth
 
 
@@ -93,7 +98,7 @@ def _dataset_result(
     benchmark: Benchmark, truth: Truth, scorer: Scorer, models: list[ModelResult], cited: list[Citation]
 ) -> DatasetResult:
     dataset = truth.dataset
-    signature, data_signature = signatures(truth, scorer.protocol)
+    signature, data_signature = signatures(truth, scorer.protocol, scorer.metrics)
     return DatasetResult(
         name=dataset.name,
         title=dataset.title,

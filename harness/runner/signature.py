@@ -3,19 +3,20 @@
 import hashlib
 from collections.abc import Iterable
 
+from harness.config.groups import named_groups
 from harness.inputs.dataset.truth import Truth
 from harness.scoring.protocol import FAMILIES, Protocol
 from harness.version import __version__
 
 
-def signatures(truth: Truth, protocol: Protocol) -> tuple[str, str]:
+def signatures(truth: Truth, protocol: Protocol, metrics: Iterable[str] = ()) -> tuple[str, str]:
     """The whole signature, and the part of it that holds under every protocol."""
     roles = truth.roles
 
     def names(labels: Iterable[int]) -> str:
         return ",".join(sorted({truth.classes[label] for label in labels})) or "none"
 
-    groups = {
+    merges = {
         truth.classes[target]: names(label for label, into in enumerate(roles.merged) if into == target != label)
         for source, target in enumerate(roles.merged)
         if source != target
@@ -29,7 +30,7 @@ def signatures(truth: Truth, protocol: Protocol) -> tuple[str, str]:
     if protocol.relaxed != "none" and roles.boundaries:
         choices["window"] = str(roles.window(protocol))
         lists = [(truth.classes[at], *map(names, own)) for at, own in enumerate(zip(*roles.boundaries, strict=True))]
-        choices["boundaries"] = hashlib.sha256(repr(sorted(lists)).encode()).hexdigest()[:6]
+        choices["boundaries"] = _digest(repr(sorted(lists)))
     if protocol.has_clusters:
         choices["activity"] = truth.dataset.activity or "none"
     data = {
@@ -37,9 +38,15 @@ def signatures(truth: Truth, protocol: Protocol) -> tuple[str, str]:
         "background": names(roles.background),
         "padding": names(roles.padding),
         "ignore": names(roles.ignore),
-        "merge": "+".join(f"{coarse}({fine})" for coarse, fine in sorted(groups.items())) or "none",
+        "merge": "+".join(f"{coarse}({fine})" for coarse, fine in sorted(merges.items())) or "none",
         "splits": ",".join(truth.splits),
         "truth": truth.digest,
     }
+    if scored := sorted(named_groups(metrics).keys() & roles.groups.keys()):
+        data["groups"] = "+".join(f"{group}({_digest(names(roles.groups[group]))})" for group in scored)
     whole, part = ("; ".join(f"{key}={value}" for key, value in fields.items()) for fields in (choices | data, data))
     return f"tas-harness {__version__}; {whole}", f"tas-harness {__version__}; {part}"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:6]
