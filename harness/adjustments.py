@@ -1,11 +1,13 @@
-"""What was done to labels as they were read: frames cut, padded, filled or resampled."""
+"""What was done to labels as they were read: frames cut, padded, filled, resampled or post-processed."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, get_args
 
 from harness.problems import counted
 
-Kind = Literal["stride", "gaps", "tail", "beyond", "overlap", "half-rate", "kept", "cut", "padded", "resampled"]
+Kind = Literal[
+    "stride", "gaps", "tail", "beyond", "overlap", "half-rate", "kept", "cut", "padded", "resampled", "postprocess"
+]
 
 
 class Adjustment(NamedTuple):
@@ -43,5 +45,6 @@ def _clause(total: Adjustment) -> str:
         "padded": f"the last label was repeated for {frames} in {videos} (align: fit)",
         "resampled": f"labels were resampled to the truth's length in {videos}, a difference of {frames} "
         "(align: resample)",
+        "postprocess": f"post-processing changed {frames} in {videos} ({setting})",
     }
     return clauses[total.kind]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from harness.config.benchmark import Benchmark, Request, expanded
-from harness.config.python_values import section_of
+from harness.config.python_values import Way, plain_value
 from harness.config.yaml_file import Section
 from harness.problems import InputError, InputWarning, Log
 from harness.runner import loading
@@ -37,11 +37,13 @@ def load(
             "or a list of the names of a benchmark's models."
         )
     request = Request(
-        benchmark=None if benchmark is None else _path_or_keys(benchmark, "benchmark"),
+        benchmark=None if benchmark is None else _path_or_keys(benchmark, "benchmark", ()),
         root=None if root is None else _path(root, "root"),
         data=None if data is None else _path(data, "data"),
-        datasets=[_path(name, "datasets") for name in _items(datasets)],
-        models=[(str(name), _path_or_keys(own, f"models[{name!r}]")) for name, own in added.items()],
+        datasets=[_path_or_keys(own, f"datasets[{at}]", ("datasets", "")) for at, own in enumerate(_items(datasets))],
+        models=[
+            (str(name), _path_or_keys(own, f"models[{name!r}]", ("models", str(name)))) for name, own in added.items()
+        ],
         only_models=kept,
         protocol=None if protocol is None else _path(protocol, "protocol"),
         jobs=jobs,
@@ -77,5 +79,6 @@ def _path(given: object, place: str) -> str:
     return os.fspath(given)
 
 
-def _path_or_keys(given: PathOrKeys, place: str) -> str | Section:
-    return section_of(given, place) if isinstance(given, Mapping) else _path(given, place)
+def _path_or_keys(given: Any, place: str, way: Way) -> str | Section:
+    keys = plain_value(given, place, way) if isinstance(given, Mapping) or callable(given) else None
+    return keys if isinstance(keys, Section) else _path(given, place)

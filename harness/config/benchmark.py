@@ -27,7 +27,7 @@ class Request:
     benchmark: str | Section | None = None  # a file or a bundled name, or the keys themselves
     root: str | None = None
     data: str | None = None
-    datasets: Sequence[str] = ()
+    datasets: Sequence[str | Section] = ()
     models: Sequence[tuple[str, str | Section]] = ()
     protocol: str | None = None
     output: str | None = None

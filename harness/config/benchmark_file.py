@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.config import bundled
 from harness.config.benchmark import Benchmark, LeftOut, Request, Settings, expanded
-from harness.config.dataset import Dataset, pooled, read_dataset
+from harness.config.dataset import Dataset, dataset_from, pooled, read_dataset
 from harness.config.groups import check_named_groups
 from harness.config.length_bins import check_edges
 from harness.config.model import Entry, read_entries
@@ -28,6 +28,10 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     for key, value in flags.items():
         if value is not None:
             section.put(key, value, f"--{key}")
+    # A dataset may stand there with its keys, in place of its file's name.
+    listed_datasets = section["datasets"] if isinstance(section.get("datasets"), list) else []
+    if listed_datasets:
+        section["datasets"] = [own.start if isinstance(own, Section) else own for own in listed_datasets]
     values = checked(section, Settings, log=log, **dict.fromkeys(PAPER_KEYS, Nested))
     settings = Settings(**{key: value for key, value in values.items() if key not in PAPER_KEYS})
     if request.cite:
@@ -40,16 +44,18 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
 
     # A file that names no datasets leaves them to the flags, which otherwise narrow its list.
     if section.get("datasets"):
-        datasets, files = _read_datasets(settings.datasets, folder, section.place("datasets"), log)
-        is_whole = len(datasets) == len(settings.datasets) > 0
+        wanted = listed_datasets if settings.datasets else []
+        datasets, files = _read_datasets(wanted, folder, section.place("datasets"), log)
+        is_whole = len(datasets) == len(wanted) > 0
+        chosen = _narrowed(request.datasets, files, log) if request.datasets and is_whole else list(datasets)
     else:
         datasets, files = _read_datasets(request.datasets, Path(), "--dataset", log)
         is_whole = len(datasets) == len(request.datasets) > 0
+        chosen = list(datasets)
         if not request.datasets:
             log.error(section.start, "no dataset is named. Add `datasets: [...]` to the file, or give --dataset NAME.")
     if protocol.has_clusters:
         datasets = {name: pooled(dataset) for name, dataset in datasets.items()}
-    chosen = _narrowed(request.datasets, files, log) if request.datasets and is_whole else list(datasets)
 
     entries = []
     models = _models(section, request, root, log)
@@ -58,7 +64,10 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
             check_latex(keys["latex"], keys.place("latex"), log)
         # A dataset that could not be read would only make the models' faults misleading.
         own_log = log if is_whole or "datasets" not in keys else Log()
-        entries += read_entries(name, keys, datasets, start, own_log)
+        entries += (own_entries := read_entries(name, keys, datasets, start, own_log))
+        if protocol.has_clusters and any(entry.model.postprocess for entry in own_entries):
+            text = f"under {protocol.name}, predictions are clusters, but `postprocess` is defined on classes."
+            log.error(keys.place("postprocess"), f"{text} Remove it, or choose another protocol.")
 
     every_entry, entries = entries, [entry for entry in entries if entry.dataset in chosen]
     if request.splits and is_whole:
@@ -126,20 +135,28 @@ def _read_file(request: Request, log: Log) -> tuple[Path | None, Section]:
 
 
 def _read_datasets(
-    references: Sequence[str], folder: Path, place: str, log: Log
+    references: Sequence[str | Section], folder: Path, place: str, log: Log
 ) -> tuple[dict[str, Dataset], dict[str, Path]]:
     datasets: dict[str, Dataset] = {}
     files: dict[str, Path] = {}
     for reference in references:
-        file = bundled.find("dataset", reference, folder, place, log)
-        if file and (dataset := read_dataset(file, log)):
+        if isinstance(reference, Section):
+            file, dataset = Path(reference.start), dataset_from(reference, "dataset", log)
+        elif found := bundled.find("dataset", reference, folder, place, log):
+            file, dataset = found, read_dataset(found, log)
+        else:
+            continue
+        if dataset:
             if dataset.name in datasets:
                 log.error(place, f"the dataset {dataset.name} is named twice. Remove one, or change its `name`.")
             datasets[dataset.name], files[dataset.name] = dataset, file
     return datasets, files
 
 
-def _narrowed(wanted: Sequence[str], files: dict[str, Path], log: Log) -> list[str]:
+def _narrowed(given: Sequence[str | Section], files: dict[str, Path], log: Log) -> list[str]:
+    wanted = [name for name in given if isinstance(name, str)]
+    for keys in (keys for keys in given if isinstance(keys, Section)):
+        log.error(keys.start, "the benchmark has its own datasets, and `datasets` chooses among them. Give names.")
     by_file = {os.path.realpath(file): name for name, file in files.items()}
     names = [name if name in files else by_file.get(os.path.realpath(expanded(name)), name) for name in wanted]
     for name in names:

@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from harness.config import bundled
 from harness.config.groups import ClassGroups, check_group_names
+from harness.config.in_memory import InMemory
 from harness.config.layout import NESTED, Layout, as_layout, layout_values, read_layout
 from harness.config.source import LABEL_ROLES, Source, check_placeholders, check_source, path_section
 from harness.config.validation import Count, Nested, Step, Text, Texts, checked, converted, is_name, subsection
@@ -114,14 +115,19 @@ def bundled_dataset(name: str) -> Dataset:
 
 
 def read_dataset(file: Path, log: Log) -> Dataset | None:
-    section = _read_extended(file, log)
+    section = read_yaml(file, log)
+    return None if section is None else dataset_from(section, file.stem, log)
+
+
+def dataset_from(keys: Section, default_name: str, log: Log) -> Dataset | None:
+    section = _extended(keys, log)
     if section is None:
         return None
     nested = ("extends", "ground_truth", "mapping", "video_info", "splits", "validation", "expect", "boundaries")
     values = checked(section, Dataset, log=log, **dict.fromkeys(nested, Nested))
-    values.setdefault("name", file.stem)
+    values.setdefault("name", default_name)
     if any("\ud800" <= character <= "\udfff" for character in values["name"]):
-        log.error(str(file), "its name is not UTF-8. Rename it, or give the dataset a `name`.")
+        log.error(section.start, "its name is not UTF-8. Rename it, or give the dataset a `name`.")
     values.setdefault("title", values["name"])
     values["splits"], values["validation"] = _lists(section, "splits", log), _lists(section, "validation", log)
     values["expect"] = Expected(**checked(subsection(section, "expect", "{videos: 50}", log), Expected, log=log))
@@ -132,8 +138,12 @@ def read_dataset(file: Path, log: Log) -> Dataset | None:
         values["mapping"] = read_mapping_keys(section, log)
     if "video_info" in values:
         values["video_info"] = _video_info(section, log)
-    truth = path_section(values.pop("ground_truth", _USUAL_TRUTH), section.place("ground_truth"))
-    source = Source(**checked(truth, Source, log=log, **NESTED) | layout_values(truth, LABEL_ROLES, log))
+    given = values.pop("ground_truth", _USUAL_TRUTH)
+    truth = path_section(given, section.place("ground_truth"))
+    if isinstance(given, InMemory):
+        source = Source(given)
+    else:
+        source = Source(**checked(truth, Source, log=log, **NESTED) | layout_values(truth, LABEL_ROLES, log))
     dataset = Dataset(**values, ground_truth=source)
 
     has_fps = dataset.has_fps or section.get("fps") is not None
@@ -172,9 +182,8 @@ def check_activity(pattern: str | None, place: str, log: Log) -> None:
         log.error(place, f"`activity` is not a regular expression: {error}. Write one such as '_([^_]+)$'.")
 
 
-def _read_extended(file: Path, log: Log) -> Section | None:
-    section = read_yaml(file, log)
-    if section is None or "extends" not in section:
+def _extended(section: Section, log: Log) -> Section | None:
+    if "extends" not in section:
         return section
     name, names = converted(section, "extends", Text, log), bundled.names("dataset")
     if name is None:

@@ -1,14 +1,16 @@
 """A model's keys, settled for each dataset that it ran on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from harness.config.dataset import Dataset, read_mapping_keys
+from harness.config.in_memory import InMemory
 from harness.config.layout import NESTED, Layout, as_layout, layout_values
+from harness.config.postprocess import Steps, read_steps
 from harness.config.source import LABEL_ROLES, PLACEHOLDER, Source, check_placeholders, check_source
 from harness.config.validation import Count, Nested, Text, Texts, checked, converted, subsection
 from harness.config.yaml_file import Section
@@ -17,6 +19,10 @@ from harness.scoring.selection import BEST_RULES
 
 RULES = ("last", *BEST_RULES)
 PLACEHOLDERS = ("dataset", "split", "video", "view", "seed", "epoch", "model")
+# The keys that apply wherever the labels come from; the others say how they are read and chosen.
+COMMON_KEYS = ("title", "latex", "tags", "splits", "reproduces", "optional", "postprocess")
+_MEMORY_KEYS = ("class_axis", "stride", "align", "tolerance", "mapping", "labels")
+_NESTED = {"mapping": Nested, "postprocess": Nested, "predictions": Nested, **NESTED}
 Tags = Annotated[dict[Text, Text | None], Meta(description="a mapping to single values, such as {smoothing: true}")]
 
 
@@ -33,6 +39,7 @@ class Model(Source):
     reproduces: Text | None = None
     optional: bool = False  # it has no row where its folder does not exist
     vary: Texts = ()
+    postprocess: Steps = ()
 
     @property
     def row_placeholders(self) -> tuple[str, ...]:
@@ -60,9 +67,7 @@ class Entry:
 
 
 def read_entries(name: str, section: Section, datasets: Mapping[str, Dataset], folder: Path, log: Log) -> list[Entry]:
-    checked(
-        section, Model, log=log, datasets=Nested, mapping=Nested, **NESTED
-    )  # also the keys that every dataset overrides
+    checked(section, Model, log=log, datasets=Nested, **_NESTED)  # also the keys that every dataset overrides
     entries = []
     for dataset, own_keys in _keys_by_dataset(section, datasets, log).items():
         if dataset not in datasets:
@@ -73,7 +78,12 @@ def read_entries(name: str, section: Section, datasets: Mapping[str, Dataset], f
         merged.start = section.start
         if "datasets" not in own_keys:
             merged.pop("datasets", None)
-        values = checked(merged, Model, log=log, mapping=Nested, **NESTED) | layout_values(merged, LABEL_ROLES, log)
+        values = checked(merged, Model, log=log, **_NESTED) | layout_values(merged, LABEL_ROLES, log)
+        values["postprocess"] = read_steps(merged, log)
+        if "predictions" in values:
+            _check_memory(merged, log)
+            given = values.pop("predictions")
+            merged["path"] = values["path"] = given if isinstance(given, InMemory) else ""
         if "mapping" in values:
             values["mapping"] = read_mapping_keys(merged, log)
         model = Model(**{"title": name, "splits": datasets[dataset].split_names, **values})
@@ -90,6 +100,15 @@ def _keys_by_dataset(section: Section, datasets: Mapping[str, Dataset], log: Log
         return {name: subsection(given, name, "{stride: 2}", log) for name in given}
     names = datasets if given is None else converted(section, "datasets", Texts, log) or ()
     return {name: Section(section.start) for name in names}
+
+
+def _check_memory(section: Section, log: Log) -> None:
+    if not isinstance(section["predictions"], InMemory):
+        log.error(section.place("predictions"), "`predictions` is for labels in Python. For files, write `path`.")
+        return
+    for key in (each.name for each in fields(Model)):
+        if section.get(key) is not None and key not in (*COMMON_KEYS, *_MEMORY_KEYS):
+            log.error(section.place(key), f"`{key}` is for files, but `predictions` are in memory. Remove one of them.")
 
 
 def _check_vary(model: Model, section: Section, log: Log) -> None:

@@ -2,31 +2,48 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import fields
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from harness import limits
+from harness.config.in_memory import InMemory
+from harness.config.model import Model
+from harness.config.source import Source
 from harness.config.yaml_file import Section
 from harness.problems import InputError
 
+Way = tuple[str, ...]  # the keys from a benchmark down to a value, with "" for a place in a list
 
-def section_of(keys: Mapping[Any, object], place: str, depth: int = 0) -> Section:
-    """A key's place is the way to it, such as benchmark['models']['ours']."""
+
+def section_of(keys: Mapping[Any, object], place: str, way: Way = ()) -> Section:
+    """A key's place is as the caller would write it, such as benchmark['models']['ours']."""
     section = Section(place)
     for key, value in keys.items():
         own_place = f"{place}[{key!r}]"
-        name = _value(key, own_place, depth + 1)
+        name = plain_value(key, own_place, (*way, ""))
         if not isinstance(name, str) or name in section:
             raise InputError(f"{own_place}: a key must be a name or a number, and stand once. Rename it.")
-        section.put(name, _value(value, own_place, depth + 1), own_place)
+        section.put(name, plain_value(value, own_place, (*way, name)), own_place)
     return section
 
 
-def _value(value: object, place: str, depth: int) -> object:
-    if depth > limits.YAML_DEPTH:
+def plain_value(value: Any, place: str, way: Way) -> Any:
+    """Text, a list of plain values or a Section. Labels in memory stay as they are."""
+    if len(way) > limits.YAML_DEPTH:
         raise InputError(f"{place[:200]}: is nested deeper than the limit of {limits.YAML_DEPTH}. Flatten it.")
+    match way:
+        case ("models", _, "predictions") | ("models", _, "datasets", _, "predictions") if value is not None:
+            if not (callable(value) or hasattr(value, "keys")):
+                remedy = "Give a dict from each video to its labels, or a function (dataset, split, video)."
+                raise InputError(f"{place}: is a {type(value).__name__}. {remedy}")
+            return InMemory("predictions", value)
+        case ("models", _) if callable(value) or _holds_videos(value, Model):
+            return section_of({"predictions": value}, place, way)
+        case ("datasets", _, "ground_truth") if _holds_videos(value, Source):
+            return InMemory("ground_truth", value)
     if value is None or isinstance(value, str):
         return value
     if isinstance(value, bool | np.bool_):
@@ -36,8 +53,17 @@ def _value(value: object, place: str, depth: int) -> object:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, Mapping):
-        return section_of(value, place, depth)
+        return section_of(value, place, way)
     if isinstance(value, list | tuple | range) or (isinstance(value, np.ndarray) and value.ndim):
-        return [_value(item, place, depth + 1) for item in value]
-    remedy = "Give text, a number, a path, a list or a dict; to score arrays, use harness.score."
+        return [plain_value(item, place, (*way, "")) for item in value]
+    remedy = "Give text, a number, a path, a list or a dict. Labels go under `predictions` or `ground_truth`."
     raise InputError(f"{place}: is a {type(value).__name__}. {remedy}")
+
+
+def _holds_videos(value: Any, form: type) -> bool:
+    """Whether it is a mapping from videos to labels, rather than the keys of `form`."""
+    if not hasattr(value, "keys") or not (names := list(value.keys())):
+        return False
+    keys = {"predictions", "datasets", *(each.name for each in fields(form))}
+    # A misspelt `path` has text, and should get its spelling.
+    return keys.isdisjoint(names) and not isinstance(value[names[0]], str | os.PathLike)
