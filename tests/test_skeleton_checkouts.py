@@ -160,6 +160,10 @@ def test_advice_names_the_datasets_the_runs_and_what_to_save(cli, refused):
     imitate(*DATASETS["pku-view"], model="Other")
     advice = refused("eval", "--dataset=pku-view").partition("as with ")[2].partition(",")[0].split()
     assert printed(cli("eval", "--dataset=pku-view", *advice)) == scores.tolist()
+    os.rename("csv", "lists")
+    for command in (["eval"], ["run", "dest"]):
+        assert "Work in a checkout of DeST or LaDy" in refused(*command, "--dataset=pku-view")
+    os.rename("lists", "csv")
     shutil.rmtree("result")
     for command in (["eval", "--dataset=pku-view"], ["init"]):
         assert "_refined_pred.npy. Its own code saves none" in refused(*command)

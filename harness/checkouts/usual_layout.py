@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.config import bundled
-from harness.config.checkout_lists import lists_folder, with_lists_found
+from harness.config.checkout_lists import LISTS, in_checkout, with_lists_found
 from harness.config.dataset import Dataset, ListFiles, bundled_dataset
+from harness.config.fetchable import FETCHABLE
 from harness.config.layout import Layout
 from harness.config.source import Source
 from harness.inputs.dataset.mapping import read_mapping
@@ -19,7 +20,8 @@ _SKELETON_TRUTH = Source("gt_arr/{video}.npy", labels="ids")
 
 
 def holds_labels(folder: Path) -> bool:
-    return _has_text_labels(folder) or os.path.isdir(folder / "gt_arr")
+    """ASRF makes a gt_arr/ for its datasets too, but theirs is only a copy of groundTruth/."""
+    return _has_text_labels(folder) or (os.path.isdir(folder / "gt_arr") and folder.name not in FETCHABLE)
 
 
 def _has_text_labels(folder: Path) -> bool:
@@ -49,11 +51,11 @@ def usual_dataset(name: str, folder: Path, checkout_folder: Path, log: Log) -> D
     if dataset is None or (is_skeleton(dataset) and _has_text_labels(folder) and not os.path.isdir(folder / "gt_arr")):
         dataset = _own_dataset(name, folder, checkout_folder, log)
     root = None if folder.name == (dataset.folder or dataset.name) else folder.as_posix()
-    return with_lists_found(replace(dataset, root=root), folder, checkout_folder)
+    return with_lists_found(replace(dataset, root=root), folder, checkout_folder, log)
 
 
 def _own_dataset(name: str, folder: Path, checkout_folder: Path, log: Log) -> Dataset:
-    lists = f"{lists_folder(folder, checkout_folder)}/{folder.name}"
+    lists = in_checkout(LISTS + folder.name, folder, checkout_folder) or LISTS + folder.name
     dataset = Dataset(name, title=name)
     if splits := _splits_in(folder / "splits", r"test\.split(\w+)\.bundle"):
         dataset = replace(dataset, splits={split: f"splits/test.split{split}.bundle" for split in splits})

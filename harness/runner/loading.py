@@ -21,7 +21,7 @@ _ADDING = 'To add a model, write NAME=PATH, such as --model "ours=results/{datas
 
 def load(request: Request, log: Log) -> Benchmark:
     request = _with_names_that_hold_equals(_with_pack_as_model(request, log))
-    benchmark = with_checkout_lists(load_benchmark(request, log))
+    benchmark = with_checkout_lists(load_benchmark(request, log), log)
     if not request.only_models:
         return with_variants(without_absent_models(benchmark), log)
     wanted = [*request.only_models, *(name for name, _ in request.models)]
