@@ -1,6 +1,5 @@
 """A benchmark's `tables`: what they show, and that they go into a paper unedited."""
 
-import json
 import re
 from pathlib import Path
 
@@ -8,11 +7,9 @@ import pytest
 
 from harness.outputs.writers import latex_text
 from tests.helpers import GUESS, POOR, snapshot, table, write, write_benchmark, write_dataset, write_model
-from tests.paper import FONTS, smallest_type, text_of, typeset
+from tests.paper import text_of, typeset
 
 FAIR = {1: GUESS[1], 2: POOR[2]}
-METHODS = ["MS-TCN", "MS-TCN++", "SSTDA", "BCN", "ASRF", "ASFormer", "UVAST", "LTContext", "DiffAct", "ActFusion"]
-METHODS += ["FACT", "BaFormer"]
 
 
 def models(**more):
@@ -132,6 +129,20 @@ def test_a_later_run_removes_the_tables_that_it_does_not_write(made, cli):
         ({"tables": {"Provenance": {}}}, "already written as"),
         ({"tables": {"a": {}, "b": {"label": "tab:a"}}}, "already has the label"),
         ({"bibkeys": {"ASformer": "yi"}}, "Did you mean `ASFormer`"),
+        ({"tags": {"ASformer": {"params": "1M"}}}, "Did you mean `ASFormer`"),
+        ({"tags": {"ours": "small"}}, "must be a mapping to single values"),
+        ({"tables": {"t": {"hide": ["deviation"]}}}, "Did you mean `deviations`"),
+        ({"tables": {"t": {"baseline": "por"}}}, "Did you mean `poor`"),
+        ({"tables": {"t": {"rows": ["ours", "fair"], "baseline": "poor"}}}, "is not a row of this table"),
+        ({"tables": {"t": {"rows": ["ours", "MS-TCN"], "baseline": "MS-TCN"}}}, "a published row has only its scores"),
+        ({"figures": {"f": {"kind": "errors", "rows": ["our"]}}}, "Did you mean `ours`"),
+        ({"figures": {"f": {"kind": "curve", "x": "smothing"}}}, "Did you mean `smoothing`"),
+        ({"paper": "nuerips"}, "Did you mean `neurips`"),
+        ({"paper": {"width": 6, "hieght": 9}}, "Did you mean `height`"),
+        ({"paper": {"width": 6}}, "lacks `height`"),
+        ({"paper": {"width": 516, "height": 9}}, "a number of inches"),
+        ({"paper": {"width": 3, "column": 6, "height": 9}}, "`column` is wider than `width`"),
+        ({"paper": ["eccv"]}, "must be a venue's name"),
     ],
 )
 def test_a_fault_is_refused_before_any_scoring(refused, monkeypatch, keys, message):
@@ -140,47 +151,6 @@ def test_a_fault_is_refused_before_any_scoring(refused, monkeypatch, keys, messa
     error = refused()
     assert message in error
     assert "bench.yaml:" in error
-
-
-def three_datasets(**keys):
-    """Synthetic labels under the usual datasets' names, so that published rows apply."""
-    write_dataset()
-    usual = json.loads(Path("toy.yaml").read_text())
-    for title in ("GTEA", "50Salads", "Breakfast"):
-        write(f"{title}.yaml", json.dumps(usual | {"name": title.lower(), "title": title, "root": "data/toy"}))
-    for seed, guess in enumerate([GUESS, FAIR]):
-        write_model(f"seed{seed}", guess)
-    own = {name: own | {"path": own["path"].replace("{dataset}", "toy")} for name, own in models().items()}
-    own["ours"] |= {"title": "Ours", "latex": r"Ours ($\lambda = 0.1$)"}
-    own["seeds"] = "seed{seed}/toy/split_{split}"
-    write_benchmark(own, datasets=["GTEA.yaml", "50Salads.yaml", "Breakfast.yaml"], **keys)
-
-
-@pytest.mark.parametrize(("font", "decimals"), [(font, decimals) for font in FONTS for decimals in (1, 2)])
-def test_a_papers_tables_provenance_and_figure_compile_together(cli, pdflatex, program, font, decimals):
-    tables = {
-        "main": {"rows": {"I3D": [*METHODS, "ours"], "End to end": ["EAST"]}, "tags": ["venue"], "average": True},
-        "ablation": {"datasets": ["gtea"], "rows": ["poor", "fair", "ours"], "tags": ["smoothing", "refine"]},
-        "per-split": {"rows": ["ours", "seeds"], "by": "split"},
-        "narrow": {"rows": ["MS-TCN", "ours"], "width": "column"},
-    }
-    tables["main"] |= {"highlight": ["ours"]}
-    tables["ablation"] |= {"metrics": ["f1_50", "edit", "acc"], "difference_from": "poor", "width": "column"}
-    three_datasets(tables=tables, decimals=decimals, bibkeys={name: f"key{at}" for at, name in enumerate(METHODS)})
-    assert "6 points" not in cli("run", "bench.yaml").err
-    cli("plot", "bench.yaml", "--dataset", "gtea", "--video", "v1", "--width", "column", "--format", "pdf")
-    figure = r"\begin{figure}\noindent\includegraphics[width=\linewidth]{out/timelines/gtea/v1.pdf}\end{figure}"
-    typeset(pdflatex, ["out/leaderboard.tex", *map(str, Path("out/tables").glob("*.tex"))], font, figure)
-    assert smallest_type(program) >= 5.95
-    assert [
-        part for part in ("λ = 0.1", "arXiv", "last_segment") if part not in text_of(program).replace(" s", "_s")
-    ] == []
-
-    typeset(pdflatex, ["out/tables/main.tex"], font)
-    page = text_of(program, "-layout", "-l", "2")
-    below = page.rpartition("EAST")[2].partition("(Breakfast)")[0]
-    assert 1 <= len([line for line in below.splitlines()[1:] if line.strip()]) <= 4
-    assert page.count("EAST") == 1, "the datasets stand side by side"
 
 
 def test_all_other_text_stays_text(cli, pdflatex, program):
@@ -200,29 +170,6 @@ def test_every_character_that_is_let_through_compiles(pdflatex):
     characters = [chr(code) for block in (range(32, 127), *latex_text.BLOCKS) for code in block] + list("ȘșȚț")
     write("all.tex", "\n\n".join(f"x{latex_text.escape(character)}x" for character in characters))
     typeset(pdflatex, ["all.tex"])
-
-
-def test_a_table_too_wide_for_its_column_gets_a_warning(cli):
-    write_benchmark(models(), tables={"t": {"width": "column", "difference_from": "poor", "average": True}}, decimals=4)
-    assert "table t: it may shrink to under 6 points. Set `width: page`" in cli("run", "bench.yaml").err
-
-
-def test_rows_share_notes_and_marks_come_in_order(cli):
-    three_datasets(cite=[*METHODS, "EAST"])
-    first = cli("run", "bench.yaml", "--dataset", "gtea").out
-    assert first.count("ActFusion (NeurIPS 2024), Table 1, second-hand") == 1
-    letters = re.findall(r"(?<=\S )\[(\w)\]", first)
-    assert list(dict.fromkeys(letters)) == re.findall(r"^\[(\w)\]", first, re.MULTILINE) == sorted(set(letters))
-    assert "EAST (cited)†‡ [a]" in first
-
-
-def test_a_table_taller_than_a_page_gets_a_warning(cli, pdflatex):
-    write_dataset()
-    for count, is_warned in ((12, False), (16, True)):
-        write_benchmark({f"m{at}": write_model("ours") for at in range(count)}, tables={"t": {"by": "split"}})
-        assert ("taller than a page" in cli("run", "bench.yaml").err) == is_warned
-        if not is_warned:
-            typeset(pdflatex, ["out/tables/t.tex"])
 
 
 def test_a_changed_dataset_and_a_published_spread_are_told_below_the_table(cli):

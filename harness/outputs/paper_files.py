@@ -1,12 +1,14 @@
-"""The files that `run` writes for a paper: leaderboard.tex, and the folder `tables`."""
+"""The text files that `run` writes for a paper: leaderboard.tex, numbers.tex and the folder `tables`."""
 
 from collections.abc import Mapping, Sequence
 
-from harness.outputs.tables.fitting import fitted
-from harness.outputs.tables.paper import Style, paper_table, whole_leaderboard
-from harness.outputs.tables.paper_rows import paper_columns, select
+from harness.outputs.fitting.prose import fitted_prose
+from harness.outputs.fitting.scores import fitted_scores, with_digits_in_line
+from harness.outputs.numbers import numbers_file
+from harness.outputs.tables.paper import Style, paper_table, rows_that_look_alike, whole_leaderboard
+from harness.outputs.tables.paper_rows import TableRows, paper_columns, select
 from harness.outputs.tables.paper_tests import with_tests
-from harness.outputs.tables.provenance import pages_of, provenance_table
+from harness.outputs.tables.provenance import in_three_columns, provenance_table
 from harness.outputs.writers import latex, markdown
 from harness.outputs.writers.data_files import csv
 from harness.outputs.writers.latex_text import unsettable
@@ -26,23 +28,43 @@ def paper_files(
 ) -> dict[str, str]:
     leaderboard = paper_table("leaderboard", whole_leaderboard(datasets, note, style.comparisons), style)
     # Every run writes this one, so that its type is small is no cause for a warning.
-    files = {"leaderboard.tex": latex.render(fitted(leaderboard, "page", Log()))}
+    files = {"leaderboard.tex": latex.render(fitted_scores(leaderboard, "page", style.page, Log()))}
+    tables = {}
     for name, spec in specs.items():
-        selection = select(spec, datasets)
-        if not selection.rows:
-            log.warn(f"table {name}", "none of its rows has a score on its datasets, so it was not written.")
-            continue
-        if left_out := [row for row in spec.row_names if row not in {each.name for each in selection.rows}]:
-            log.warn(f"table {name}", f"{listed(left_out)} has no score on its datasets, and was left out.")
-        selection = with_tests(selection, style.comparisons, log.about(f"table {name}"))
-        table = paper_table(name, selection, style)
-        files[f"tables/{name}.tex"] = latex.render(fitted(table, spec.width, log))
-        files[f"tables/{name}.md"] = markdown.render([table])
-        files[f"tables/{name}.csv"] = csv(paper_columns(selection))
-    provenance = provenance_table(datasets, note, style)
-    files["tables/provenance.tex"] = "\n".join(map(latex.render, pages_of(provenance)))
+        own_log = log.about(f"table {name}")
+        if shown := _rows(spec, datasets, own_log):
+            tables[name] = with_tests(shown, style.comparisons, own_log)
+            files |= _table_files(name, tables[name], style, own_log)
+    provenance = provenance_table(datasets, tables, note, style)
+    in_print = provenance if style.page.is_wide else in_three_columns(provenance)
+    files["tables/provenance.tex"] = latex.render(fitted_prose(in_print, style.page))
     files["tables/provenance.md"] = markdown.render([provenance])
     if characters := unsettable("".join(text for name, text in files.items() if name.endswith(".tex"))):
         remedy = "Give the model a `latex` name or the table a `latex_caption`, or use XeLaTeX with a font that has it."
         log.warn("LaTeX", f"pdflatex cannot set {listed(characters, 10)}, and prints ? instead. {remedy}")
+    if with_numbers:
+        files["numbers.tex"] = numbers_file(datasets, style.decimals)
     return files
+
+
+def _rows(spec: TableSpec, datasets: Sequence[DatasetResult], log: Log) -> TableRows | None:
+    shown = select(spec, datasets)
+    if not shown.rows:
+        log.warn("", "none of its rows has a score on its datasets, so it was not written.")
+        return None
+    names = {row.name for row in shown.rows}
+    if left_out := [name for name in spec.row_names if name not in names]:
+        log.warn("", f"{listed(left_out)} has no score on its datasets, and was left out.")
+    if alike := rows_that_look_alike(shown):
+        log.warn("", f"it hides the names, and no tag tells {listed(alike)} apart. Add one to its `tags`.")
+    return shown
+
+
+def _table_files(name: str, shown: TableRows, style: Style, log: Log) -> dict[str, str]:
+    table, width = paper_table(name, shown, style), shown.spec.width
+    if width == "bare":
+        tex = latex.render_bare(with_digits_in_line(table))
+    else:
+        tex = latex.render(fitted_scores(table, width, style.page, log))
+    endings = {"tex": tex, "md": markdown.render([table]), "csv": csv(paper_columns(shown))}
+    return {f"tables/{name}.{ending}": text for ending, text in endings.items()}

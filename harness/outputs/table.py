@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 NO_VALUE = "\N{EN DASH}"
 ON_TEST, OTHER_PROTOCOL, ALTERED = "\N{DAGGER}", "\N{DOUBLE DAGGER}", "\N{SECTION SIGN}"
+MAY_BREAK = "\N{ZERO WIDTH SPACE}"  # in print, where a long word may be broken
 ROUNDING_SLACK = 1e-9  # 85.35 is stored as 85.3499..., and must still count as a half
 TICK, PLUS_MINUS = "\N{CHECK MARK}", "\N{PLUS-MINUS SIGN}"
 BETTER, WORSE = "\N{WHITE UP-POINTING TRIANGLE}", "\N{WHITE DOWN-POINTING TRIANGLE}"  # arrows look like daggers
@@ -30,6 +31,12 @@ class Line:
     cells: Sequence[Cell]
     is_total: bool = False  # of the lines above it, so it stays put when they are sorted
     is_shaded: bool = False
+    continues_row: bool = False  # a further line of the row above, whose name and tags it leaves blank
+
+    def named_as(self, first: "Line") -> "Line":
+        """To begin its row in place of `first`."""
+        pairs = zip(self.cells, first.cells, strict=True)
+        return replace(self, cells=[own if own.text else other for own, other in pairs], continues_row=False)
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,15 @@ class Group:
 
     lines: Sequence[Line]
     title: str = ""
+
+    @property
+    def rows(self) -> list[list[Line]]:
+        rows: list[list[Line]] = []
+        for line in self.lines:
+            if not (rows and line.continues_row):
+                rows.append([])
+            rows[-1].append(line)
+        return rows
 
 
 class Column(NamedTuple):
@@ -66,10 +82,6 @@ class Table:
     caption: str = ""
     latex_caption: str = ""  # the user's own, in place of the caption
     label: str = ""
-    width: Literal["column", "page", "bare"] = "page"
-    asides: Literal["small", "smaller", "same"] = "smaller"  # in print, the size of marks, deviations and gains
-    gap: float = 4.0  # in print, the least points between columns
-    below: Sequence["Table"] = ()  # further columns, for which there is no room beside these
 
     @property
     def heading(self) -> str:
@@ -78,6 +90,10 @@ class Table:
     @property
     def lines(self) -> list[Line]:
         return [line for group in self.groups for line in group.lines]
+
+    @property
+    def wraps(self) -> bool:
+        return any(column.share for column in self.columns)
 
     @property
     def numeric(self) -> list[bool]:

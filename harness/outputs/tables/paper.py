@@ -53,13 +53,10 @@ def paper_table(name: str, shown: TableRows, style: Style) -> Table:
     spec, datasets = shown.spec, shown.datasets
     style = replace(style, decimals=style.decimals if spec.decimals is None else spec.decimals)
     lines = _lines(shown, style)
-    groups = []
-    for title, rows in shown.groups.items():
-        by_row = [[lines[key] for split in shown.splits if (key := (id(row), split)) in lines] for row in rows]
-        if spec.by == "split":
-            groups += [Group(own, title if index == 0 else "") for index, own in enumerate(by_row)]
-        else:
-            groups.append(Group([line for own in by_row for line in own], title))
+    groups = [
+        Group([lines[key] for row in rows for split in shown.splits if (key := (id(row), split)) in lines], title)
+        for title, rows in shown.groups.items()
+    ]
     titles = in_prose([dataset.title for dataset in datasets])
     return Table(
         title=name,
@@ -130,18 +127,20 @@ def _lines(shown: TableRows, style: Style) -> dict[tuple[int, str | None], Line]
             for row in rows:
                 cells = [] if "names" in spec.hide else [row_name(row, style)]
                 cells += [column[id(row)] for column in tags]
-                # Without a name or a tag, the marks belong on the mean: it is the mean that lacks splits.
-                has_marks = id(row) not in named if cells else split is None
-                if id(row) in named:
-                    cells = [Cell("") for _ in cells]
+                is_first = id(row) not in named
                 named.add(id(row))
+                # Without a name or a tag, the marks belong on the mean: it is the mean that lacks splits.
+                has_marks = is_first if cells else split is None
+                cells = cells if is_first else [Cell("") for _ in cells]
                 if spec.by == "split":
                     cells.append(Cell("Mean" if split is None else split))
                 cells += [cell for each in shown.datasets for cell in _scores(row, each, split, shown, style.decimals)]
                 if has_marks:
                     cells[0] = replace(cells[0], marks=(*cells[0].marks, *marks_of(row, shown.datasets, spec.hide)))
                 is_total = spec.by == "split" and split is None and bool(row.models)
-                own.append(Line(cells, is_total=is_total, is_shaded=row.name in spec.highlight))
+                own.append(
+                    Line(cells, is_total=is_total, is_shaded=row.name in spec.highlight, continues_row=not is_first)
+                )
             ranked = emphasised(own)
             if spec.by == "split" and len(own) == 2:  # every other line would be underlined
                 ranked = [replace(line, cells=[_not_second(cell) for cell in line.cells]) for line in ranked]

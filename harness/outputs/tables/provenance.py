@@ -1,21 +1,21 @@
 """Where every row comes from and what was done to it: a table for the supplement."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from harness.outputs.table import Cell, Column, Group, Line, Note, Table
 from harness.outputs.tables import notes
 from harness.outputs.tables.paper import Style, row_name
-from harness.outputs.tables.paper_rows import PaperRow, ranked_rows
+from harness.outputs.tables.paper_rows import PaperRow, TableRows, ranked_rows
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant
 
-_SHARES = {"Method": 0.15, "Datasets": 0.13, "Source": 0.24, "Protocol": 0.11, "Epoch": 0.16, "Remarks": 0.21}
-_CHARACTERS, _LINES = 100, 54  # across and down a page, with room to spare
+_TITLES = ("Method", "Datasets", "Source", "Protocol", "Epoch", "Remarks")
 
 
-def provenance_table(results: Sequence[DatasetResult], note: str, style: Style) -> Table:
+def provenance_table(
+    results: Sequence[DatasetResult], tables: Mapping[str, TableRows], note: str, style: Style
+) -> Table:
     datasets = [dataset for dataset in results if dataset.has_rows]
     scored, cited = ranked_rows(datasets)
     cited.sort(key=lambda row: row.name.casefold())
@@ -25,10 +25,11 @@ def provenance_table(results: Sequence[DatasetResult], note: str, style: Style) 
             "A published row's protocol and epoch are those of its released code, or as its authors state them. "
             "A second-hand figure was read in someone else's table."
         )
+    remarks += [_tests(name, shown) for name, shown in tables.items()]
     remarks += [f"{dataset.title}: {dataset.signature}" for dataset in datasets]
     return Table(
         title="Provenance",
-        columns=[Column(title, align="left", share=share) for title, share in _SHARES.items()],
+        columns=[Column(title, align="left") for title in _TITLES],
         groups=[Group([line for row in rows for line in _lines(row, datasets, style)]) for rows in (scored, cited)],
         notes=[Note("", text) for text in remarks if text],
         caption="Where each row of the tables comes from, and what was done to it.",
@@ -36,37 +37,27 @@ def provenance_table(results: Sequence[DatasetResult], note: str, style: Style) 
     )
 
 
-def pages_of(table: Table) -> list[Table]:
-    """A float cannot run over a page, so a long table becomes several. The notes end the last."""
-    pages: list[list[Group]] = [[]]
-    used = 0
-    for group in table.groups:
-        lines: list[Line] = []
-        for line in group.lines:
-            if used and used + _height(line) > _LINES:
-                pages[-1].append(Group(lines))
-                pages.append([])
-                used, lines = 0, []
-            lines.append(line)
-            used += _height(line)
-        pages[-1].append(Group(lines))
-    if used + sum(math.ceil(len(note.text) / _CHARACTERS) for note in table.notes) > _LINES:
-        pages.append([])
-    continued = replace(table, caption="Where each row comes from, continued.")
-    return [
-        replace(
-            continued if number > 1 else table,
-            groups=groups,
-            label=table.label if number == 1 else f"{table.label}-{number}",
-            notes=table.notes if number == len(pages) else (),
-        )
-        for number, groups in enumerate(pages, 1)
-    ]
+def in_three_columns(provenance: Table) -> Table:
+    """For a narrow page, where six columns would each hold a word or two."""
+
+    def joined(line: Line) -> Line:
+        name, datasets, source, protocol, epoch, remarks = line.cells
+        facts = f"{source.text}. Protocol: {protocol.text}. Epoch: {epoch.text[:1].lower()}{epoch.text[1:]}."
+        return Line([name, datasets, Cell(f"{facts} {remarks.text}".strip())])
+
+    columns = [*provenance.columns[:2], Column("Source, and what was done", align="left")]
+    return replace(provenance, columns=columns, groups=[Group([*map(joined, own.lines)]) for own in provenance.groups])
 
 
-def _height(line: Line) -> int:
-    widths = [_CHARACTERS * share for share in _SHARES.values()]
-    return max(math.ceil(len(cell.text) / width) for cell, width in zip(line.cells, widths, strict=True))
+def _tests(name: str, shown: TableRows) -> str:
+    if not shown.comparisons:
+        return ""
+    rivals = "the table's other scored rows" if shown.spec.baseline else "all other models of the run"
+    baseline = shown.comparisons[0].baseline.title
+    method = (
+        "paired randomisation over the test videos, with Holm's correction over those rows for each dataset and score"
+    )
+    return f"For the table {name}, {rivals} were tested against {baseline}: {method}."
 
 
 def _lines(row: PaperRow, datasets: Sequence[DatasetResult], style: Style) -> list[Line]:
@@ -85,7 +76,7 @@ def _facts(dataset: DatasetResult, entrant: Entrant, decimals: int) -> tuple[str
         epoch = notes.RULES.get(entrant.code_selection, entrant.code_selection or "unknown")
         features = entrant.tags.get("features", "")
         note = entrant.note if features in entrant.note else f"{features} features; {entrant.note}".rstrip("; ")
-        remarks = [note and f"{note.rstrip('.')}."]
+        remarks = [notes.sentence(note)]
         if not entrant.same_dataset:
             remarks.append("Published on the usual dataset; this one has other classes, splits or frames.")
         source, protocol = notes.source(entrant), entrant.code_protocol or "unknown"

@@ -1,145 +1,81 @@
-"""A table as a booktabs float."""
+"""A fitted table as LaTeX floats. Type sizes are given in points, since \\small and its like differ by venue."""
 
-from collections.abc import Callable, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 
-from harness.outputs.table import Cell, Column, Line, Note, Table
-from harness.outputs.writers.latex_text import breakable, escape
+from harness.outputs.fitting.fitted import NOTE_SIZE, SMALLEST_SIZE, Fitted, Float, line_height
+from harness.outputs.table import Table
+from harness.outputs.writers.latex_tabular import raised, tabular
+from harness.outputs.writers.latex_text import escape
 
-_ASIDES = {"smaller": r"\scriptsize", "small": r"\footnotesize", "same": ""}
-_EMPHASIS = {"best": r"\textbf", "second": r"\underline", "apart": r"\textit"}
+# Only TeX knows the paper's font. It spreads every block to one width, and shrinks them all alike if that is too wide.
+_MEASURE = r"\def\tasBlock#1#2{\sbox0{#2}\ifdim\wd0>\tasWidth\edef\tasWidth{\the\wd0}\fi}\tasBlocks"
+_SET = r"""\def\tasBlock#1#2{{\sbox0{#2}\addtolength{\tabcolsep}{\dimexpr(\tasWidth-\wd0)/#1\relax}%
+  \sbox0{\makebox[\tasWidth]{#2}}%
+  \ifdim\tasWidth>\linewidth\ifdefined\resizebox\sbox0{\resizebox{0.9999\linewidth}{!}{\usebox0}}\fi\fi
+  \leavevmode\usebox0}\par\smallskip}\tasBlocks"""
+_AT_MOST_A_LINE = r"\ifdim\tasWidth>\linewidth\edef\tasWidth{\the\linewidth}\fi"
+_TOO_SMALL = f"This table is shrunk to under {SMALLEST_SIZE}pt. Set the benchmark's key 'paper' to this venue"
 
 
-def render(table: Table) -> str:
-    size = _ASIDES[table.asides]
-    if table.width == "bare":
-        notes = [f"{mark} {text}".strip() for mark, text in table.notes]
-        comments = [f"% {text}" for text in (*notes, table.signature)]
-        return "\n".join([_needs(table), *comments, *_tabular(table, size)]) + "%\n"
-    environment = "table" if table.width == "column" else "table*"
-    wraps = any(column.share for column in table.columns)
-    if wraps:
-        body = [r"\smallskip\footnotesize\setlength{\tabcolsep}{3pt}", *(_tabular(table, size) if table.lines else [])]
-        body[-1] += r"\par\smallskip"
-        notes = [rf"{breakable(note.text)}\par" for note in table.notes]
-    else:
-        body = [
-            r"\smallskip\small",
-            *(line for panel in (table, *table.below) for line in _to_width(panel, size, table.gap)),
-        ]
-        notes = [*map(_note, table.notes), escape(table.signature)]
-    lines = [
-        _needs(table),
-        rf"\begin{{{environment}}}[{'tp' if wraps else 't'}]",
-        r"\centering",
-        rf"\caption{{{table.latex_caption.strip() or escape(table.caption)}}}",
-        rf"\label{{{table.label}}}",
-        *body,
-        r"\begin{minipage}{\linewidth}\scriptsize\raggedright",
-        *notes,
-        r"\end{minipage}",
-        rf"\end{{{environment}}}",
-    ]
+def render(fitted: Fitted) -> str:
+    environment = "table*" if fitted.spans_columns else "table"
+    lines = [_needs(fitted.table)]
+    for number, own in enumerate(fitted.floats, 1):
+        lines += [rf"\begin{{{environment}}}[tp]", r"\centering", *_caption(fitted.table, number)]
+        lines.append(
+            rf"\smallskip{_type(fitted.size)}\def\arraystretch{{1}}\setlength{{\tabcolsep}}{{{fitted.gap / 2}pt}}%"
+        )
+        lines += _prose(own) if fitted.table.wraps else _scores(own, fitted)
+        lines.append(rf"\end{{{environment}}}")
     return "\n".join(lines) + "\n"
 
 
+def render_bare(table: Table) -> str:
+    """The tabular alone, with its notes as comments."""
+    notes = [f"{mark} {text}".strip() for mark, text in table.notes]
+    comments = [f"% {text}" for text in (*notes, table.signature) if text]
+    return "\n".join([_needs(table), *comments, *tabular(table, r"\scriptsize")]) + "%\n"
+
+
 def _needs(table: Table) -> str:
-    is_shaded = any(line.is_shaded for panel in (table, *table.below) for line in panel.lines)
-    return r"% Needs \usepackage{booktabs,graphicx,amssymb}" + (r" and \usepackage[table]{xcolor}" if is_shaded else "")
+    is_shaded = any(line.is_shaded for line in table.lines)
+    return r"% Needs \usepackage{booktabs,graphicx,amssymb}" + (r" and \usepackage{xcolor,colortbl}" * is_shaded)
 
 
-def _to_width(table: Table, size: str, gap: float) -> list[str]:
-    """Only TeX knows the paper's font: it measures the table, then spreads its columns or shrinks it."""
-    first, *middle, last = _tabular(table, size)
-    return [
-        rf"\def\scoretable{{{first}",
-        *middle,
-        f"{last}}}%",
-        rf"\setlength{{\tabcolsep}}{{{gap / 2}pt}}\sbox0{{\scoretable}}%",
-        r"\ifdim\wd0<\linewidth",
-        rf"  \addtolength{{\tabcolsep}}{{\dimexpr(\linewidth-\wd0-0.1pt)/{2 * len(table.columns)}\relax}}%",
-        r"  \ifdim\tabcolsep>14pt \setlength{\tabcolsep}{14pt}\fi\sbox0{\scoretable}%",
-        r"\else\ifdefined\resizebox\sbox0{\resizebox{0.9999\linewidth}{!}{\usebox0}}\fi\fi",
-        r"\leavevmode\usebox0\par\smallskip",
-    ]
+def _type(size: int) -> str:
+    return rf"\fontsize{{{size}}}{{{line_height(size)}}}\selectfont"
 
 
-def _tabular(table: Table, size: str) -> list[str]:
-    width = len(table.columns)
-    lines = [rf"\begin{{tabular}}{{{''.join(map(_alignment, table.columns))}}}", r"\toprule", *_head(table.columns)]
-    for group in (group for group in table.groups if group.lines):
-        lines.append(r"\midrule")
-        if group.title:
-            lines.append(_row([rf"\multicolumn{{{width}}}{{l}}{{\emph{{{escape(group.title)}}}}}"]))
-        for line in group.lines:
-            if line.is_total:
-                lines.append(rf"\cmidrule(l){{2-{width}}}")
-            lines.append(_line(line, table.columns, size))
-    return [*lines, r"\bottomrule", r"\end{tabular}"]
+def _caption(table: Table, number: int) -> list[str]:
+    if number == 1:
+        return [rf"\caption{{{table.latex_caption.strip() or escape(table.caption)}}}", rf"\label{{{table.label}}}"]
+    # It keeps the table's number, but hyperref needs a name of its own for each float.
+    return [rf"\addtocounter{{table}}{{-1}}\def\theHtable{{\thetable.part{number}}}", r"\caption{Continued.}"]
 
 
-def _alignment(column: Column) -> str:
-    if column.share:
-        return rf"p{{\dimexpr{column.share * 0.999:.4f}\linewidth-2\tabcolsep}}"
-    return "l" if column.align == "left" else "c"
+def _prose(own: Float) -> list[str]:
+    lines = [line for block in own.blocks for line in (*tabular(block, ""), r"\par\smallskip")]
+    return lines + _notes([rf"{escape(note.text)}\par" for note in own.notes], r"\linewidth")
 
 
-def _head(columns: Sequence[Column]) -> list[str]:
-    lines = []
-    if any(column.group for column in columns):
-        spans = _spans(columns, lambda column: (column.group, ""))
-        lines.append(_row([_spanning(own[0].group, len(own)) for _, own in spans]))
-        rules = [rf"\cmidrule(lr){{{first}-{first + len(own) - 1}}}" for first, own in spans if own[0].group]
-        lines.append(" ".join(rules))
-    spans = _spans(columns, lambda column: (column.group, column.shared_title) if column.shared_title else None)
-    return [*lines, _row([_spanning(own[0].shared_title or own[0].title, len(own)) for _, own in spans])]
+def _scores(own: Float, fitted: Fitted) -> list[str]:
+    aside = r"\tasAside" if fitted.aside_size < fitted.size else ""
+    lines = [rf"\def\tasAside{{{_type(fitted.aside_size)}}}%"] if aside else []
+    lines.append(r"\def\tasBlocks{%")
+    for block in own.blocks:
+        # Stacked blocks are spread by different amounts, and their names must still stand in line.
+        indent = fitted.gap / 2 if fitted.is_stacked and block.columns[0].align == "left" else None
+        first, *middle, last = tabular(block, aside, indent)
+        margins = 2 * len(block.columns) - (indent is not None)
+        lines += [rf"\tasBlock{{{margins}}}{{{first}", *middle, f"{last}}}%"]
+    lines += ["}%", rf"\def\tasWidth{{{fitted.widest:.1f}pt}}{_AT_MOST_A_LINE}"]
+    if fitted.scale < 1:
+        lines.append(rf"\ifdefined\resizebox\edef\tasWidth{{\the\dimexpr{1 / fitted.scale:.4f}\linewidth}}\fi")
+    limit = f"{fitted.aside_size / SMALLEST_SIZE:.3f}"
+    lines += [_MEASURE, rf"\ifdim\tasWidth>{limit}\linewidth\PackageWarning{{tas-harness}}{{{_TOO_SMALL}}}\fi", _SET]
+    notes = [raised(mark, "") + escape(text) for mark, text in own.notes]
+    return lines + ([_AT_MOST_A_LINE, *_notes(notes, r"\tasWidth")] if notes else [])
 
 
-def _spans(columns: Sequence[Column], key: Callable[[Column], object]) -> list[tuple[int, list[Column]]]:
-    """Neighbours with one key, other than None, and the number of the first of them."""
-    spans = []
-    for _, members in groupby(enumerate(columns, 1), lambda pair: key(pair[1]) or pair[0]):
-        numbers, own = zip(*members, strict=True)
-        spans.append((numbers[0], list(own)))
-    return spans
-
-
-def _spanning(title: str, columns: int) -> str:
-    if not title:
-        return " & ".join([""] * columns)
-    return rf"\multicolumn{{{columns}}}{{c}}{{{escape(title)}}}" if columns > 1 else escape(title)
-
-
-def _line(line: Line, columns: Sequence[Column], size: str) -> str:
-    if any(column.share for column in columns):
-        cells = [rf"\raggedright {_cell(cell, size, breakable)}" for cell in line.cells]
-        return " & ".join(cells) + r" \tabularnewline\addlinespace[2pt]"
-    shade = r"\rowcolor{black!10}" if line.is_shaded else ""
-    return shade + _row([_cell(cell, size, escape) for cell in line.cells])
-
-
-def _row(cells: Sequence[str]) -> str:
-    return " & ".join(cells) + r" \\"
-
-
-def _cell(cell: Cell, size: str, as_text: Callable[[str], str]) -> str:
-    text = f"{{{cell.latex}}}" if cell.latex[:1] in ("[", "*") else cell.latex or as_text(cell.text)
-    if cell.emphasis:
-        text = f"{_EMPHASIS[cell.emphasis]}{{{text}}}"
-    if cell.bibkey:
-        text += rf"~\cite{{{cell.bibkey}}}"
-    if cell.deviation:
-        text += rf"{{{size}$\pm${cell.deviation}}}"
-    text += _marks("".join(cell.marks), size)
-    if cell.gain:
-        text += rf"\,{{{size}({cell.gain.replace('-', '$-$')})}}"
-    return text
-
-
-def _note(note: Note) -> str:
-    return _marks(note.mark, "") + escape(note.text)
-
-
-def _marks(marks: str, size: str) -> str:
-    """Raised by hand: a superscript of small type would be under 6 points."""
-    return rf"\raisebox{{0.4ex}}[0pt][0pt]{{{size}{escape(marks)}}}" if marks else ""
+def _notes(notes: Sequence[str], width: str) -> list[str]:
+    return [rf"\begin{{minipage}}{{{width}}}{_type(NOTE_SIZE)}\raggedright", *notes, r"\end{minipage}"] if notes else []

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from functools import cache
-from itertools import pairwise
+
+from harness.outputs.table import MAY_BREAK
 
 # Where pylatexenc has nothing, needs a package, or would bring in a bitmap font.
 _OWN = {
@@ -21,6 +22,7 @@ _OWN = {
     # After a row's end, these two would be read as its options.
     "[": "{[}",
     "*": "{*}",
+    MAY_BREAK: r"\allowbreak{}",
     "\N{EN DASH}": "--",
     "\N{NON-BREAKING HYPHEN}": "-",
     **dict.fromkeys("\N{CHECK MARK}\N{HEAVY CHECK MARK}", r"\ensuremath{\checkmark}"),
@@ -50,15 +52,6 @@ def escape(text: str) -> str:
     # An empty group keeps two dashes, quotes or commas from becoming one sign.
     parts = re.split(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)", unicodedata.normalize("NFC", text))
     return "{}".join("".join(map(_character, part)) for part in parts)
-
-
-def breakable(text: str) -> str:
-    """For a narrow column: a long word, such as an address, may break after its punctuation or anywhere."""
-    pieces = re.findall(r"\S{1,12}(?=\s|$)|\S{0,11}?[-/_@,.+:=]|\S{1,12}|\s+", text)
-    joined = ""
-    for piece, following in pairwise([*pieces, " "]):
-        joined += escape(piece) + ("" if piece.isspace() or following.isspace() else r"\allowbreak{}")
-    return joined
 
 
 def unsettable(latex: str) -> list[str]:

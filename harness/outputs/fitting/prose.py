@@ -1,0 +1,63 @@
+"""Fitting a table of prose, such as the provenance. Its text wraps, and each column's width follows its content."""
+
+import re
+from dataclasses import replace
+from statistics import fmean
+
+from harness.outputs.fitting.fitted import NOTE_SIZE, Fitted, line_height
+from harness.outputs.fitting.floats import Heights, in_floats
+from harness.outputs.fitting.text_sizes import cell_text, lines_needed, text_width, word_widths
+from harness.outputs.table import MAY_BREAK, Group, Line, Note, Table
+from harness.page import POINTS_AN_INCH, Page
+
+LINE_SPACE = 2  # between two lines of the table
+_GAP = 6.0
+_LONG_WORD = re.compile(r"\S{13,}")
+_AFTER_PUNCTUATION = re.compile(r"(?<=[-/_@,.+:=])(?=\w)")
+
+
+def fitted_prose(table: Table, page: Page) -> Fitted:
+    size, points = 8 if page.is_wide else 7, page.width * POINTS_AN_INCH
+    widths = _column_widths(table, size, points - _GAP * len(table.columns))
+
+    def wrapped(line: Line) -> Line:
+        pairs = zip(line.cells, widths, strict=True)
+        return replace(line, cells=[replace(cell, text=_breakable(cell.text, size, width)) for cell, width in pairs])
+
+    def height(line: Line) -> float:
+        lines = max(lines_needed(cell_text(cell), size, width) for cell, width in zip(line.cells, widths, strict=True))
+        return lines * line_height(size) + LINE_SPACE
+
+    columns = [own._replace(share=(width + _GAP) / points) for own, width in zip(table.columns, widths, strict=True)]
+    groups = [Group([wrapped(line) for line in group.lines], group.title) for group in table.groups]
+    notes = [Note(mark, _breakable(text, NOTE_SIZE, points)) for mark, text in table.notes]
+    block = replace(table, columns=columns, groups=groups)
+    floats = in_floats([block], notes, Heights(height, line_height(size)), page, points, points)
+    return Fitted(block, floats, not page.has_one_column, _GAP, size, size)
+
+
+def _column_widths(table: Table, size: int, room: float) -> list[float]:
+    """Each column gets room for its longest word. What is left goes to the columns that have the most text."""
+    least, wanted = [], []
+    for index, column in enumerate(table.columns):
+        texts = [column.title, *(cell_text(line.cells[index]) for line in table.lines)]
+        longest_word = max(width for text in set(texts) for width in word_widths(_at_punctuation(text), size))
+        least.append(min(longest_word, room / len(table.columns)))
+        lengths = [text_width(text, size) for text in texts]
+        # One long cell counts for more than its share, since it makes its whole line tall.
+        wanted.append(max((fmean(lengths) * max(lengths)) ** 0.5 - least[-1], 1.0))
+    return [own + (room - sum(least)) * more / sum(wanted) for own, more in zip(least, wanted, strict=True)]
+
+
+def _at_punctuation(text: str) -> str:
+    """A long word, such as an address, may break after its punctuation."""
+    return _LONG_WORD.sub(lambda word: _AFTER_PUNCTUATION.sub(MAY_BREAK, word[0]), text)
+
+
+def _breakable(text: str, size: int, width: float) -> str:
+    """What is still too wide for its column may break anywhere."""
+
+    def broken(word: re.Match[str]) -> str:
+        return MAY_BREAK.join(word[0]) if text_width(word[0], size) > width else word[0]
+
+    return re.sub(f"[^ {MAY_BREAK}]+", broken, _at_punctuation(text))
