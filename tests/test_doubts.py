@@ -15,7 +15,7 @@ ROWS = {"columns": ["frame", "label"]}
         ("start,end,verb,label\n0,25,add,1", INTERVALS, 'the column "verb" was read as `label`'),
         ("start_sec,end_sec,label\n0,5,add", INTERVALS | {"gaps": "cut"}, "set `unit: seconds`"),
         ("startFrame,endFrame,label\n0,12.5,add", SECONDS, "remove `unit`"),
-        ("start (ms),end (ms),label\n0,25,add", INTERVALS, "Milliseconds"),
+        ("start (ms),end (ms),label\n0,25,add", INTERVALS, "set `unit: milliseconds`"),
         ("".join(f"{frame},0\n" for frame in range(25) if frame not in (7, 8)), ROWS, "v.txt:7: most rows are a frame"),
         ('""\n' + lines("a" * 25), {}, "empty cells"),
         ('label\n""\n' + lines("a" * 25), {"columns": ["label"]}, "v.txt:2: empty cells"),

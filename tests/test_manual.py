@@ -18,7 +18,7 @@ from harness.config import bundled
 from harness.config.benchmark import Request
 from harness.config.benchmark_file import load_benchmark
 from harness.inputs import formats
-from harness.scoring import metrics, segments
+from harness.scoring import metrics
 from harness.scoring.metrics import frames
 from tests.helpers import TOP, blocks, decoded, names, one_video, table, toy, write, write_benchmark, write_manual_files
 
@@ -94,8 +94,8 @@ def test_the_recipe_for_a_metric(cli, monkeypatch):
 
 
 def test_the_recipe_for_a_format(monkeypatch):
-    monkeypatch.setitem(formats.DECODERS, ".rle", None)
-    exec(blocks("docs/architecture.md", "python")[1], {"np": np} | vars(formats) | vars(files) | vars(segments))
+    monkeypatch.setitem(formats.FORMATS, ".rle", None)
+    exec(blocks("docs/architecture.md", "python")[1], {"np": np} | vars(formats) | vars(files))
     one_video("aaabb", "add*2\nboil*3\n", "v.rle")
     assert decoded()[1] == names("aabbb")
 

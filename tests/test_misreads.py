@@ -390,7 +390,9 @@ def test_the_last_change_lasts_to_the_videos_end(cli, refused, rows, drawn):
     assert decoded()[0] == names(drawn)
     assert cli("check", "bench.yaml").err == ""
     one_video(drawn, rows, columns=["frame", "label"])
-    assert f"set `align: fit` and `tolerance: {len(drawn)}`" in refused()
+    assert "set `lasts: next`" in refused()
+    one_video(drawn, rows, columns=["frame", "label"], lasts="next")
+    assert decoded()[1] == names(drawn)
     one_video(drawn, rows, columns=["frame", "label"], align="fit", tolerance=len(drawn))
     assert decoded()[1] == names(drawn)
 
@@ -398,7 +400,9 @@ def test_the_last_change_lasts_to_the_videos_end(cli, refused, rows, drawn):
 def test_gaps_after_the_last_change_get_a_warning(cli):
     table_truth("0,add\n4,boil\n5,add", "b" * 9, 9, columns=["frame", "label"], gaps="cut")
     assert decoded()[0] == names("aaaabaccc")
-    assert "If it lasts to the video's end, remove `gaps`" in cli("check", "bench.yaml").err
+    assert "If it lasts to the video's end, set `lasts: next`" in cli("check", "bench.yaml").err
+    table_truth("0,add\n4,boil\n5,add", "b" * 9, 9, columns=["frame", "label"], gaps="cut", lasts="next")
+    assert decoded()[0] == names("aaaabaaaa")
 
 
 def test_a_last_row_does_not_hide_a_file_that_stops_early(cli, refused):

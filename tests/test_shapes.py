@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import harness
-from harness.inputs.formats import json_sheets, tables
+from harness.inputs import formats
+from harness.inputs.formats import json_file
 from tests.helpers import NAMES, decoded, ids, lines, names, one_video, table, write, write_benchmark, write_yaml
 from tests.test_reader_properties import fuzz, spans
 from tests.test_readers import INTERVALS, saved
@@ -167,7 +168,7 @@ def test_a_damaged_file_of_many_videos_gives_a_result_or_our_own_error(shape):
             "a.json",
             nested(GUESS),
             WAYS | {"rows": "db/{video}/steps"},
-            "a.json:db/u: the way `db/{video}/steps` finds no",
+            'a.json:db/u: JSON path `db/{video}/steps`: key "steps" not found',
         ),
         ("a.json", nested(GUESS).replace('"is": "cut"', '"as": 1'), WAYS, "a.json:db/v/rows/0: has no `is`"),
         ("a.json", nested(GUESS).replace("boil", "boyl"), WAYS, 'a.json:db/u/rows/1: the label "boyl"'),
@@ -179,7 +180,7 @@ def test_a_damaged_file_of_many_videos_gives_a_result_or_our_own_error(shape):
         pytest.param("a.json", "[" * 10**6, {}, "deeper than the limit of 100", id="deep"),
         ("a.npz", saved(u=[0] * 7, v=[0.5] * 7), {}, "a.npz:v: holds 0.5"),
         ("a.npz", saved(pred=[0] * 7), {}, "It has labels for pred"),
-        ("a.mat", "MATLAB", {}, ".mat is a format that is not read"),
+        ("a.mat", "MATLAB", {}, "is not a whole .mat file"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
 )
@@ -197,7 +198,7 @@ def test_a_json_file_past_the_limit_is_refused(refused, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore:.*has no .split.")
-@pytest.mark.parametrize(("shape", "module"), [("by name", tables), ("json rows", json_sheets)])
+@pytest.mark.parametrize(("shape", "module"), [("by name", formats), ("json rows", json_file)])
 def test_a_file_is_parsed_once_for_all_splits_and_again_in_the_next_run(monkeypatch, shape, module):
     truth, predicted = both_sides(shape)
     write_yaml("toy.yaml", **json.loads(Path("toy.yaml").read_text()), splits={1: ["u"], 2: ["v"]})

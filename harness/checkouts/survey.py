@@ -15,7 +15,7 @@ from harness.config.model import Model
 from harness.config.source import fill
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
-from harness.inputs.formats import DECODERS
+from harness.inputs.formats import FOLDER_ENDINGS
 from harness.problems import InputError, Log, listed
 
 _NOT_ENTERED = {"features", "groundTruth", "gt_arr", "splits", "site-packages", "node_modules", "__pycache__"}
@@ -134,7 +134,7 @@ def _in_usual_layouts(top: Path, folders: Sequence[Folder], truths: dict[str, Tr
             continue
         model, path, name, split = layout
         wanted = truths[name].splits[split].videos if split in truths[name].splits else ()
-        having = sum(any(video + ending in files for ending in DECODERS) for video in wanted)
+        having = sum(any(video + ending in files for ending in FOLDER_ENDINGS) for video in wanted)
         if having:  # checkpoints lie in the same layout, but under no video's name
             found = models.setdefault(model, {}).setdefault(name, SavedModel(top, Model(path)))
             (found.complete if having == len(wanted) else found.partial).add(split)

@@ -11,11 +11,10 @@ from harness.config.dataset import Dataset, ListFiles, bundled_dataset
 from harness.config.fetchable import FETCHABLE
 from harness.config.layout import Layout
 from harness.config.source import Source
-from harness.inputs.dataset.mapping import read_mapping
+from harness.inputs.dataset.mapping import mapping_file, read_mapping
 from harness.problems import BadFile, Log, nearest, quoted
 
 DATA, RESULTS, SPLIT_FOLDER = "data", "results", "{dataset}/split_{split}"
-_MAPPINGS = ("mapping.txt", "mapping.csv")  # the second is C2F-TCN's
 _SKELETON_TRUTH = Source("gt_arr/{video}.npy", labels="ids")
 
 
@@ -84,7 +83,7 @@ def _splits_in(folder: Path, file_name: str) -> list[str]:
 
 
 def mapping_in(folder: Path) -> Path | None:
-    return next(filter(os.path.exists, (folder / name for name in _MAPPINGS)), None)
+    return file if os.path.exists(file := mapping_file(folder, "mapping.txt")) else None
 
 
 def classes_in(mapping: Path, log: Log) -> list[str]:

@@ -20,7 +20,7 @@ from harness.problems import Log, quoted, suggestion
 ONLY_SPLIT = "all"
 _USUAL_TRUTH = "groundTruth/{video}.txt"
 MAPPING_ROLES = ("id", "name")
-INFO_ROLES = ("video", "frames", "seconds", "fps")
+INFO_ROLES = ("video", "frames", "seconds", "fps", "start", "end")
 Merges = Annotated[dict[Text, Texts], Meta(description="a mapping of classes to lists, such as {coarse: [a, b]}")]
 
 
@@ -150,6 +150,10 @@ def dataset_from(keys: Section, default_name: str, log: Log) -> Dataset | None:
     check_source(source, truth, log, has_fps=has_fps, has_lengths=dataset.video_info is not None)
     allowed = ["video", "dataset", *(["split"] if dataset.splits else [])]
     check_placeholders(source.path, allowed, truth.place("path"), log)
+    if source.extent and dataset.video_info and dataset.video_info.roles & {"start", "end"}:
+        log.error(
+            truth.place("extent"), "`start` and `end` in `video_info` already say what is scored. Remove `extent`."
+        )
     if dataset.mapping and dataset.classes:
         log.error(section.place("classes"), "`classes` stands in place of `mapping`. Keep one of them.")
     for name in [name for name, count in Counter(dataset.classes).items() if count > 1]:
@@ -209,9 +213,11 @@ def _video_info(section: Section, log: Log) -> Layout | None:
         return None
     info = as_layout(given)
     facts = info.roles - {"video"}
-    if info.columns and ("video" not in info.roles or not facts or facts >= {"frames", "seconds"}):
-        text = "`video_info` must name the column `video`, with `fps`, one of `frames` and `seconds`, or both."
-        log.error(section.place("video_info"), text)
+    place, has_video = section.place("video_info"), "video" in info.roles or "{video}" in info.path
+    if info.columns and not (has_video and facts):
+        log.error(place, "`video_info` needs the column `video` or {video} in its path, and a length, `fps` or `end`.")
+    elif facts >= {"frames", "seconds"} or ("start" in facts and not facts & {"end", "frames", "seconds"}):
+        log.error(place, "`video_info` must say where a video ends: by one of `frames` and `seconds`, or by `end`.")
     return info
 
 

@@ -22,10 +22,11 @@ class Layout:
     separator: str | None = None
     where: dict[str, tuple[str, ...]] = field(default_factory=dict)
     rows: Text | None = None
+    sheet: Text | None = None
 
     @property
     def roles(self) -> set[str]:
-        """With `video` where the way to a JSON file's rows names it."""
+        """With `video` where the path to a JSON file's rows names it."""
         return set(self.columns) - {"_"} | ({"video"} if "{video}" in (self.rows or "") else set())
 
 

@@ -13,7 +13,8 @@ from harness.config.yaml_file import Section
 from harness.problems import Log, suggestion
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-LABEL_ROLES = ("video", "start", "end", "range", "frame", "label", "scores")
+LABEL_ROLES = ("video", "start", "end", "range", "frame", "label", "scores", "confidence")
+Lasts = Annotated[Step | Literal["next"], Meta(description="a number of frames, or `next`")]
 _TIMES: tuple[set[str], ...] = ({"start", "end"}, {"range"}, {"frame"}, set())
 
 
@@ -26,10 +27,16 @@ class Source(Layout):
     end: Literal["inclusive", "exclusive"] | None = None
     unit: Literal["frames", "seconds", "milliseconds"] = "frames"
     gaps: Text | None = None
-    overlap: Literal["earlier", "later"] | None = None
+    overlap: Literal["earlier", "later", "confident"] | None = None
     stride: Step = 1
-    lasts: Step | None = None
+    lasts: Lasts | None = None
     extent: Literal["annotated"] | None = None
+    round: Literal["nearest", "down", "outward"] = "nearest"
+
+    @property
+    def row_frames(self) -> int:
+        """How many frames a row with one time covers; 0 if it lasts until the next."""
+        return self.lasts if isinstance(self.lasts, int) else 0
 
     @property
     def has_intervals(self) -> bool:
@@ -71,7 +78,7 @@ def check_source(source: Source, section: Section, log: Log, *, has_fps: bool, h
     check_placeholders(source.rows or "", ("video", "dataset", "split"), section.place("rows"), log)
     if section.get("columns") and not source.columns:
         return  # already reported, and the other keys depend on it
-    roles = set(source.columns) - {"_", "video"}
+    roles = set(source.columns) - {"_", "video", "confidence"}
     if source.columns and (roles - {"label", "scores"} not in _TIMES or len(roles & {"label", "scores"}) != 1):
         layouts = "[start, end, label], [range, label], [frame, label] or [label], in any order"
         refuse("columns", f"`columns` must name {layouts}. `scores` may stand for `label`, and `video` be added.")
@@ -83,9 +90,15 @@ def check_source(source: Source, section: Section, log: Log, *, has_fps: bool, h
     for key in ("end", "overlap"):
         if getattr(source, key) and not source.has_intervals:
             refuse(key, f"`{key}` is for intervals. Add `columns: [start, end, label]`, or remove it.")
+    if (source.overlap == "confident") != ("confidence" in source.columns):
+        refuse(
+            "overlap", "`overlap: confident` and the role `confidence` in `columns` go together. Give both, or neither."
+        )
+    if source.round != "nearest" and source.unit == "frames":
+        refuse("round", "`round` turns times into frames. Add `unit: seconds`, or remove it.")
     if source.lasts and "frame" not in roles:
         refuse("lasts", "`lasts` is for rows with one time. Add `columns: [frame, label]`, or remove it.")
-    may_have_gaps = has_lengths or "scores" in roles
+    may_have_gaps = has_lengths or "scores" in roles or source.path.lower().endswith((".npy", ".npz", ".mat", ".json"))
     for key in ("first_frame", "unit", "extent", *([] if may_have_gaps else ["gaps"])):
         if getattr(source, key) != getattr(Source, key) and not source.has_times:
             refuse(key, f"`{key}` is for tables with times. Add `columns: [start, end, label]`, or remove it.")

@@ -11,7 +11,12 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def loosely(text: str) -> str:
+def casefolded(text: str) -> str:
+    """One spelling of a heading, in any letter case."""
+    return nfc(text).casefold().strip()
+
+
+def fuzzy_key(text: str) -> str:
     """Equal for names that differ only by a slip of the keyboard: letter case, a wide letter or a final stop."""
     return unicodedata.normalize("NFKC", text).casefold().strip(" .")
 
@@ -33,6 +38,3 @@ def parse_whole_number(cell: str) -> int | None:
     """An integer, also as `3.0` or `3.000e+00`."""
     value = parse_number(cell)
     return int(value) if value is not None and abs(value) < 2**53 and value.is_integer() else None
-
-
-composed = nfc

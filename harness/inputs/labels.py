@@ -1,15 +1,17 @@
 """From a label as it was written to the number of its class. Class names stop here."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 from unicodedata import normalize
 
 from harness import limits
-from harness.inputs.cells import composed, parse_number, parse_whole_number
+from harness.inputs.cells import nfc, parse_number, parse_whole_number
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.headings import LABEL_HEADINGS
-from harness.problems import BadFile, nearest, quoted
+from harness.problems import BadFile, Line, nearest, quoted
 
 TABLE_REMEDY = (
     "If this is a table, name its columns, such as `columns: [start, end, label]`, `[frame, label]` or `[scores]`."
@@ -29,37 +31,35 @@ class Labels:
     ) -> None:
         self.classes = list(classes)
         self.ids, self.is_open, self.is_truth = ids, is_open, is_truth
+        self.is_free = is_open and ids is None  # any label at all would be taken
         self._written_as = written_as
         self._numbers = {name: index for index, name in enumerate(classes)}
-        self._names = {*classes, *(ids.names.values() if ids else ())}
+        self.names = {*classes, *(ids.names.values() if ids else ())}
         self._known: dict[str, int] = {}
-        self._spellings = {_typed(name): name for name in [*sorted(self._names), *classes]}
-
-    @property
-    def is_free(self) -> bool:
-        """Whether any label at all would be taken."""
-        return self.is_open and self.ids is None
+        self.learnt: dict[str, dict[Any, Any]] = defaultdict(dict)  # by decoder: what it made of each value it met
+        self._spellings = {_typed(name): name for name in [*sorted(self.names), *classes]}
 
     @cached_property
     def phrases(self) -> list[str]:
         """The known names that hold a space, with accents typed in either way."""
-        spaced = [name for name in self._names if " " in name]
+        spaced = [name for name in self.names if " " in name]
         return sorted({*spaced, *(normalize(form, name) for name in spaced for form in ("NFC", "NFD"))})
 
     @cached_property
     def characters(self) -> set[str]:
-        return set("".join(self._names))
+        return set("".join(self.names))
 
-    @property
-    def names(self) -> set[str]:
-        return self._names
-
-    def index(self, label: str) -> int:
+    def index(self, label: str, line: Line | None = None) -> int:
+        """A fault is placed at `line`."""
         if label not in self._known:
-            name = self._name(self.spelt(label))
-            if name is None and not self.is_free:
-                raise self._unknown(label)
-            self._known[label] = self.of_name(_plain(label) if name is None else name)
+            try:
+                name = self._name(self.spelt(label))
+                if name is None and not self.is_free:
+                    raise self._unknown(label)
+                self._known[label] = self.of_name(_plain(label) if name is None else name)
+            except BadFile as fault:
+                fault.line = line
+                raise
         return self._known[label]
 
     def spelt(self, label: str) -> str:
@@ -74,7 +74,7 @@ class Labels:
         name = self.spelt(name)
         if name in self._numbers:
             return self._numbers[name]
-        fitting = [] if self.is_truth and self.is_open else self._by_case.get(composed(name).casefold(), [])
+        fitting = [] if self.is_truth and self.is_open else self._by_case.get(nfc(name).casefold(), [])
         if len(own := [other for other in fitting if other in self._numbers]) == 1:
             return self._numbers[own[0]]
         if not (self.is_open or may_add):
@@ -93,9 +93,9 @@ class Labels:
         """The class that a key such as `gaps` names, by its name or else its id. It need not be in the mapping."""
         name = self.spelt(name)
         as_id = parse_whole_number(name)
-        if self.ids and name not in self._names and as_id is not None:
+        if self.ids and name not in self.names and as_id is not None:
             name = self.ids.names.get(as_id, name)
-        return self.of_name(name if name in self._names else _plain(name), may_add=True)
+        return self.of_name(name if name in self.names else _plain(name), may_add=True)
 
     def _name(self, label: str) -> str | None:
         as_id = parse_whole_number(label)
@@ -111,9 +111,9 @@ class Labels:
         if self.ids and self._written_as == "ids":
             return None
         for spelling in (label, _plain(label)):
-            if spelling in self._names:
+            if spelling in self.names:
                 return spelling
-        fitting = [] if self.is_truth and self.is_open else self._by_case.get(composed(label).casefold(), [])
+        fitting = [] if self.is_truth and self.is_open else self._by_case.get(nfc(label).casefold(), [])
         if len(fitting) > 1:
             choices = " or ".join(map(quoted, fitting))
             raise BadFile("label", f"the label {quoted(label)} could be {choices}. Write it in the right letter case.")
@@ -122,8 +122,8 @@ class Labels:
     @cached_property
     def _by_case(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
-        for name in sorted(self._names):
-            names.setdefault(composed(name).casefold(), []).append(name)
+        for name in sorted(self.names):
+            names.setdefault(nfc(name).casefold(), []).append(name)
         return names
 
     def _unknown(self, label: str) -> BadFile:
@@ -148,7 +148,7 @@ class Labels:
             )
         else:
             remedy = "Check that these files belong to this dataset, or correct the label"
-            remedy += self._did_you_mean(label, self._names)
+            remedy += self._did_you_mean(label, self.names)
         return BadFile("label", f"the label {quoted(label)} is not in {self.ids.file}. {remedy}")
 
     @staticmethod
@@ -158,7 +158,7 @@ class Labels:
 
 
 def _typed(label: str) -> str:
-    return composed(label).replace("\N{NO-BREAK SPACE}", " ")
+    return nfc(label).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _plain(label: str) -> str:

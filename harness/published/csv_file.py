@@ -6,7 +6,8 @@ from pathlib import Path
 
 from harness.files import read_text
 from harness.inputs.cells import parse_number
-from harness.inputs.formats.rows import Row, find_header
+from harness.inputs.table.header import header_by_name
+from harness.inputs.table.rows import Row
 from harness.problems import BadFile, Log, listed, located, quoted, suggestion
 from harness.results.citation import Citation
 from harness.scoring.protocol import Protocol
@@ -33,7 +34,7 @@ def read_citations(
     if not rows:
         log.warn(str(file), "has no row below its header, so nothing was cited from it.")
     citations: Citations = {}
-    for line, cells, _ in rows:
+    for line, cells, *_ in rows:
         try:
             if len(cells) > len(header):
                 raise BadFile("row", "has more cells than the header. Put quotes round a cell that holds a comma.")
@@ -55,7 +56,7 @@ def _table(text: str, required: tuple[str, ...], further: tuple[str, ...]) -> tu
     def spelt(cell: str) -> str:
         return spellings.get(re.sub("[^a-z0-9]", "", cell.lower()), cell)
 
-    cutter, found = find_header(text, required, ",;\t", spelt)
+    cutter, found = header_by_name(text, required, ",;\t", spelt)
     header = [spelt(cell) for cell in found.cells]
     if lacking := [name for name in required if name not in header]:
         raise BadFile("header", f"lacks the column {listed(lacking, 10)}. Its header must be: {','.join(required)}")

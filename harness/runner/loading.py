@@ -11,7 +11,7 @@ from harness.config.benchmark_file import load_benchmark
 from harness.config.checkout_lists import with_checkout_lists
 from harness.inputs.locate.optional import without_absent_models
 from harness.inputs.locate.variants import with_variants
-from harness.inputs.stores.pack import read_pack
+from harness.inputs.pack import read_pack
 from harness.problems import BadFile, Log, listed, quoted, suggestion
 from harness.results.pack import ENDING
 from harness.table_spec import TableSpec

@@ -10,7 +10,7 @@ from harness.adjustments import Adjustment
 from harness.config.model import RULES, Entry, Model
 from harness.config.source import PLACEHOLDER, fill
 from harness.inputs.dataset.truth import Truth
-from harness.inputs.stores.pack import damaged, read_pack, unpacked
+from harness.inputs.pack import damaged, read_pack, unpacked
 from harness.problems import BadFile, Log, listed
 from harness.results.citation import Citation
 from harness.results.pack import ENDING, Pack, PackedDataset, PackedSeed

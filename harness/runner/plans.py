@@ -12,7 +12,7 @@ from harness.inputs.dataset.mapping import read_mapping
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.labels import IF_CLUSTERS
 from harness.inputs.locate.sweeps import Sweep, find_sweeps, with_split_folders
-from harness.inputs.model.predictions import ModelInput
+from harness.inputs.predictions import ModelInput
 from harness.problems import BadFile, Log, listed
 from harness.results.citation import Citation
 from harness.results.tree import EpochScores, ModelResult, SeedResult, SplitResult
@@ -57,7 +57,7 @@ def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_ove
         working_folder=os.getcwd(),
         videos=tuple(video for split in every_split for video in split.videos),
         truth_may_have_header=truth.may_have_header,
-        truth_has_lengths=dataset.video_info is not None and dataset.video_info.roles != {"video", "fps"},
+        truth_has_lengths=dataset.video_info is not None and dataset.video_info.roles - {"video"} != {"fps"},
         has_clusters=scorer.protocol.has_clusters,
     )
     if len(videos) > 1 and "{split}" not in model.path + (model.rows or ""):

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from harness.files import noting_reads
+from harness.inputs.checks.id_order import doubt_of_order
 from harness.inputs.dataset.truth import Split
-from harness.inputs.model.id_order import doubt_of_order
-from harness.inputs.model.predictions import ModelInput, read_predictions
-from harness.inputs.stores.shared_files import Shelf
+from harness.inputs.label_files import ParseCache
+from harness.inputs.predictions import ModelInput, read_predictions
 from harness.problems import Log
 from harness.results.tree import SplitResult
 from harness.scoring.scorer import Scorer
@@ -40,15 +40,15 @@ Outcome = list[PartOutcome]
 
 
 def perform(task: Task) -> Outcome:
-    with Shelf() as shelf:
-        return [_perform_part(task, part, shelf) for part in task.parts]
+    cache = ParseCache()
+    return [_perform_part(task, part, cache) for part in task.parts]
 
 
-def _perform_part(task: Task, part: Part, shelf: Shelf) -> PartOutcome:
+def _perform_part(task: Task, part: Part, cache: ParseCache) -> PartOutcome:
     log = Log(task.model.entry.scope + (", validation videos" if part.is_validation else ""))
     values = {"seed": task.seed or "", "epoch": task.written_epoch}
     with noting_reads(log):
-        predictions = read_predictions(task.model, part.truth, values, shelf, log)
+        predictions = read_predictions(task.model, part.truth, values, cache, log)
     if predictions is None:
         return PartOutcome(None, log)
     result = SplitResult(
@@ -56,7 +56,7 @@ def _perform_part(task: Task, part: Part, shelf: Shelf) -> PartOutcome:
         epoch=task.epoch,
         videos=predictions.videos,
         counts=task.scorer.count(predictions.overlay),
-        classes=task.model.classes + predictions.strangers,
+        classes=task.model.classes + predictions.unknown_labels,
         kept_overlay=predictions.overlay.compact() if part.keeps_overlay else None,
         adjustments=predictions.adjustments,
     )

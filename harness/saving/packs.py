@@ -4,7 +4,7 @@ from pathlib import Path
 
 from harness import limits
 from harness.files import noting_reads
-from harness.inputs.stores.pack import read_pack
+from harness.inputs.pack import read_pack
 from harness.outputs.file_names import safe_name
 from harness.problems import BadFile, InputError, Log, listed, quoted
 from harness.results.dataframes import Results

@@ -2,28 +2,26 @@
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from harness.config.dataset import ListFiles, Listing
 from harness.config.layout import Layout
 from harness.config.source import fill
-from harness.files import read_text
-from harness.inputs.cells import composed, parse_number, unquoted
-from harness.inputs.dataset.sheets import read_sheet, reader_for
-from harness.inputs.formats import refusal, video_name
-from harness.inputs.formats.json_sheets import is_json
-from harness.inputs.formats.rows import lines_of, refuse_markup
+from harness.inputs.cells import nfc, parse_number, unquoted
+from harness.inputs.formats import load_list, video_name
 from harness.inputs.headings import is_video_heading
-from harness.inputs.locate.on_disk import DiskStore
+from harness.inputs.label_files import LabelFiles
 from harness.inputs.locate.paths import Locator
+from harness.inputs.table import read_sheet
+from harness.inputs.table.rows import check_text
+from harness.inputs.table.sheet import hints_for
 from harness.problems import BadFile, Log, listed, located
 
-Entry = tuple[str, str]  # where it stands, and what it says
+ListedVideo = tuple[str, str]  # where it stands, and what it says
 
 
-def listed_entries(split: str, given: Listing, folder: Path, log: Log) -> tuple[str, list[Entry]]:
+def listed_entries(split: str, given: Listing, folder: Path, log: Log) -> tuple[str, list[ListedVideo]]:
     """The split's place in messages, and its entries as they are written."""
     if isinstance(given, tuple):
         return f"split {split}", [(f"split {split}", entry) for entry in given]
@@ -42,17 +40,15 @@ def listed_entries(split: str, given: Listing, folder: Path, log: Log) -> tuple[
     return ", ".join(paths), entries
 
 
-def _read_list(path: str, layout: Layout, log: Log) -> list[Entry]:
-    if fault := refusal(path):
-        raise fault
-    if layout == Layout(layout.path) and not is_json(path):
-        text = read_text(path)
-        refuse_markup(text)
-        lines = enumerate((unquoted(re.split(r"(?:^|\s)#", line)[0]) for line in lines_of(text)), 1)
+def _read_list(path: str, layout: Layout, log: Log) -> list[ListedVideo]:
+    content = load_list(path, layout)
+    if isinstance(content, str) and layout == Layout(layout.path, sheet=layout.sheet):
+        check_text(content)
+        lines = enumerate((unquoted(re.split(r"(?:^|\s)#", line)[0]) for line in content.split("\n")), 1)
         return [(located(path, number), entry) for number, entry in lines if entry]
     if not layout.columns and "video" not in layout.roles:
         layout = replace(layout, columns=("video",))
-    sheet = read_sheet(path, layout, reader_for(path, log))
+    sheet = read_sheet(content, layout, hints_for(path, log))
     # A table of annotations names a video in many rows. Only a row that is there twice is a fault.
     first_rows: dict[str, list[str]] = {}
     entries = []
@@ -64,7 +60,7 @@ def _read_list(path: str, layout: Layout, log: Log) -> list[Entry]:
         first_rows.setdefault(video, row.cells)
     if sheet.separator and not sheet.header.cells:
         _warn_of_unread_videos(first_rows, path, log)
-    return entries + [(path, video) for video in sheet.empty_videos]
+    return entries + [(path, video) for video in sheet.empty_videos if video not in first_rows]
 
 
 def _warn_of_unread_videos(rows: dict[str, list[str]], path: str, log: Log) -> None:
@@ -84,31 +80,31 @@ def readings(entry: str, truth: Locator) -> list[str]:
     return [video_name(name), name, *([truth.video_of(name)] if truth.names_files else [entry])]
 
 
-def videos_of(split: str, place: str, entries: list[Entry], truth: Locator, store: DiskStore, log: Log) -> list[str]:
+def videos_of(split: str, place: str, entries: list[ListedVideo], files: LabelFiles, log: Log) -> list[str]:
     """The listed videos that have a truth, sorted, so that no result depends on the order of a list."""
     videos: dict[str, str] = {}
-    missing = []
+    missing, truth = [], files.locator
     for index, (where, entry) in enumerate(entries):
-        video = _first(store.has, entry, truth)
+        video = _video_of(entry, files)
         if video is None:
             if index or not is_video_heading(entry) or len(entries) == 1:
                 missing.append(readings(entry, truth)[0])
-        elif composed(video) in videos:
+        elif nfc(video) in videos:
             log.error(where, f"{video} is listed twice in split {split}, and would count twice. Remove one.", "twice")
         else:
-            videos[composed(video)] = video
+            videos[nfc(video)] = video
     if missing:
-        remedy = store.advice(missing) or "Correct the list, or the dataset's `ground_truth`."
+        remedy = files.advice(missing) or "Correct the list, or the dataset's `ground_truth`."
         if not videos and all(re.search(r"[\t,; ]", entry) for _, entry in entries):
             remedy = "If the list is a table, name its columns: `{path: ..., columns: [video, _]}`."
-        cut = (set(re.split(r"[\s,;]+", entry)) - {""} for _, entry in entries if not _first(store.has, entry, truth))
-        if any(sum(bool(_first(store.has, unquoted(cell), truth)) for cell in cells) > 1 for cells in cut):
+        cut = (set(re.split(r"[\s,;]+", entry)) - {""} for _, entry in entries if not _video_of(entry, files))
+        if any(sum(bool(_video_of(unquoted(cell), files)) for cell in cells) > 1 for cells in cut):
             remedy = "Several videos stand on one line. Write a video's name on each line."
         share = f"{len(missing):,} of {len(entries):,} videos"
         log.error(place, f"{share} have no truth at {truth.shown}: {listed(missing)}. {remedy}")
     return sorted(videos.values())
 
 
-def _first(has: Callable[[str], bool], entry: str, truth: Locator) -> str | None:
+def _video_of(entry: str, files: LabelFiles) -> str | None:
     plain = video_name(entry)
-    return plain if has(plain) else next(filter(has, readings(entry, truth)), None)
+    return plain if files.has(plain) else next(filter(files.has, readings(entry, files.locator)), None)

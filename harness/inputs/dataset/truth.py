@@ -9,6 +9,7 @@ from functools import cached_property
 from harness.adjustments import Adjustment
 from harness.config.dataset import Dataset
 from harness.inputs.dataset.class_map import ClassMap
+from harness.inputs.decoded import Timing
 from harness.results.tree import Size
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles
@@ -23,9 +24,13 @@ class Split:
     videos: tuple[str, ...]
     files: tuple[str, ...]
     segments: Batch
-    rates: Mapping[str, float] = field(default_factory=dict)  # of the videos that have their own fps
-    annotated: Mapping[str, range] = field(default_factory=dict)  # from each video's first row to its last
+    timings: Mapping[str, Timing] = field(default_factory=dict)  # of the videos of which more is known than `fps`
     activity: Ints | None = None  # of each video, where clusters are matched within one
+
+    @property
+    def rates(self) -> dict[str, float]:
+        """The frame rates of the videos that have a timing."""
+        return {video: timing.fps for video, timing in self.timings.items() if timing.fps}
 
     def overlay(self, predicted: Batch) -> Overlay:
         return replace(Overlay.of(self.segments, predicted), activity=self.activity)
@@ -38,8 +43,7 @@ class Split:
             tuple(places),
             tuple(self.files[place] for place in places.values()),
             self.segments.videos_at(list(places.values())),
-            self.rates,
-            {name: self.annotated[video] for name, video in old.items() if video in self.annotated},
+            {name: self.timings[video] for name, video in old.items() if video in self.timings},
             None if self.activity is None else self.activity[list(places.values())],
         )
 
@@ -52,8 +56,7 @@ def as_one(name: str, splits: Sequence[Split]) -> Split:
         videos,
         tuple(file for split in splits for file in split.files),
         Batch.joined([split.segments for split in splits]),
-        {video: rate for split in splits for video, rate in split.rates.items()},
-        {video: span for split in splits for video, span in split.annotated.items()},
+        {video: timing for split in splits for video, timing in split.timings.items()},
     )
     return joined.repeated(dict(sorted((video, place) for place, video in enumerate(videos))))
 

@@ -9,22 +9,23 @@ from harness.adjustments import totals
 from harness.config.dataset import ONLY_SPLIT, Dataset, Lists, PooledDataset
 from harness.config.fetchable import FETCHABLE
 from harness.config.layout import as_layout
-from harness.inputs.dataset import plausibility
+from harness.inputs.checks import truth as checks
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.dataset.families import activities_of
-from harness.inputs.dataset.mapping import read_mapping
+from harness.inputs.dataset.mapping import mapping_file, read_mapping
 from harness.inputs.dataset.roles import roles_of
 from harness.inputs.dataset.splits import listed_entries, readings, videos_of
 from harness.inputs.dataset.truth import Split, Truth, as_one
-from harness.inputs.dataset.video_info import VideoInfo, at_full_length, read_video_info
-from harness.inputs.decoding import Decoding
+from harness.inputs.dataset.video_info import VideoInfo
+from harness.inputs.decoded import Context, Decoded, Timing
+from harness.inputs.fit import fit_truth, with_stride
+from harness.inputs.label_files import LabelFiles, ParseCache, open_label_files
 from harness.inputs.labels import Labels
-from harness.inputs.locate.on_disk import DiskStore, open_store, writable
+from harness.inputs.locate.on_disk import writable
 from harness.inputs.locate.paths import Locator
-from harness.inputs.stores.shared_files import Shelf
-from harness.problems import BadFile, Log
+from harness.problems import BadFile, Log, listed
 from harness.results.tree import Size
-from harness.scoring.segments import Batch, Segments
+from harness.scoring.segments import Batch
 
 
 def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
@@ -36,28 +37,25 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
         log.absent(str(folder), f"there is no such folder. {_layout_advice(dataset)}")
         return None
     mapping = ClassMap("the dataset's `classes`", dict(enumerate(dataset.classes))) if dataset.classes else None
-    source, info = dataset.ground_truth, None
-    with Shelf() as shelf:
-        try:
-            if dataset.mapping:
-                layout = as_layout(dataset.mapping)
-                file = _mapping_file(folder, layout.path)
-                mapping = read_mapping(file, names_may_repeat=False, layout=layout, log=log)
-            if dataset.video_info:
-                file = folder / os.path.expanduser(dataset.video_info.path)
-                info = read_video_info(str(file), dataset.video_info, dataset.fps, shelf, log)
-        except BadFile as fault:
-            log.bad_file(file, fault)
-            return None
-        names = list(mapping.names.values()) if mapping else []
-        labels = Labels(names, mapping, is_open=mapping is None, written_as=source.labels, is_truth=True)
-        files = _Files(dataset, folder, Decoding(source, labels, dataset.fps, log), info, shelf)
-        splits = files.splits(dataset.splits) if dataset.splits else files.only_split()
-        adjustments, tested = totals(files.decoding.adjustments), dict(files.segments)
-        frames = _frames_by_video(splits.values())
-        size = Size(videos=len(frames), frames=sum(frames.values()), classes=len(names or labels.classes))
-        openings = list(files.decoding.openings.values())
-        validation = files.splits(dataset.validation)
+    source, cache, file = dataset.ground_truth, ParseCache(), folder
+    try:
+        if dataset.mapping:
+            layout = as_layout(dataset.mapping)
+            file = mapping_file(folder, layout.path)
+            mapping = read_mapping(file, names_may_repeat=False, layout=layout, log=log)
+        info = VideoInfo(dataset.video_info, dataset, folder, cache, log) if dataset.video_info else None
+    except BadFile as fault:
+        log.bad_file(file, fault)
+        return None
+    names = list(mapping.names.values()) if mapping else []
+    labels = Labels(names, mapping, is_open=mapping is None, written_as=source.labels, is_truth=True)
+    reader = _SplitReader(dataset, folder, Context(source, labels, log), info, cache)
+    splits = reader.splits(dataset.splits) if dataset.splits else reader.only_split()
+    tested = dict(reader.decoded)
+    adjustments = totals(adjustment for video in tested.values() for adjustment in video.adjustments)
+    frames = _frames_by_video(splits.values())
+    size = Size(videos=len(frames), frames=sum(frames.values()), classes=len(names or labels.classes))
+    validation = reader.splits(dataset.validation)
     if source.gaps is not None:
         labels.named(source.gaps)
 
@@ -65,13 +63,13 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
     roles = roles_of(dataset, labels, "", Log() if log.failed and mapping is None else log)
     may_have_header = False
     if not log.failed:
-        may_have_header = plausibility.warn_of_header(openings, list(tested.values()), log)
-        plausibility.warn_of_sizes(dataset, size, str(folder), log)
-        plausibility.warn_of_rate(dataset, size, str(folder), log)
+        may_have_header = checks.warn_of_header(tested, log)
+        checks.warn_of_sizes(dataset, size, str(folder), log)
+        checks.warn_of_rate(dataset, size, str(folder), log)
         if not dataset.expect.splits_overlap:
-            plausibility.warn_of_splits({name: split.videos for name, split in splits.items()}, str(folder), log)
-        plausibility.warn_of_files(dataset, roles, tested, str(folder), log)
-        plausibility.warn_of_classes(dataset, roles, labels.classes, str(folder), log)
+            checks.warn_of_splits({name: split.videos for name, split in splits.items()}, str(folder), log)
+        checks.warn_of_files(dataset, roles, {path: video.segments for path, video in tested.items()}, str(folder), log)
+        checks.warn_of_classes(dataset, roles, labels.classes, str(folder), log)
     if isinstance(dataset, PooledDataset) and splits:
         splits = {ONLY_SPLIT: _with_activities(as_one(ONLY_SPLIT, list(splits.values())), dataset, log)}
         validation = {name: _with_activities(split, dataset, log) for name, split in validation.items()}
@@ -87,22 +85,13 @@ def _with_activities(split: Split, dataset: Dataset, log: Log) -> Split:
         return split
 
 
-def _mapping_file(folder: Path, path: str) -> Path:
-    """C2F-TCN's copy of the usual datasets has mapping.csv in place of mapping.txt."""
-    file = folder / os.path.expanduser(path)
-    other = file.with_suffix(".csv") if path == "mapping.txt" else file
-    return other if other.is_file() and not os.path.lexists(file) else file
-
-
-class _Files:
+class _SplitReader:
     def __init__(
-        self, dataset: Dataset, folder: Path, decoding: Decoding, info: VideoInfo | None, shelf: Shelf
+        self, dataset: Dataset, folder: Path, context: Context, info: VideoInfo | None, cache: ParseCache
     ) -> None:
-        self.dataset, self.folder, self.decoding, self.log = dataset, folder, decoding, decoding.log
-        self.info, self.shelf = info, shelf
-        self.segments: dict[str, Segments] = {}  # by place, since a video may stand in several splits
-        self.rates: dict[str, float] = {}
-        decoding.rates = self.rates
+        self.dataset, self.folder, self.context, self.log = dataset, folder, context, context.log
+        self.info, self.cache = info, cache
+        self.decoded: dict[str, Decoded] = {}  # by place, since a video may stand in several splits
 
     def splits(self, lists: Lists) -> dict[str, Split]:
         entries = {name: listed_entries(name, given, self.folder, self.log) for name, given in lists.items()}
@@ -112,61 +101,62 @@ class _Files:
             known = [name for _, each in entries.values() for _, entry in each for name in readings(entry, plain)[:1]]
         splits = {}
         for name, (place, each) in entries.items():
-            locator = self._locator(name, known)
-            if store := self._store(name, locator):
-                splits[name] = self._read(name, videos_of(name, place, each, locator, store, self.log), store)
+            if files := self._open(self._locator(name, known)):
+                splits[name] = self._read(name, videos_of(name, place, each, files, self.log), files)
         return splits
 
     def only_split(self) -> dict[str, Split]:
-        locator = self._locator(ONLY_SPLIT, [])
-        store = self._store(ONLY_SPLIT, locator)
-        if store is None:
+        files = self._open(self._locator(ONLY_SPLIT, []))
+        if files is None:
             return {}
-        videos = store.videos()
-        if videos:
-            store.check_listing(self.log)
-        else:
-            remedy = store.advice([]) or "Correct the dataset's `ground_truth`."
-            self.log.error(locator.shown, f"no video's labels were found at this path. {remedy}")
-        return {ONLY_SPLIT: self._read(ONLY_SPLIT, writable(videos, locator.shown, self.log), store)}
+        (videos, empty), shown = files.list_videos(), files.locator.shown
+        split = self._read(ONLY_SPLIT, writable(videos, shown, self.log), files, empty)
+        if not split.videos and not (videos and self.log.failed):
+            remedy = files.advice([]) or "Correct the dataset's `ground_truth`."
+            self.log.error(shown, f"no video's labels were found at this path. {remedy}")
+        elif empty:
+            text = f"there is no row for {listed(empty)}, which is left out of the scores."
+            self.log.warn(shown, f"{text} To settle which videos count, list them under `splits`.")
+        return {ONLY_SPLIT: split}
 
     def _locator(self, split: str, videos: list[str]) -> Locator:
         values = {"dataset": self.dataset.name, "split": split}
         return Locator(self.folder, self.dataset.ground_truth.path, values, videos=videos)
 
-    def _store(self, split: str, locator: Locator) -> DiskStore | None:
+    def _open(self, locator: Locator) -> LabelFiles | None:
         if not locator.exists:
             self.log.absent(locator.folder, f"{locator.absence}. {_layout_advice(self.dataset)}")
             return None
-        self.decoding.values = {"dataset": self.dataset.name, "split": split}
-        return open_store(locator, self.decoding, self.shelf)
+        return open_label_files(locator, self.context, self.cache)
 
-    def _read(self, name: str, videos: list[str], store: DiskStore) -> Split:
-        found, files = {}, []
+    def _read(self, name: str, videos: list[str], files: LabelFiles, empty: list[str] | None = None) -> Split:
+        """With `empty`, a video without intervals is added to it and left out: datasets withhold labels that way."""
+        source, found, timings = self.dataset.ground_truth, {}, {}
+        usual = Timing(self.dataset.fps)
         for video in videos:
-            place = store.place(video)
-            if "{split}" in (self.dataset.ground_truth.rows or ""):
-                place += f" in split {name}"
+            place = files.place(video) + (f" in split {name}" if "{split}" in (source.rows or "") else "")
             try:
-                if place not in self.segments:
-                    self.segments[place] = self._read_video(video, store)
+                timing = self.info.timing(video) if self.info else usual
+                if place not in self.decoded:
+                    if (written := files.decode(video, timing)) is None:
+                        raise BadFile("gone", "was removed while it was being read. Run again.")
+                    if empty is not None and not written.segments.frames:
+                        empty.append(video)
+                        continue
+                    warn = self.context._replace(path=place).warn
+                    written = with_stride(written, source.stride)
+                    self.decoded[place] = fit_truth(written, timing, source, self.context.labels, warn)
             except BadFile as fault:
-                self.log.bad_file(place, fault)
+                self.log.bad_file(files.file(video) if fault.line else place, fault)
                 continue
-            found[video] = self.segments[place]
-            files.append(store.file(video))
-        rates = {video: self.rates[video] for video in found if video in self.rates}
-        annotated = {video: self.decoding.annotated[video] for video in found if video in self.decoding.annotated}
-        return Split(name, tuple(found), tuple(files), Batch.of(list(found.values())), rates, annotated)
-
-    def _read_video(self, video: str, store: DiskStore) -> Segments:
-        frames, fps = self.info.of(video) if self.info else (None, None)
-        if fps is not None:
-            self.rates[video] = fps
-        segments = store.read(video)
-        if segments is None:
-            raise BadFile("gone", "was removed while it was being read. Run again.")
-        return segments if frames is None else at_full_length(segments, frames, self.decoding)
+            found[video] = truth = self.decoded[place]
+            if self.info or truth.annotated:
+                guessed_from = truth.last_change if timing.frames is None else None
+                timings[video] = timing._replace(
+                    origin=truth.origin, annotated=truth.annotated, guessed_from=guessed_from
+                )
+        segments = Batch.of([truth.segments for truth in found.values()])
+        return Split(name, tuple(found), tuple(map(files.file, found)), segments, timings)
 
 
 def _frames_by_video(splits: Iterable[Split]) -> dict[str, int]:

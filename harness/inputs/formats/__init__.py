@@ -1,35 +1,81 @@
-"""A decoder for each format. To add one, write `read(path, decoding) -> Segments` and enter it in DECODERS."""
+"""File formats. Each is a function from a path to `Content`, and knows nothing of labels or of whose they are."""
 
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
-from harness.inputs.decoding import Decoding, check_frames, empty_file
-from harness.inputs.formats import arrays, frames, json_labels, tables
+from harness.config.layout import Layout
+from harness.files import read_text
+from harness.inputs.formats.content import IN_PYTHON, Content
+from harness.inputs.formats.json_file import read_json, read_json_lines
+from harness.inputs.formats.matlab import read_matlab
+from harness.inputs.formats.numpy_files import read_npy, read_npz
+from harness.inputs.formats.workbook import read_workbook
 from harness.problems import BadFile
-from harness.scoring.segments import Segments
 
-
-def _read_text(path: str, decoding: Decoding) -> Segments:
-    if decoding.source.rows and not decoding.source.columns:
-        raise BadFile("rows", "is not a .json file, and only such a file has `rows`. Remove the key.")
-    return (tables.read if decoding.source.columns else frames.read)(path, decoding)
-
-
-# In a folder, a video's file is its name with one of these endings.
-DECODERS: dict[str, Callable[[str, Decoding], Segments]] = {
-    "": _read_text,
-    ".txt": _read_text,
-    ".csv": _read_text,
-    ".npy": arrays.read_npy,
-    ".npz": arrays.read_npz,
+# A file with any other ending is text, unless it is refused below.
+FORMATS: dict[str, Callable[[str, Layout], Content]] = {
+    ".npy": read_npy,
+    ".npz": read_npz,
+    ".mat": read_matlab,
+    ".json": read_json,
+    ".jsonl": read_json_lines,
+    ".xlsx": read_workbook,
 }
+# A folder is searched for these alone. Other files often lie beside a prediction, and hold something else.
+FOLDER_ENDINGS = ("", ".txt", ".csv", ".npy", ".npz")
 
-PICKLES = {".pkl", ".pickle", ".p", ".pt", ".pth", ".joblib"}
-OTHER_FORMATS = {".jsonl", ".xml", ".eaf", ".yaml", ".yml", ".mat", ".h5", ".hdf5", ".parquet", ".xlsx", ".xls", ".gz"}
-OTHER_FORMATS |= {".anvil", ".boris", ".textgrid", ".srt", ".vtt", ".ods", ".zip"}
-LABEL_ENDINGS = {*DECODERS, *PICKLES, *OTHER_FORMATS, ".json", ".tsv", ".labels", ".label", ".anno", ".ann", ".gt"}
+_NOT_READ = {
+    ending: name
+    for name, endings in {
+        "a pickle, which can run code": ".pkl .pickle .p .pt .pth .joblib",
+        "HDF5": ".h5 .hdf5 .hdf",
+        "Parquet": ".parquet",
+        "Arrow": ".feather",
+        "a file of tensors": ".safetensors",
+        "R's data": ".rds .rdata",
+        "a spreadsheet, but no .xlsx": ".xls .xlsb .xlsm .ods",
+        "XML": ".xml .eaf .anvil",
+        "YAML": ".yaml .yml",
+        "a labelling tool's own file": ".boris .textgrid .srt .vtt",
+        "an archive": ".gz .zip .bz2 .xz .tar .tgz .7z",
+    }.items()
+    for ending in endings.split()
+}
+LABEL_ENDINGS = {*FORMATS, *FOLDER_ENDINGS, *_NOT_READ, ".tsv", ".labels", ".label", ".anno", ".ann", ".gt"}
 _VIDEO_ENDINGS = {".mp4", ".avi", ".mov", ".mkv", ".webm", ".mpg", ".mpeg", ".m4v", ".wmv"}
+
+
+def load(path: str, layout: Layout) -> Content:
+    """What a file holds. Raises BadFile."""
+    ending = path[path.rfind(".") :].lower()
+    if layout.sheet is not None and ending != ".xlsx":
+        raise BadFile("sheet", "is not an .xlsx file, and only such a file has sheets. Remove `sheet`.")
+    if ending in FORMATS:
+        return FORMATS[ending](path, layout)
+    if ending in _NOT_READ and (fault := refusal(path)):
+        raise fault
+    return read_text(path)
+
+
+def load_list(path: str, layout: Layout) -> Content:
+    """A split list or a mapping. Without keys, one of plain lines is text whatever its ending."""
+    if layout == Layout(layout.path):
+        with suppress(BadFile):
+            if not (text := read_text(path)).lstrip().startswith(("[", "{", "<", "- ")):
+                return text
+    return load(path, layout)
+
+
+def refusal(path: str) -> BadFile | None:
+    """Why a file with this ending is not read, if it is not."""
+    ending = os.path.splitext(path)[1].lower()
+    if ending not in _NOT_READ:
+        return None
+    return BadFile(
+        "format", f"{ending} is {_NOT_READ[ending]}, and is not read. Save the labels as CSV or .npy. {IN_PYTHON}"
+    )
 
 
 def video_name(written: str) -> str:
@@ -37,39 +83,3 @@ def video_name(written: str) -> str:
     name = re.split(r"[/\\]", written.rstrip("/\\"))[-1]
     stem, ending = os.path.splitext(name)
     return stem if ending.lower() in LABEL_ENDINGS or ending.lower() in _VIDEO_ENDINGS else name
-
-
-def _ending(path: str) -> str:
-    return path[path.rfind(".") :].lower()
-
-
-def refusal(path: str) -> BadFile | None:
-    """Why a file with this ending is not read, if it is not."""
-    ending = _ending(path)
-    if ending in DECODERS or not (ending in PICKLES or ending in OTHER_FORMATS):
-        return None
-    cause = (
-        "is a pickle, which can run code and is never opened" if ending in PICKLES else "is a format that is not read"
-    )
-    return BadFile("format", f"{ending} {cause}. Save the labels as text, as CSV, or with numpy.save.")
-
-
-def read_segments(path: str, decoding: Decoding) -> Segments:
-    # A folder is not searched for .json, which often lies beside a prediction and holds something else.
-    ending = _ending(path)
-    decoder = json_labels.read if ending == ".json" else DECODERS.get(ending)
-    if decoder is None and (fault := refusal(path)):
-        raise fault
-    return finished((decoder or _read_text)(path, decoding), decoding)
-
-
-def finished(segments: Segments, decoding: Decoding) -> Segments:
-    """What a decoder gave, checked, and with `stride` applied."""
-    frames, stride = segments.frames, decoding.source.stride
-    if not frames:
-        raise empty_file()
-    check_frames(frames * stride)
-    if stride == 1:
-        return segments
-    decoding.note("stride", frames * (stride - 1), stride)
-    return Segments(segments.labels, segments.ends * stride)

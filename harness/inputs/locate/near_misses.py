@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Sequence
 
-from harness.inputs.cells import composed
-from harness.inputs.formats import DECODERS, LABEL_ENDINGS, refusal
+from harness.inputs.cells import nfc
+from harness.inputs.formats import FOLDER_ENDINGS, FORMATS, LABEL_ENDINGS, refusal
 from harness.inputs.locate.paths import Locator, stem_of, video_in_folder
 from harness.inputs.locate.patterns import has_ending, parts_of, regex_of
 from harness.problems import Log, listed, nearest
@@ -21,9 +21,7 @@ def check_listing(locator: Locator, log: Log) -> None:
         log.bad_file(path, fault)
     _check_cuts(locator, log)
     left = [path for path in _unmatched(locator, videos) if _may_hold_labels(locator.full(path))]
-    left += [
-        path for video in videos for path in locator.index[composed(video)] if path not in locator.candidates(video)
-    ]
+    left += [path for video in videos for path in locator.index[nfc(video)] if path not in locator.candidates(video)]
     if left:
         names = listed(path.removeprefix(locator.prefix) for path in left)
         remedy = "If they hold videos' labels, rename them or correct the path; `splits` settles which videos count."
@@ -40,7 +38,7 @@ def _unmatched(locator: Locator, videos: Sequence[str]) -> list[str]:
     stems = regex_of((os.path.splitext(last)[0] if has_ending(last) else last).casefold(), locator.values, {})
     unmatched = []
     for path in locator.walk.passed_over:
-        if found := stems.fullmatch(composed(stem_of(path)).casefold()):
+        if found := stems.fullmatch(nfc(stem_of(path)).casefold()):
             # In `{video}/labels.txt`, the folder names the video.
             video = found.groupdict().get("video") or os.path.basename(os.path.dirname(path)).casefold()
             unmatched += [] if video in taken else [path]
@@ -57,7 +55,7 @@ def _check_cuts(locator: Locator, log: Log) -> None:
     """Without a list of videos, `{video}_*` can cut a name in several ways."""
     for part in [part for part in locator.open_parts if "{video}" in part and "*" in part]:
         lazy, greedy = (regex_of(part, locator.values, {"video": shape}) for shape in (".+?", ".+"))
-        paths = [composed(match.path.removeprefix(locator.prefix)) for match in locator.matches]
+        paths = [nfc(match.path.removeprefix(locator.prefix)) for match in locator.matches]
         for name in (name for path in paths for name in parts_of(path)):
             short, long = lazy.fullmatch(name), greedy.fullmatch(name)
             if short and long and short["video"] != long["video"]:
@@ -76,7 +74,7 @@ def advice_on(missing: Sequence[str], locator: Locator) -> str:
     for name in alike:
         if refused := refusal(name):
             return f"There is {name}, but {refused.text}"
-    endings = (*filter(None, DECODERS), ".tsv", ".json")
+    endings = (*filter(None, FOLDER_ENDINGS), *FORMATS, ".tsv")
     readable = [name for name in alike if name.startswith(video) and name.lower().endswith(endings)]
     if readable and not locator.is_wild:
         example = os.path.join(locator.folder, "{video}" + readable[0][alike[readable[0]] :])

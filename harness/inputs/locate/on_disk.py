@@ -1,38 +1,8 @@
-"""The one place where a path gets its store, for the truth and for models alike."""
+"""Names that were found on disk."""
 
-from collections.abc import Iterable, Sequence
-from typing import Protocol
+from collections.abc import Iterable
 
-from harness.inputs.decoding import Decoding
-from harness.inputs.locate.paths import Locator
-from harness.inputs.stores import Store
-from harness.inputs.stores.files import FileStore
-from harness.inputs.stores.shared_files import SharedFileStore, Shelf
-from harness.problems import BadFile, Log
-
-
-class DiskStore(Store, Protocol):
-    def has(self, video: str) -> bool: ...
-
-    def file(self, video: str) -> str:
-        """The file that holds the video."""
-
-    def advice(self, missing: Sequence[str]) -> str:
-        """What it has in place of these videos, if that helps."""
-
-    def check_listing(self, log: Log) -> None:
-        """Tell of what `videos` leaves out."""
-
-
-def open_store(locator: Locator, decoding: Decoding, shelf: Shelf) -> DiskStore | None:
-    """None after a problem, of which the decoding's log has been told."""
-    if not locator.shared_files:
-        return FileStore(locator, decoding)
-    try:
-        return SharedFileStore(locator, decoding, shelf)
-    except BadFile as fault:
-        decoding.log.bad_file(locator.shown, fault)
-        return None
+from harness.problems import Log
 
 
 def writable(names: Iterable[str], place: str, log: Log) -> list[str]:

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from harness.config.source import fill
 from harness.files import broken_link
-from harness.inputs.cells import composed
-from harness.inputs.formats import DECODERS
+from harness.inputs.cells import nfc
+from harness.inputs.formats import FOLDER_ENDINGS
 from harness.inputs.locate.patterns import (
     Match,
     Walk,
@@ -81,9 +81,9 @@ class Locator:
                 return [path]
         elif not self.open_parts:
             files = self._files
-            if found := [self.prefix + name for ending in DECODERS if (name := video + ending) in files]:
+            if found := [self.prefix + name for ending in FOLDER_ENDINGS if (name := video + ending) in files]:
                 return found
-        return self.index.get(composed(video), [])
+        return self.index.get(nfc(video), [])
 
     def find(self, video: str) -> str | None:
         found = self.candidates(video)
@@ -108,7 +108,7 @@ class Locator:
 
     def video_of(self, file_name: str) -> str:
         """The video that a file of this name would belong to."""
-        found = self.names_files and regex_of(self.open_parts[-1], self.values, {}).fullmatch(composed(file_name))
+        found = self.names_files and regex_of(self.open_parts[-1], self.values, {}).fullmatch(nfc(file_name))
         return found.groupdict().get("video", file_name) if found else file_name
 
     @cached_property
@@ -139,7 +139,7 @@ class Locator:
             named = [(name, match) for each, match in names for name in each if name]
         index: dict[str, list[str]] = {}
         for video, (path, values) in named:
-            paths = index.setdefault(composed(_with_view(video, values)), [])
+            paths = index.setdefault(nfc(_with_view(video, values)), [])
             paths += [] if path in paths else [path]
         return index
 
@@ -173,7 +173,7 @@ def stem_of(path: str) -> str:
 
 def video_in_folder(path: str) -> str | None:
     """The video of a file in a folder, if its ending is one that is looked for."""
-    return stem_of(path) if os.path.splitext(path)[1].lower() in DECODERS else None
+    return stem_of(path) if os.path.splitext(path)[1].lower() in FOLDER_ENDINGS else None
 
 
 def _with_view(video: str, values: dict[str, str]) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from harness.config.source import PLACEHOLDER, fill
 from harness.files import broken_link, unreadable
-from harness.inputs.cells import composed
+from harness.inputs.cells import nfc
 from harness.problems import BadFile
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -51,24 +51,24 @@ def has_ending(part: str) -> bool:
 
 def any_of(names: Iterable[str]) -> str:
     """The longest first: in `take_2_left`, the video is take_2 and not take."""
-    return "|".join(re.escape(name) for name in sorted(map(composed, names), key=len, reverse=True)) or "(?!)"
+    return "|".join(re.escape(name) for name in sorted(map(nfc, names), key=len, reverse=True)) or "(?!)"
 
 
 def regex_of(part: str, values: Mapping[str, str], shapes: Mapping[str, str]) -> re.Pattern[str]:
-    """For names as `composed` gives them. A file's ending fits in any letter case."""
+    """For names as `nfc` gives them. A file's ending fits in any letter case."""
     regex, pieces = "", _PIECE.split(part)
     for index, piece in enumerate(pieces):
         name = piece[1:-1]
         if index == len(pieces) - 1 and (ending := _ENDING.search(piece)):
-            regex += f"{re.escape(composed(piece[: ending.start()]))}(?i:{re.escape(ending[0])})"
+            regex += f"{re.escape(nfc(piece[: ending.start()]))}(?i:{re.escape(ending[0])})"
         elif index % 2 == 0:
-            regex += re.escape(composed(piece))
+            regex += re.escape(nfc(piece))
         elif piece.startswith("*"):
             before = _NOT_IN_A_NUMBER if "".join(pieces[:index]).endswith("{video}") else ""
             after = _NOT_IN_A_NUMBER if "".join(pieces[index + 1 :]).startswith("{video}") else ""
             regex += before + shapes.get("*", ".*?") + after
         elif name in values:
-            regex += re.escape(composed(values[name]))
+            regex += re.escape(nfc(values[name]))
         else:
             group = _group(name)
             regex += f"(?P={group})" if f"(?P<{group}>" in regex else f"(?P<{group}>{shapes.get(name, '.+?')})"
@@ -87,7 +87,7 @@ def runs_on(part: str, names: Iterable[str], video: str, values: Mapping[str, st
     if not (before or after):
         return False
     apart = regex_of(part, values, {"video": before + any_of([video]) + after})
-    return not any(apart.fullmatch(composed(name)) for name in names)
+    return not any(apart.fullmatch(nfc(name)) for name in names)
 
 
 @dataclass
@@ -133,7 +133,7 @@ class Walk:
         regex = regex_of(parts[0], values, self.shapes)
         groups = {name: _group(name) for name in PLACEHOLDER.findall(parts[0]) if name not in values}
         for name in self.names_in(folder):
-            if found := regex.fullmatch(composed(name)):
+            if found := regex.fullmatch(nfc(name)):
                 found = regex.fullmatch(name) or found  # a value must name its file again, accents and all
                 yield Match(os.path.join(folder, name), values | {key: found[group] for key, group in groups.items()})
             elif len(parts) == 1:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from harness import limits
 from harness.config.dataset import Dataset
 from harness.inputs.cells import parse_whole_number
+from harness.inputs.clusters import id_order
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.dataset.groups import check_groups_fit
 from harness.inputs.dataset.roles import roles_of
@@ -14,7 +15,6 @@ from harness.inputs.labels import Labels
 from harness.inputs.memory.groups import groups_among
 from harness.inputs.memory.keywords import DEFAULT_BACKGROUND, Keywords
 from harness.inputs.memory.values import BATCH_PADDING, TOO_MANY_LABELS, Label, are_ids
-from harness.inputs.model.clusters import id_order
 from harness.problems import BadFile, InputError, Log, listed, nearest
 from harness.scoring.protocol import ClassRoles
 

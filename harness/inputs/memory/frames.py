@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.inputs.decoding import check_frames
+from harness.inputs.decoded import check_frames
 from harness.inputs.labels import Labels
 from harness.inputs.memory.values import Label, as_array, plain_label
 from harness.problems import BadFile

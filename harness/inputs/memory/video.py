@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.inputs.fit import check_work, is_half_rate_output
 from harness.inputs.labels import Labels
 from harness.inputs.memory import frames
 from harness.inputs.memory.frames import Runs
 from harness.inputs.memory.values import BATCH_PADDING, Label, open_labels
-from harness.inputs.model.align import check_work, is_half_rate_output
 from harness.inputs.scores import best_classes
 from harness.problems import BadFile, Log
 from harness.scoring.segments import Flags, Segments

@@ -1,0 +1,269 @@
+"""Why a split's predictions are not as long as their truths. A remedy is named only if it explains every file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import median_high, mode
+from typing import NamedTuple
+
+from harness.config.model import Model
+from harness.config.source import Source
+from harness.inputs.decoded import Decoded, Timing
+from harness.inputs.fit import tolerance_of
+from harness.problems import Log, listed, quoted
+
+_USUAL_RATES = (1, 10, 12, 15, 20, 24, 25, 30, 50, 60)
+_NO_ONE_CAUSE = "Check that it is this video's, and whole: the job that wrote it may have been cut short."
+
+
+class Length(NamedTuple):
+    place: str
+    predicted: int  # after `stride`
+    true: int
+    was_fitted: bool
+    decoded: Decoded
+    timing: Timing | None  # the truth's
+
+    @property
+    def surplus(self) -> int:
+        return self.predicted - self.true
+
+
+@dataclass(frozen=True)
+class LengthCheck:
+    lengths: Sequence[Length]  # of every file that could be read, also the right ones
+    model: Model
+    truth: Source
+    fps: float | None
+    truth_may_have_header: bool
+    truth_has_lengths: bool  # from `video_info`
+
+    def tell(self, place: str, log: Log) -> None:
+        """Refuse the lengths that could not be fitted, and warn where fitting may have hidden a fault."""
+        model, truth = self.model, self.truth
+        for each in self.lengths:
+            self._warn_of_one(each, log)
+        filled = replace(self, lengths=[each for each in self.lengths if each.predicted])
+        if not any(each.surplus for each in filled.lengths):
+            return
+        if misfits := [each for each in self.lengths if not each.was_fitted]:
+            after, remedy = f" after `stride: {model.stride}`" if model.stride > 1 else "", filled._remedy()
+            for each in misfits:
+                text = f"{each.predicted:,} frames{after}, but the truth has {each.true:,}. {remedy}"
+                log.error(each.place, text, "length")
+        elif (model.align != "auto" or model.gaps is not None) and model.lasts != "next":
+            filled._warn_of_hidden_faults(place, log)
+        is_cut = any(each.was_fitted and (each.surplus > 0 or model.align == "resample") for each in self.lengths)
+        if is_cut and model.align != "auto" and truth.gaps is not None and not (self.truth_has_lengths or truth.extent):
+            text = "the truth and its `gaps` end with its last interval, and predictions were made to end there too."
+            log.warn(place, f"{text} If the videos go on, give their lengths in the dataset's `video_info`.", "tail")
+
+    def _warn_of_one(self, each: Length, log: Log) -> None:
+        gaps, first, is_open = self.model.gaps, each.decoded.first_line, self.model.lasts == "next"
+        ends = each.decoded.segments.ends
+        if not each.predicted:
+            log.warn(each.place, f"has no interval, so all of the video was taken as {gaps}.", "empty")
+        elif each.surplus < 0 and gaps is not None and not is_open and abs(2 * each.predicted - each.true) < 3:
+            log.warn(each.place, "ends at half of the truth's length. If it is at half rate, set `stride: 2`.", "half")
+        # Half-rate output is a frame too long as well, but all of its segments end at even frames.
+        elif each.surplus == 1 and first and (first.stands_alone or (first.text == "0" and (ends % 2).any())):
+            text = "it is one frame too long. If its first line is a header, such as pandas' 0,"
+            log.warn(each.place, f"{text} set `header: true`; if not, `header: false`.", "header")
+
+    def _remedy(self) -> str:
+        """The likelier causes come first."""
+        causes = self._misreading, self._other_unit, self._open_end, self._other_rate, self._early_end, self._adjustment
+        return next((remedy for cause in causes if (remedy := cause())), _NO_ONE_CAUSE)
+
+    def _warn_of_hidden_faults(self, place: str, log: Log) -> None:
+        model = self.model
+        if cause := self._misreading():
+            key = "gaps" if model.align == "auto" else f"align: {model.align}"
+            log.warn(place, f"`{key}` may hide another cause. {cause}", "hidden")
+        elif model.gaps is not None and all(5 * each.predicted < each.true for each in self.lengths) and self._ratio():
+            log.warn(place, "every prediction ends in its video's first fifth. Check its `unit` and `stride`.", "tail")
+        elif model.align == "resample" and model.gaps is None:
+            for each in self._outliers():
+                text = (
+                    f"{each.predicted:,} frames were stretched to {each.true:,}, at another rate than the other files."
+                )
+                log.warn(each.place, f"{text} {_NO_ONE_CAUSE}", "hidden")
+        else:
+            for each in self._cut_short():
+                text = (
+                    f"is {-each.surplus:,} frames short, and was filled up, while most files reach their video's end."
+                )
+                log.warn(each.place, f"{text} {_NO_ONE_CAUSE}", "hidden")
+
+    def _misreading(self) -> str:
+        return self._header() or self._other_extent() or self._guessed_end()
+
+    def _header(self) -> str:
+        lengths, stride = self.lengths, self.model.stride
+        firsts = [line for each in lengths if (line := each.decoded.first_line) and stride <= each.surplus < 2 * stride]
+        if len(firsts) == len(lengths) and len({first.text for first in firsts}) == 1:
+            text = firsts[0].text
+            if text == "0" or all(first.stands_alone for first in firsts):
+                return (
+                    f"Every file is a line too long, and starts with {quoted(text)}, as a header: set `header: true`."
+                )
+        if self.truth_may_have_header and all(-self.truth.stride == each.surplus for each in lengths):
+            return "Every truth is a line longer, and may start with a header: set `header: true` on `ground_truth`."
+        return ""
+
+    def _other_extent(self) -> str:
+        stride = self.model.stride
+        spans = [(each, each.timing.annotated) for each in self.lengths if each.timing and each.timing.annotated]
+        if len(spans) < len(self.lengths):
+            return ""
+        if any(each.timing and each.timing.region for each in self.lengths):
+            if all(each.timing and each.predicted >= (each.timing.frames or 0) - stride for each in self.lengths):
+                return "The predictions must hold only the part between `start` and `end` in `video_info`. Cut them."
+            return ""
+        if self.truth.extent:
+            reach_the_end = all(each.predicted >= span.stop - stride for each, span in spans)
+            if reach_the_end and any(span.start > 1 for _, span in spans):
+                text = "The predictions seem to hold whole videos, but with `extent: annotated` they must hold only"
+                return f"{text} the annotated span. Cut them to it, or remove `extent`."
+            return ""
+
+        def is_near(length: int, span: range, step: int) -> bool:
+            return abs(length - len(span)) <= max(step, stride) + len(span) // 100
+
+        if all(is_near(each.true, span, 1) for each, span in spans):
+            return ""
+        remedy = "Each is as long as its truth's annotated span: set `extent: annotated` on `ground_truth`."
+        if all(is_near(each.predicted, span, 1) for each, span in spans):
+            return remedy
+        longest, widest = max(spans, key=lambda pair: len(pair[1]))
+        step = round(len(widest) / longest.predicted)
+        may_skip_frames = step > 1 and stride == 1 and len(spans) > 1 and not self._ratio()
+        if may_skip_frames and all(is_near(each.predicted * step, span, step) for each, span in spans):
+            return f"{remedy} They have a label for every {step} frames, so also set `stride: {step}` on the model."
+        return ""
+
+    def _guessed_end(self) -> str:
+        for each in self.lengths:
+            start = each.timing.guessed_from if each.timing else None
+            if each.surplus and (start is None or each.predicted <= start or each.predicted > 100 * each.true):
+                return ""
+        text = "The truth's rows say only where a label starts, so its last row's length is a guess."
+        return (
+            f"{text} Give each video's length in the dataset's `video_info`, and set `lasts: next` on `ground_truth`."
+        )
+
+    def _early_end(self) -> str:
+        truth, lengths = self.truth, self.lengths
+        if not (truth.has_intervals or truth.lasts) or self.truth_has_lengths or truth.extent:
+            return ""
+        if len(lengths) > 2 and (self._ratio() or 0) > 1.1:  # tails would not be in proportion to their videos
+            return ""
+        if all(each.surplus >= 0 for each in lengths) and any(each.surplus > self.model.stride for each in lengths):
+            remedy = "If the videos go on, give their lengths in the dataset's `video_info`, and `gaps` a class."
+            return f"The truth ends with its last interval. {remedy}"
+        return ""
+
+    def _other_unit(self) -> str:
+        rates = [self.fps] if self.fps else _USUAL_RATES
+        sides: list[tuple[Source, str, int]] = [(self.model, "the model", 1)]
+        if not self.truth_has_lengths or self.truth.extent:  # else no key of the truth changes its length
+            sides.insert(0, (self.truth, "`ground_truth`", -1))
+        for source, owner, power in sides:
+            # How many times too long this side is, at the least and at the most.
+            ratios = [(each.predicted / each.true) ** power for each in self.lengths]
+            slack = 0.02 + 1 / min(min(each.predicted, each.true) for each in self.lengths)
+
+            def all_near(ratio: float, ratios: list[float] = ratios, slack: float = slack) -> bool:
+                return all(abs(each / ratio - 1) <= min(slack, 0.1) for each in ratios)
+
+            in_milliseconds = [1000] if source.unit == "seconds" else [1000 / rate for rate in rates]
+            if source.has_times and source.unit != "milliseconds" and any(map(all_near, in_milliseconds)):
+                return (
+                    f"Times seem to be in milliseconds: set `unit: milliseconds` on {owner}, with the dataset's `fps`."
+                )
+            if (
+                source.has_intervals
+                and source.unit == "frames"
+                and any(all_near(1 / rate) for rate in rates if rate > 10)
+            ):
+                return f"Times seem to be in seconds: set `unit: seconds` on {owner}, with the dataset's `fps`."
+        # A truth that ends before its video does gives no exact ratio, but hardly any model is this coarse.
+        ratios = [each.true / each.predicted for each in self.lengths]
+        is_usual_step = any(all(abs(each - step) < 0.03 * step for each in ratios) for step in (*rates, 16, 32, 64))
+        if self.truth.has_intervals and self.truth.unit != "milliseconds" and min(ratios) > 11 and not is_usual_step:
+            return "If the truth's times are in milliseconds, set `unit: milliseconds` on `ground_truth`."
+        return ""
+
+    def _other_rate(self) -> str:
+        def fits(written: int, step: int, frames: int) -> bool:
+            return abs(written * step - frames) < step + 1 + frames // 50
+
+        stride, longest = self.model.stride, max(self.lengths, key=lambda each: each.true)
+        step = round(longest.true * stride / longest.predicted)
+        if step not in (0, stride) and all(fits(each.predicted // stride, step, each.true) for each in self.lengths):
+            share = {1: "as long", 2: "half"}.get(step, f"one label for every {step} frames")
+            return f"As written, that is {share}: set `stride: {step}`."
+        if self.truth_has_lengths and all(each.predicted > 1.5 * each.true for each in self.lengths):
+            text = "The truth ends where the dataset's `video_info` says. If that holds seconds, name its column"
+            return f"{text} `seconds`; if frames, check that they are counted at the predictions' rate."
+        times = round(longest.predicted / longest.true)
+        if times < 2 or not all(fits(each.true, times, each.predicted) for each in self.lengths):
+            return ""
+        if self.truth.gaps is not None and (early_end := self._early_end()):
+            return f"{early_end} If they do not, its frames may be counted at a lower rate."
+        step = times * self.truth.stride
+        remedy = f"That is {times} times as many: set `stride: {step}` on the dataset's `ground_truth`."
+        if self.truth.gaps is not None and not self.truth.extent:
+            remedy += " But if the videos go on after its last row, give their lengths in `video_info` instead."
+        return remedy
+
+    def _open_end(self) -> str:
+        misfits = [each for each in self.lengths if each.surplus]
+        shares = [change / each.true for each in misfits if (change := each.decoded.last_change) is not None]
+        if len(shares) < len(misfits) or not 0.5 < max(shares) < 1:  # else they may be counted at another rate
+            return ""
+        return "Its rows say only where the label changes. If the last one lasts to the truth's end, set `lasts: next`."
+
+    def _adjustment(self) -> str:
+        lengths = self.lengths
+        past = [each for each in lengths if abs(each.surplus) > tolerance_of(self.model, each.true)]
+        is_slight = all(abs(each.surplus) <= max(1, each.true // 4) for each in lengths)
+        if not past and is_slight and not self._cut_short():
+            if all(each.surplus >= 0 for each in lengths):
+                return "Set `align: fit` to cut it, or `align: keep` to score it as the usual script does."
+            return "Set `align: fit` to cut each prediction, or repeat its last label."
+        odd = self._outliers()
+        if len(lengths) > 1 and not odd and all(each.surplus for each in lengths):
+            return "All files differ alike, as at another frame rate. If that is so, set `align: resample`."
+        if 0 < 2 * len(odd) < len(lengths) and all(each.surplus for each in lengths):
+            places = listed((each.place for each in odd), 3)
+            return (
+                f"Most files differ alike, but not {places}. Check first that each of those is its video's, and whole."
+            )
+        if past and self.model.align != "auto":
+            return f"That is past the `tolerance` of {tolerance_of(self.model, past[0].true):,}. {_NO_ONE_CAUSE}"
+        return ""
+
+    def _cut_short(self) -> list[Length]:
+        whole = sum(each.surplus >= -1 for each in self.lengths)
+        short = [each for each in self.lengths if -each.surplus > max(1, each.true // 50)]
+        return short if 2 * whole >= len(self.lengths) else []
+
+    def _ratio(self) -> float | None:
+        """Of predicted to true frames, where several files share one."""
+        if len(self.lengths) > 1 and not self._off_rate():
+            return median_high(each.predicted / each.true for each in self.lengths)
+        return None
+
+    def _off_rate(self) -> list[Length]:
+        ratio = median_high(each.predicted / each.true for each in self.lengths)  # damage shortens a file
+        slack = 2 * max(self.model.stride, ratio)
+        return [
+            each
+            for each in self.lengths
+            if abs(each.predicted - ratio * each.true) > max(slack, 0.04 * ratio * each.true)
+        ]
+
+    def _outliers(self) -> list[Length]:
+        """Predictions that share neither the others' rate nor, as some models write them, their one length."""
+        usual = mode(each.predicted for each in self.lengths)
+        return min(self._off_rate(), [each for each in self.lengths if each.predicted != usual], key=len)

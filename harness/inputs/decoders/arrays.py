@@ -1,0 +1,127 @@
+"""An array or a JSON list, with a label for each frame or a score for each class and frame."""
+
+from itertools import groupby
+from operator import eq
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.inputs.decoded import Context, Decoded, check_frames, empty_file
+from harness.inputs.labels import Labels
+from harness.inputs.scores import NO_CLASS, best_classes
+from harness.inputs.table.json_rows import Node, described
+from harness.problems import BadFile
+from harness.scoring.segments import Segments, from_runs, runs_of
+
+
+def decode_array(array: NDArray[Any], context: Context) -> Decoded:
+    if array.ndim != 1:
+        axes = array.ndim - array.shape.count(1)
+        if axes > 2:
+            raise BadFile("shape", f"has the shape {array.shape}. Save ids (T,), or one stage's scores (C, T).")
+        if axes == 2 or (context.source.class_axis is not None and array.ndim):
+            return _decode_scores(array, context)
+        array = array.reshape(-1)
+    run_values, ends = runs_of(array)
+    known = context.labels.learnt["array"]
+    numbers = [known[value] if value in known else _learn(value, context.labels) for value in run_values.tolist()]
+    labels = np.array(numbers, np.int64)
+    return Decoded(from_runs(labels, ends) if any(map(eq, numbers, numbers[1:])) else Segments(labels, ends))
+
+
+def _learn(value: float | str | bytes, labels: Labels) -> int:
+    if isinstance(value, str | bytes):
+        try:
+            label = (value if isinstance(value, str) else value.decode("utf-8-sig")).strip()
+        except UnicodeDecodeError:
+            raise BadFile("encoding", "holds names that are not UTF-8. Save them as text, or save ids.") from None
+        if not label:
+            raise BadFile("array", "holds an empty name. Give every frame a label.")
+    elif float(value).is_integer():
+        label = str(int(value))
+    else:
+        shown = "NaN" if np.isnan(value) else value
+        raise BadFile("array", f"holds {shown}, which is not an id. Save whole ids (T,), or scores (C, T).")
+    number = labels.learnt["array"][value] = labels.index(label)
+    return number
+
+
+def _decode_scores(array: NDArray[Any], context: Context) -> Decoded:
+    labels, ids, source = context.labels, context.labels.ids, context.source
+    if array.dtype.kind in "US":
+        raise BadFile("shape", f"holds text of shape {array.shape}. Save one name a frame.")
+    if source.class_axis is None and _holds_intervals(array):
+        remedy = "Save them as CSV, with `columns: [start, end, label]`. If they are scores, give `class_axis`."
+        raise BadFile("shape", f"its rows {array.shape} look like intervals, which are not read from arrays. {remedy}")
+    if ids is None:
+        raise BadFile("shape", f"holds scores {array.shape}, but nothing says which class is which. Give a `mapping`.")
+    names = list(ids.names.values())
+    axis = _class_axis(array.shape, len(names), source.class_axis, ids.file)
+    scores = array.swapaxes(axis, 0).reshape(len(names), -1)
+    best = best_classes(scores, context.warn, is_truth=labels.is_truth, has_gaps=source.gaps is not None)
+    columns, ends = runs_of(best)
+    numbers = [
+        labels.named(source.gaps or "") if at == NO_CLASS else labels.of_name(names[at]) for at in columns.tolist()
+    ]
+    segments = from_runs(numbers, ends) if any(map(eq, numbers, numbers[1:])) else Segments(np.array(numbers), ends)
+    gaps = np.count_nonzero(best == NO_CLASS) if source.gaps is not None else 0
+    return Decoded(segments).adjusted(segments, "gaps", int(gaps), source.gaps)
+
+
+def _holds_intervals(array: NDArray[Any]) -> bool:
+    """Rows of start, end and a whole id, in order of time."""
+    if array.shape[1:] != (3,):
+        return False
+    starts, ends, ids = array.T
+    is_in_order = starts[0] >= 0 and (starts[1:] > starts[:-1]).all() and (starts <= ends).all()
+    return bool(is_in_order and ends[-1] > 1 and (ids == ids.round()).all())
+
+
+def _class_axis(shape: tuple[int, ...], classes: int, given: int | None, mapping: str) -> int:
+    fitting = [axis for axis, size in enumerate(shape) if size == classes and given in (None, axis, axis - len(shape))]
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        axes = " or ".join(f"`class_axis: {axis}`" for axis in fitting)
+        raise BadFile("shape", f"its scores {shape} have as many frames as classes. Say which is which: {axes}.")
+    where = "no axis has" if given is None else f"`class_axis: {given}` does not have"
+    text = f"its scores have the shape {shape}, and {where} the {classes} classes of {mapping}."
+    raise BadFile("shape", f"{text} Give a model with other classes its own `mapping`.")
+
+
+def decode_list(node: Node, context: Context) -> Decoded:
+    values = node.value
+    if values == []:
+        raise empty_file()
+    if not isinstance(values, list) or isinstance(values[0], dict):
+        found = f"a list of rows, each {described(values[0])}" if isinstance(values, list) else described(values)
+        raise BadFile("rows", f"is {found}, not a list of labels. Give `rows` and `columns`.", node.path)
+    check_frames(len(values), node.path)
+    if isinstance(values[0], list):
+        return _decode_nested_lists(node, context)
+    labels, ends, frames = [], [], 0
+    for value, run in groupby(values):
+        frame = node.child(node.lines[frames] if node.lines else frames, value)
+        if not (label := frame.cell()):
+            raise BadFile("label", "is empty. Give every frame a label.", frame.path)
+        if isinstance(value, float) and not value.is_integer() and not context.labels.knows(label):
+            raise BadFile("label", f"is {label}, which is not an id. Save whole ids, or names.", frame.path)
+        labels.append(context.labels.index(label, frame.path))
+        frames += len(list(run))
+        ends.append(frames)
+    return Decoded(from_runs(labels, ends))
+
+
+def _decode_nested_lists(node: Node, context: Context) -> Decoded:
+    """As `tolist` gives a batch of one, or scores. Whole numbers that are not one-hot are likelier intervals."""
+    if len(node.value) == 1 and len(node.value[0]) > 3 and not isinstance(node.value[0][0], list | float):
+        return decode_list(node.child(0, node.value[0]), context)
+    try:
+        array = np.array(node.value)
+    except ValueError:
+        array = np.array([None])
+    if not array.size or not (array.dtype.kind in "fb" or (array.dtype.kind == "i" and np.isin(array, (0, 1)).all())):
+        text = "holds lists, not a label a frame. Say what they hold, such as `columns: [start, end, label]`."
+        raise BadFile("rows", text, node.path)
+    return decode_array(array, context)

@@ -1,0 +1,59 @@
+"""What a format gives: rows, as lines of text or as JSON; an array; or several arrays by name."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeAlias
+
+from numpy.typing import NDArray
+
+from harness import limits
+from harness.files import unreadable
+from harness.inputs.decoded import check_frames, empty_file
+from harness.problems import BadFile
+
+IN_PYTHON = (
+    "Or load it in Python, and pass it as a model's `predictions` or a dataset's `ground_truth`: docs/notebook.md."
+)
+
+
+class TabbedText(str):
+    """Text whose cells are known to be parted by tabs."""
+
+
+class Document(NamedTuple):
+    """Lists and objects, as JSON has them."""
+
+    value: Any
+    lines: Sequence[int] = ()  # of the items, where each has a line of its own
+
+
+NamedArrays: TypeAlias = dict[str, Callable[[], NDArray[Any]]]  # each is unpacked only when it is called for
+Content: TypeAlias = str | Document | NDArray[Any] | NamedArrays
+
+
+def check_array_size(shape: Sequence[int], item_bytes: int) -> None:
+    """To be called before an array is unpacked."""
+    if min(shape, default=1) < 1:
+        raise empty_file()
+    check_frames(max(shape, default=1))
+    check_unpacked_size(math.prod(shape) * item_bytes, limits.FILE_BYTES, "Save ids instead.")
+
+
+def check_unpacked_size(size: int, limit: int, remedy: str) -> None:
+    if size > limit:
+        raise BadFile("size", f"unpacks to {size:,} bytes, over the limit of {limit:,}. {remedy}")
+
+
+@contextmanager
+def damage_as_bad_file(ending: str, remedy: str) -> Iterator[None]:
+    """Libraries raise errors of every type on a damaged file."""
+    try:
+        yield
+    except BadFile:
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.filename:
+            raise unreadable(error) from None
+        cause = str(error).partition("\n")[0][:80] or type(error).__name__
+        raise BadFile("damaged", f"is not a whole {ending} file ({cause}). {remedy}") from None

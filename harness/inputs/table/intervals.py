@@ -1,0 +1,170 @@
+"""Rows with times, laid on the frames of a video: gaps, overlaps and rows that cover nothing."""
+
+import heapq
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from harness.inputs.decoded import Context, Decoded, empty_file
+from harness.problems import BadFile, Line
+from harness.scoring.segments import from_runs
+
+NO_FRAME = "the row covers no frame, and was skipped."
+
+
+class Span(NamedTuple):
+    start: int
+    end: int  # exclusive
+    label: int
+    line: Line
+    confidence: float = 0
+
+
+class Mark(NamedTuple):
+    """Rows of [frame, label] with one label, evenly spaced from the first frame to the last."""
+
+    first: int
+    last: int
+    rows: int
+    label: int
+    line: Line
+
+
+def from_marks(marks: list[Mark], context: Context) -> Decoded:
+    """Without `lasts`, each row lasts until the next, and the last as long as the one before it."""
+    source = context.source
+    for mark, following in pairwise(marks):
+        if following.first < mark.last or (following.first == mark.last and source.unit == "frames"):
+            text = f"its time does not come after that of the row before it ({_named(mark.line)} or later)."
+            raise BadFile("order", f"{text} Sort the rows by time.", following.line)
+    if lasts := source.row_frames:
+        return from_spans([Span(mark.first, mark.last + lasts, mark.label, mark.line) for mark in marks], context)
+    spans = [Span(mark.first, following.first, mark.label, mark.line) for mark, following in pairwise(marks)]
+    final, step = marks[-1], 1  # under `lasts: next`, fitting then takes it to the video's end
+    if source.lasts is None:
+        _warn_of_holes(marks, context)
+        step = _step(final) if final.rows > 1 else final.first - marks[-2].last if spans else 1
+    decoded = from_spans([*spans, Span(final.first, final.last + step, final.label, final.line)], context)
+    frames, rows = decoded.segments.frames, sum(mark.rows for mark in marks)
+    are_changes = source.lasts == "next" or (frames > rows and 2 * len(decoded.segments.ends) > rows)
+    return decoded._replace(last_change=frames - step) if are_changes else decoded
+
+
+def _step(mark: Mark) -> int:
+    return (mark.last - mark.first) // (mark.rows - 1)
+
+
+def _warn_of_holes(marks: list[Mark], context: Context) -> None:
+    """Evenly spaced rows with some missing may be rows for labelled frames only."""
+    steps = Counter(following.first - mark.last for mark, following in pairwise(marks))
+    repeats = sum(mark.label == following.label for mark, following in pairwise(marks))
+    for mark in marks:
+        if mark.rows > 1:
+            steps[_step(mark)] += mark.rows - 1
+            repeats += mark.rows - 1
+    if not steps:
+        return
+    usual, count = min(steps.items(), key=lambda item: (-item[1], item[0]))
+    # A list of the frames at which the label changes has uneven steps, and does not repeat its label.
+    if count < 2 or not (count > 0.9 * steps.total() or (2 * count >= steps.total() and 3 * repeats >= steps.total())):
+        return
+    usual = max(usual, 1)
+    longest = 1.5 * usual if context.source.unit == "frames" else 1.5 * usual + 1  # times were rounded
+    hole = next((mark for mark, following in pairwise(marks) if following.first - mark.last > longest), None)
+    if hole:
+        apart = "a frame" if usual == 1 else f"{usual} frames"
+        text = f"most rows are {apart} apart, but frames are missing after this one, and took its label."
+        line = hole.line + hole.rows - 1 if isinstance(hole.line, int) else hole.line
+        context.warn("holes", f"{text} If they have none, set `lasts: {usual}` and `gaps`.", line)
+
+
+def _named(line: Line) -> str:
+    return f"line {line}" if isinstance(line, int) else line
+
+
+def from_spans(spans: list[Span], context: Context) -> Decoded:
+    """Of spans with the same start, the first in the list is the earlier."""
+    source, region = context.source, context.timing.region if context.labels.is_truth else None
+    covering = sorted(_covering(spans, context), key=lambda span: span.start)
+    if not covering and (source.gaps is None or (spans and context.labels.is_truth)):
+        raise empty_file()
+    if not covering:
+        return Decoded(from_runs([], []))
+    spans, first = covering, covering[0].start
+    origin = first if source.extent else 0
+    scored_from = region.start // source.stride if region else origin
+    if source.gaps is None and first <= scored_from:  # what lies before a region needs no label
+        spans[0] = spans[0]._replace(start=origin)
+    _check_seams(spans, origin, context)
+
+    # A sweep over the boundaries, with the intervals that have begun in a heap, the winner on top.
+    direction = -1 if source.overlap == "later" else 1
+    begun: list[tuple[tuple[float, int], Span]] = []
+    labels, ends = [], []
+    upcoming = covered = filled = 0
+    for start, end in pairwise(sorted({origin, *(span.start for span in spans), *(span.end for span in spans)})):
+        while upcoming < len(spans) and spans[upcoming].start <= start:
+            heapq.heappush(begun, ((-spans[upcoming].confidence, direction * upcoming), spans[upcoming]))
+            upcoming += 1
+        while begun and begun[0][1].end <= start:
+            heapq.heappop(begun)
+        if begun:
+            labels.append(begun[0][1].label)
+            covered += end - start
+        else:
+            labels.append(context.labels.named(source.gaps or ""))
+            filled += max(end - max(start, scored_from), 0)
+        ends.append(end - origin)
+    segments = from_runs(labels, ends)
+    decoded = Decoded(segments, annotated=range(first, origin + ends[-1])).adjusted(
+        segments, "gaps", filled, source.gaps
+    )
+    winner = "most confident" if source.overlap == "confident" else source.overlap
+    return decoded.adjusted(segments, "overlap", sum(span.end - span.start for span in spans) - covered, winner)
+
+
+def _covering(spans: list[Span], context: Context) -> list[Span]:
+    covering = [span for span in spans if span.end > span.start]
+    starts, ends = {span.start for span in covering}, {span.end for span in covering}
+    for span in spans:
+        if span.start < 0:
+            remedy = "Remove `first_frame: 1`." if context.source.first_frame else "Frames count from 0."
+            raise BadFile("time", f"starts before the first frame. {remedy}", span.line)
+        # Tools that write a row for each gap write a backward one where two intervals overlap instead.
+        if span.end < span.start and not (span.start in ends and span.end in starts):
+            raise BadFile("backwards", "the interval runs backwards. Correct it, or the order of `columns`.", span.line)
+        if span.end <= span.start:
+            context.warn("no frame", NO_FRAME, span.line)
+    return covering
+
+
+def _check_seams(spans: list[Span], origin: int, context: Context) -> None:
+    source = context.source
+    # One frame missing, or shared, at every seam is the mark of the wrong `end`.
+    seams = {following.start - span.end for span, following in pairwise(spans)}
+    other_end = {("exclusive", 1): "inclusive", ("inclusive", -1): "exclusive"}.get(
+        (source.end or "", min(seams or [0]))
+    )
+    hint = (
+        f" Consecutive intervals are all one frame apart: is it `end: {other_end}`?"
+        if other_end and len(seams) == 1
+        else ""
+    )
+
+    reached = Span(origin, origin, 0, 0)
+    for span in spans:
+        first, last = (frame + source.first_frame for frame in sorted((reached.end, span.start)))
+        if span.start > reached.end and source.gaps is None:
+            if span.start == 1 and not reached.line and source.unit == "frames" and not source.first_frame:
+                hint = " If frames count from 1, set `first_frame: 1`."
+            elif not reached.line and context.labels.is_truth:
+                hint = " If predictions hold only the annotated span, set `extent: annotated` instead."
+            text = f"no row covers frames {first:,} to {last - 1:,}. Name the class that fills them with `gaps`."
+            raise BadFile("gap", text + hint, span.line)
+        if span.start < reached.end and source.overlap is None:
+            remedy = "Say which wins: `overlap: earlier`, `later`, or with a column of `confidence`, `confident`."
+            remedy = "Lower `lasts`." if source.lasts else remedy
+            raise BadFile("overlap", f"overlaps {_named(reached.line)} from frame {first:,}. {remedy}{hint}", span.line)
+        reached = max(reached, span, key=lambda either: either.end)
+    if hint and len(spans) > 2:
+        context.warn("seams", hint.strip())

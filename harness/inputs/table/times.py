@@ -1,0 +1,132 @@
+"""A table's times as frames counted from 0."""
+
+import math
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+
+from harness import limits
+from harness.config.source import Source
+from harness.inputs.cells import parse_number
+from harness.inputs.decoded import Timing, check_frames
+from harness.problems import BadFile, Line, quoted
+
+_CLOCK = re.compile(r"(?:([0-9]{1,4}):([0-5]?[0-9]):|([0-9]{1,4}):(?=[0-5][0-9]))([0-5]?[0-9](?:[.,][0-9]{1,12})?)")
+_DATE = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9:]{8})([.,][0-9]{1,12})? ?(Z|[-+][0-9]{2}:?[0-9]{2})?")
+_IMAGE = re.compile(r"(?:.*[/\\])?[^0-9/\\]*([0-9]{1,12})[^0-9/\\]*\.(?:jpe?g|png|bmp|tiff?|webp)", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_RANGE = re.compile(r"(-?[0-9.,:]+) ?(?:[-\N{EN DASH}]|\.\.) ?(-?[0-9][0-9.,:]*)")
+FORMS = "A frame is a number, or an image's name with one number. A time is a number, m:ss, hh:mm:ss or an ISO date."
+
+
+def split_range(cell: str) -> tuple[str, str] | None:
+    """The two times of `1-30`."""
+    found = _RANGE.fullmatch(cell) if len(cell) < 100 else None
+    return (found[1], found[2]) if found and is_time(found[1]) and is_time(found[2]) else None
+
+
+def frame_number(cell: str) -> float | None:
+    """A number, or that in an image's name."""
+    number = parse_number(cell)
+    return float(image[1]) if number is None and (image := _IMAGE.fullmatch(cell[-300:])) else number
+
+
+def seconds_of_clock(cell: str) -> float | None:
+    if clock := _CLOCK.fullmatch(cell):
+        return int(clock[1] or 0) * 3600 + int(clock[2] or clock[3]) * 60 + float(clock[4].replace(",", "."))
+    return None
+
+
+def is_time(cell: str) -> bool:
+    return frame_number(cell) is not None or bool(_CLOCK.fullmatch(cell) or _DATE.fullmatch(cell))
+
+
+def rounded(frames: float, rule: str, *, is_end: bool) -> int:
+    """The 1e-9 keeps the product's own error from deciding: 0.29 s at 100 fps is 28.999999999999996 frames."""
+    if rule == "outward" and is_end:
+        return math.ceil(frames - 1e-9)
+    return math.floor(frames + (0.5 if rule == "nearest" else 0) + 1e-9)
+
+
+class Clock:
+    """Converts one video's times, and detects thousands separators."""
+
+    def __init__(self, source: Source, timing: Timing, starts: Sequence[str] = ()) -> None:
+        """If `starts` are Unix times or dates, frame 0 is the truth's earliest."""
+        if source.unit != "frames" and timing.fps is None:
+            raise BadFile("fps", f"`unit: {source.unit}` needs this video's frame rate. Give the dataset's `fps`.")
+        self._source, self._fps = source, None if source.unit == "frames" else timing.fps
+        self._a_second = 1000 if source.unit == "milliseconds" else 1
+        self._marks: set[str] = set()  # "" stands for a number without one
+        self._doubtful: tuple[str, Line] | None = None
+        self._first_frame = source.first_frame
+        self.origin: Decimal | None = None
+        if starts and self._moment(starts[0]) is not None:
+            if source.extent:
+                self.origin = min(moment for moment in map(self._moment, starts) if moment is not None)
+            elif timing.origin is not None and timing.annotated:
+                self.origin, self._first_frame = timing.origin, timing.annotated.start
+
+    def frame(self, cell: str, line: Line, *, is_end: bool = False) -> int:
+        """An end is given as the first frame after its interval."""
+        value = self._value(cell, line)
+        if self._fps:
+            if value * self._fps < -1e-9:
+                raise BadFile("time", f"the time {cell} is negative. Times count from the video's start.", line)
+            value = rounded(min(value * self._fps, 1e18), self._source.round, is_end=is_end)
+        if value > limits.FRAMES and self.origin is None and self._moment(cell) is not None:
+            text = f"{cell} is over the limit of {limits.FRAMES:,} frames a video. Check `unit`."
+            raise BadFile("size", f"{text} If it is a Unix time, set `extent: annotated` on `ground_truth`.", line)
+        check_frames(value - 1, line)
+        if value != int(value):
+            remedy = "If these are seconds, set `unit: seconds`; if it has a thousands separator, remove that."
+            raise BadFile("time", f"{cell} is not a whole frame. {remedy}", line)
+        return int(value) - self._first_frame + (is_end and self._source.end == "inclusive")
+
+    def check(self) -> None:
+        """Refuse a number such as 1.000 where the file's other numbers are written in another way."""
+        marks = self._marks - {""} if self._fps and self._a_second == 1 else self._marks
+        if self._doubtful and len(marks) > 1:
+            cell, line = self._doubtful
+            text = f"{cell} may have decimals or a thousands separator. Save the file without thousands separators."
+            raise BadFile("time", text, line)
+
+    def _value(self, cell: str, line: Line) -> float:
+        """In frames, or else in seconds."""
+        if self.origin is not None:
+            if (moment := self._moment(cell)) is None:
+                raise BadFile(
+                    "time", f"{quoted(cell)} is no date or Unix time, as the first row's is. Correct it.", line
+                )
+            return float(moment - self.origin)
+        if (value := parse_number(cell)) is not None:
+            self._marks.add(mark := "," if "," in cell else "." if "." in cell else "")
+            if mark and self._doubtful is None and _THOUSANDS.fullmatch(cell):
+                self._doubtful = cell, line
+            return value / self._a_second
+        if (value := seconds_of_clock(cell) if self._fps else frame_number(cell)) is not None:
+            return value
+        remedy = FORMS
+        if is_time(cell):
+            remedy = "Set `unit: seconds`, with the dataset's `fps`." if not self._fps else "Remove `unit`."
+            if self._moment(cell) is not None:
+                remedy = "For dates, set `extent: annotated` on `ground_truth`."
+        raise BadFile(
+            "time", f"{quoted(cell)} is not a {'time in the video' if self._fps else 'frame'}. {remedy}", line
+        )
+
+    def _moment(self, cell: str) -> Decimal | None:
+        """Seconds since 1970, for a date, or for a number too large to be a time within a video."""
+        if not self._fps:
+            return None
+        if (number := parse_number(cell)) is not None:
+            is_unix_time = number / self._a_second * self._fps > limits.FRAMES and number < 1e15
+            return Decimal(cell.replace(",", ".")) / self._a_second if is_unix_time else None
+        if not (date := _DATE.fullmatch(cell)):
+            return None
+        try:
+            whole = datetime.strptime(date[1].replace(" ", "T") + (date[3] or "Z"), "%Y-%m-%dT%H:%M:%S%z")
+        except ValueError:
+            return None
+        return int(whole.timestamp()) + Decimal("0" + (date[2] or "").replace(",", "."))
