@@ -11,7 +11,7 @@ from harness.problems import Log, in_prose, quoted, suggestion
 from harness.scoring.metrics import group_of
 
 ClassGroups = Annotated[dict[Text, Texts], Meta(description="a mapping of names to classes, such as {tail: [a, b]}")]
-_COLUMN_ENDING = re.compile(r"(?:^|_)(sd|spread|difference|p_holm)\Z")  # as in the column acc_class_sd
+_COLUMN_ENDING = re.compile(r"(?:^|_)(sd|difference|p_holm)\Z")  # as in the column acc_class_sd
 
 
 def check_group_names(groups: Mapping[str, Collection[object]], place: str, log: Log) -> None:

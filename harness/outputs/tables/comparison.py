@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from harness.analysis.repeats import repeated_videos
 from harness.analysis.significance import DRAWS, Comparison, PairedTest
 from harness.outputs.table import (
     BETTER,
@@ -21,7 +22,7 @@ from harness.outputs.table import (
 from harness.outputs.tables.leaderboard import verdict_marks
 from harness.outputs.tables.notes import OVER_VIDEOS, name_cell
 from harness.outputs.tables.signatures import terminal_signature
-from harness.problems import in_prose
+from harness.problems import counted, in_prose
 from harness.results.tree import ModelResult
 
 
@@ -43,8 +44,17 @@ def comparison_table(comparison: Comparison, decimals: int) -> Table:
         for name, test in tests.items()
     ]
     method = f"Intervals: paired jackknife with Student's t. p: paired randomisation, {DRAWS:,} draws."
-    if any(math.isnan(test.low) for _, tests in comparison.rivals for test in tests.values()):
+    if any(
+        math.isnan(test.low) and not math.isnan(test.difference)
+        for _, tests in comparison.rivals
+        for test in tests.values()
+    ):
         method += f" {NO_VALUE} is no interval: the videos are too few to show how the difference varies."
+    if repeats := repeated_videos(base.videos):
+        method += (
+            f" {counted(repeats, 'video is', 'videos are')} in several splits. Each counts as one video: it is swapped "
+            "in all of its splits together, and is one observation in the interval."
+        )
     marked = Note(BETTER + WORSE, "p < 0.05 after Holm's correction over the models.")
     return Table(
         title=f"{dataset.title}: differences from {base.title}",
@@ -64,15 +74,19 @@ def _interval_cell(test: PairedTest, decimals: int) -> Cell:
 
 
 def _verdict(model: ModelResult, baseline: str, tests: dict[str, PairedTest]) -> str:
+    scored = {name: test for name, test in tests.items() if not math.isnan(test.difference)}
+
     def where(*mark: str) -> str:
-        return in_prose([model.scorer.title(name) for name, test in tests.items() if verdict_marks(test) == mark])
+        return in_prose([model.scorer.title(name) for name, test in scored.items() if verdict_marks(test) == mark])
 
     claims = [
         f"{word} than {baseline} on {where(mark)}"
         for word, mark in (("better", BETTER), ("worse", WORSE))
         if where(mark)
     ]
+    empty = in_prose([model.scorer.title(name) for name in tests if name not in scored])
+    untested = f" Left untested because the score is empty: {empty}." if empty else ""
     if not claims:
-        return f"The test videos cannot tell {model.title} from {baseline} on any score."
+        return f"The test videos cannot tell {model.title} from {baseline} on any score.{untested}"
     rest = f"; they cannot tell the two apart on {where()}" if where() else ""
-    return f"The test videos support that {model.title} is {', and '.join(claims)}{rest}."
+    return f"The test videos support that {model.title} is {', and '.join(claims)}{rest}.{untested}"
