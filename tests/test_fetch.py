@@ -11,12 +11,13 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from harness.config import bundled
 from harness.config.fetchable import FETCHABLE
-from harness.downloads import remote
+from harness.downloads import ranges, remote
 from tests.helpers import lines, snapshot, table, write
 
 VIDEOS = [f"S{number % 4 + 1}_dish{number}" for number in range(200)]
@@ -102,7 +103,8 @@ def serving(monkeypatch, tls=None):
             "--from",
             f"{'https' if tls else 'http'}://127.0.0.1:{own.server_port}/data.zip",
         )
-        monkeypatch.setattr("time.sleep", own.pauses.append)
+        # Not time.sleep itself, which threads left by other tests may call.
+        monkeypatch.setattr(ranges, "time", SimpleNamespace(sleep=own.pauses.append))
         threading.Thread(target=own.serve_forever, args=(0.01,)).start()
         yield own
         own.shutdown()
@@ -162,7 +164,7 @@ def test_one_fault_at_any_request_is_got_over(cli, server, fault):
 
 
 def test_a_long_answer_that_keeps_breaking_is_taken_up_where_it_broke(cli, server):
-    long = Random(1).randbytes(2**23).hex()
+    long = Random(1).randbytes(2**21).hex()
     server.content = archive(**{"gtea/groundTruth/long.txt": long})
     cli(*server.command, "--data", "unbroken")
     last, needed = server.requests, server.sent

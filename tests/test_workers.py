@@ -21,6 +21,7 @@ from harness.cli.main import program
 from harness.runner import pool
 {patch}
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a suite that runs in the background ignores it
     multiprocessing.set_start_method("{method}")
     sys.exit(program())
 """
@@ -159,10 +160,12 @@ def test_any_executor_is_used_and_left_open(monkeypatch):
         assert pool.submit(int).result() == 0
 
 
-def test_a_dask_cluster_in_another_folder_reads_every_file_anew(monkeypatch, tmp_path_factory):
-    distributed = library("dask.distributed")
+def test_a_dask_cluster_in_another_folder_reads_every_file_anew_and_its_dead_worker_is_our_error(
+    monkeypatch, tmp_path_factory
+):
+    distributed, config = library("dask.distributed"), library("dask.config")
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with distributed.Client(**options) as client:
+    with config.set({"distributed.scheduler.allowed-failures": 0}), distributed.Client(**options) as client:
         client.run(os.chdir, tmp_path_factory.mktemp("elsewhere"))
         for guess in (GUESS, POOR):
             write_model("ours", guess)
@@ -171,11 +174,6 @@ def test_a_dask_cluster_in_another_folder_reads_every_file_anew(monkeypatch, tmp
                 patch.setattr("harness.runner.task.read_predictions", lambda *_: pytest.fail("it ran in this process"))
                 assert harness.run("bench.yaml", executor=client.get_executor()).videos.equals(expected)
 
-
-def test_a_dead_dask_worker_is_our_error():
-    distributed, config = library("dask.distributed"), library("dask.config")
-    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with config.set({"distributed.scheduler.allowed-failures": 0}), distributed.Client(**options) as client:
         client.run(exec, "import os, harness.runner.workers as w; w.perform = lambda task: os._exit(9)", {})
         with pytest.raises(harness.InputError, match=r"a worker process died.*run without `executor`"):
             harness.run("bench.yaml", executor=client.get_executor())
