@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 NO_VALUE = "\N{EN DASH}"
@@ -54,6 +55,12 @@ class Group:
                 rows.append([])
             rows[-1].append(line)
         return rows
+
+    @property
+    def rules(self) -> list[bool]:
+        """Whether each row has a rule above it, in print: a row of several lines is set off from its neighbours."""
+        rows = self.rows
+        return [False, *(len(above) > 1 or len(row) > 1 for above, row in pairwise(rows))][: len(rows)]
 
 
 class Column(NamedTuple):

@@ -26,7 +26,7 @@ class Fitted:
     gap: float  # the least between two columns
     size: int = FULL_SIZE
     aside_size: int = FULL_SIZE  # of marks, deviations and gains
-    scale: float = 1.0  # by which all of it is shrunk
+    scale: float = 1.0  # the most that it may have; TeX shrinks it further if it is still too wide
     widest: float = 0.0  # spread further than this, its columns would stand too far apart
     is_stacked: bool = False  # its columns are shared among several blocks
 

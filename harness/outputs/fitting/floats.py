@@ -70,9 +70,9 @@ def _pieces(block: Table, heights: Heights, tallest: float) -> list[_Piece]:
     pieces = []
     for number, group in enumerate(block.groups):
         above = _RULE + heights.of_heading * bool(group.title)
-        for row in group.rows:
-            own = [(heights.of_line(line) + 2 * _RULE * line.is_total) * heights.scale for line in row]
-            own[0], above = own[0] + above * heights.scale, 0.0
+        for row, has_rule in zip(group.rows, group.rules, strict=True):
+            own = [(heights.of_line(line) + _RULE * line.is_total) * heights.scale for line in row]
+            own[0], above = own[0] + (above + _RULE * has_rule) * heights.scale, 0.0
             if sum(own) <= tallest:
                 pieces.append(_Piece(sum(own), number, row))
             else:

@@ -62,10 +62,11 @@ def fitted_scores(table: Table, width: Literal["column", "page"] | None, page: P
 
     largest, *smaller = sizes_that_fit(blocks, inches) or [_SMALLEST]
     fitted = at(largest)
-    if len(fitted.floats) == 1:
-        return fitted
-    # Slightly smaller type is better than a further float.
-    return min([fitted, *(at(size) for size in smaller if size >= _COMFORTABLE)], key=lambda own: len(own.floats))
+    if len(fitted.floats) > 1:  # slightly smaller type is better than a further float
+        return min([fitted, *(at(size) for size in smaller if size >= _COMFORTABLE)], key=lambda own: len(own.floats))
+    # In a narrower font than the estimate's, TeX may set it larger, as long as it stays one float.
+    larger = (at(size) for size in _SIZES if size >= largest and _gap(size) == _gap(largest))
+    return replace(fitted, scale=next(own.scale for own in larger if len(own.floats) == 1))
 
 
 def with_digits_in_line(table: Table) -> Table:

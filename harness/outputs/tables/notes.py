@@ -11,7 +11,7 @@ from harness.scoring.scorer import Scores, average
 
 OVER_VIDEOS = "This measures variation over test videos, not over training runs."
 ON_TEST_NOTE = "The epoch was chosen on the test videos, which flatters the scores."
-_CODE_ON_TEST_NOTE = "For a cited row, it is the released code that chooses the epoch on the test videos."
+_CODE_ON_TEST_NOTE = "A cited row's released code chooses the epoch on the test videos."
 RULES = {
     "best-validation": "each split's best epoch on its validation videos",
     "best-shared": "the best epoch on the test videos, one for all splits",

@@ -22,13 +22,11 @@ def tabular(table: Table, aside: str, indent: float | None = None) -> list[str]:
         lines.append(r"\midrule")
         if group.title:
             lines.append(_row([rf"\multicolumn{{{width}}}{{{edge}l}}{{\emph{{{escape(group.title)}}}}}"]))
-        has_tall_rows = any(line.continues_row for line in group.lines)
-        for number, line in enumerate(group.lines):
-            if line.is_total and line.continues_row:
-                lines.append(rf"\cmidrule(l){{2-{width}}}")
-            elif has_tall_rows and number and not line.continues_row:
-                lines.append(r"\midrule")
-            lines.append(_prose_line(line) if table.wraps else _line(line, aside))
+        for row, has_rule in zip(group.rows, group.rules, strict=True):
+            lines += [r"\midrule"] * has_rule
+            for line in row:
+                lines += [rf"\cmidrule(l){{2-{width}}}"] * (line.is_total and line.continues_row)
+                lines.append(_prose_line(line) if table.wraps else _line(line, aside))
     return [*lines, r"\bottomrule", r"\end{tabular}"]
 
 
