@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import GUESS, POOR, table, toy, write, write_benchmark, write_dataset, write_model
+from harness.config.benchmark import Request
+from harness.config.benchmark_file import load_benchmark
+from harness.problems import Log
+from tests.helpers import GUESS, POOR, SCORES, table, toy, write, write_benchmark, write_dataset, write_model
 from tests.test_venues import every_method, experiments
 
 HEADER = "method,dataset,f1_10,f1_25,f1_50,edit,acc,source"
@@ -154,3 +157,20 @@ def test_the_notes_of_sixteen_cited_rows_are_shorter_than_their_table(cli, first
 
 def test_forty_supervised_methods_are_bundled():
     assert len(every_method()) == 40
+
+
+def test_a_figures_metric_is_scored_but_adds_no_column_to_a_table():
+    write_dataset()
+    figures = {"f": {"kind": "curve", "x": "size", "metrics": ["jaccard"]}}
+    write_benchmark(
+        {"ours": {"path": "ours", "tags": {"size": 1}}}, tables={"t": {}}, figures=figures, metrics=["f1_75"]
+    )
+    benchmark = load_benchmark(Request("bench.yaml"), Log())
+    assert benchmark.metrics == (*benchmark.paper.tables["t"].metrics, "jaccard") == (*SCORES, "f1_75", "jaccard")
+
+
+def test_a_post_processed_row_is_marked_as_that(cli):
+    write_dataset()
+    write_benchmark({"ours": {"path": write_model("ours"), "postprocess": {"diffact-purge": 1}}}, tables={"t": {}})
+    cli("run", "bench.yaml")
+    assert "| ours § |" in read("t.md") and "§ Predictions post-processed." in read("t.md")

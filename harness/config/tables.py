@@ -1,7 +1,7 @@
 """A benchmark's keys for a paper: its page, its tables and figures, and the tags and bibkeys of its rows."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Annotated, Any
 
@@ -54,6 +54,14 @@ class Paper:
     @property
     def needs_overlays(self) -> bool:
         return any(figure.needs_overlays for figure in self.figures.values())
+
+    def without_figure_metrics_in_tables(self, scored: Sequence[str]) -> "Paper":
+        """A table without `metrics` shows all that is scored. But a figure must not add a column to it."""
+        usual = tuple(dict.fromkeys([*scored, *(name for spec in self.tables.values() for name in spec.metrics)]))
+        if set(self.metrics) <= set(usual):
+            return self
+        tables = {name: replace(spec, metrics=spec.metrics or usual) for name, spec in self.tables.items()}
+        return replace(self, tables=tables)
 
     def tags_of(self, row: str, own: Mapping[str, str | None]) -> dict[str, str | None]:
         """A row's own tags, with those that `tags` gives to it."""
