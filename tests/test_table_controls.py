@@ -171,6 +171,6 @@ def test_a_figures_metric_is_scored_but_adds_no_column_to_a_table():
 
 def test_a_post_processed_row_is_marked_as_that(cli):
     write_dataset()
-    write_benchmark({"ours": {"path": write_model("ours"), "postprocess": {"diffact-purge": 1}}}, tables={"t": {}})
+    write_benchmark({"ours": {"path": write_model("ours"), "postprocess": {"diffact-purge": 3}}}, tables={"t": {}})
     cli("run", "bench.yaml")
     assert "| ours § |" in read("t.md") and "§ Predictions post-processed." in read("t.md")

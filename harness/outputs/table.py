@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 NO_VALUE = "\N{EN DASH}"
 ON_TEST, OTHER_PROTOCOL, ALTERED = "\N{DAGGER}", "\N{DOUBLE DAGGER}", "\N{SECTION SIGN}"
-MAY_BREAK = "\N{ZERO WIDTH SPACE}"  # in print, where a long word may be broken
 ROUNDING_SLACK = 1e-9  # 85.35 is stored as 85.3499..., and must still count as a half
 TICK, PLUS_MINUS = "\N{CHECK MARK}", "\N{PLUS-MINUS SIGN}"
 BETTER, WORSE = "\N{WHITE UP-POINTING TRIANGLE}", "\N{WHITE DOWN-POINTING TRIANGLE}"  # arrows look like daggers

@@ -8,6 +8,7 @@ from harness.outputs.table import Note, Table
 FULL_SIZE = 9  # of the type in a table of scores, before it is shrunk
 NOTE_SIZE = 7
 SMALLEST_SIZE = 6
+MAY_BREAK = "\N{ZERO WIDTH SPACE}"  # where a long word may be broken
 
 
 @dataclass(frozen=True)

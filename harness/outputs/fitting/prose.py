@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from statistics import fmean
 
-from harness.outputs.fitting.fitted import NOTE_SIZE, Fitted, line_height
+from harness.outputs.fitting.fitted import MAY_BREAK, NOTE_SIZE, Fitted, line_height
 from harness.outputs.fitting.floats import Heights, in_floats
 from harness.outputs.fitting.text_sizes import cell_text, lines_needed, text_width, word_widths
-from harness.outputs.table import MAY_BREAK, Group, Line, Note, Table
+from harness.outputs.table import Group, Line, Note, Table
 from harness.page import POINTS_AN_INCH, Page
 
 LINE_SPACE = 2  # between two lines of the table

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from harness.outputs.table import MAY_BREAK, PLUS_MINUS, Cell
+from harness.outputs.fitting.fitted import MAY_BREAK
+from harness.outputs.table import PLUS_MINUS, Cell
 
 # In ems, at 9 points. Any other character is taken to be as wide as a capital.
 _WIDTHS = {

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from harness.outputs.table import MAY_BREAK
+from harness.outputs.fitting.fitted import MAY_BREAK
 
 # Where pylatexenc has nothing, needs a package, or would bring in a bitmap font.
 _OWN = {
