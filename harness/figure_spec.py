@@ -1,6 +1,5 @@
 """What a benchmark asks of one figure, and the kinds of figure that there are."""
 
-import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -113,4 +112,4 @@ def number_in(tag: str) -> tuple[float, str] | None:
     if not (found := _NUMBER.fullmatch(tag.strip())):
         return None
     number = float(Decimal(found[1]) * MULTIPLIERS.get(found[2], 1))
-    return (number, found[2]) if math.isfinite(number) else None
+    return (number, found[2]) if number == 0 or 1e-100 < abs(number) < 1e100 else None  # an axis cannot span more

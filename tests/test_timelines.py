@@ -1,15 +1,16 @@
 import re
 import subprocess
 from dataclasses import replace
-from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib
+import numpy as np
 import pytest
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.colors import to_hex
 from matplotlib.image import imread
+from matplotlib.transforms import Bbox
 
 import harness
 from harness.outputs.figures.bars import bars_of
@@ -23,6 +24,7 @@ from harness.scoring.protocol import Protocol
 from harness.scoring.scorer import Scorer
 from tests import drawn
 from tests.helpers import POOR, SCORES, python, snapshot, toy, write, write_benchmark, write_dataset, write_model
+from tests.printed import assert_legible, said, texts_of
 
 
 def legend(figure):
@@ -62,8 +64,8 @@ def test_names_stay_text_and_inside_the_output_folder(cli):
     write("p/$v$.txt", "\n".join([names[0], *names[:2]]))
     write("d.yaml", "name: ../../up\nroot: d\nground_truth: truth\n")
     cli("plot", "--dataset", "d.yaml", "--model", r"$\m$=p", "--output", "out")
-    ((file, content),) = snapshot().items()
-    assert Path(file).parts == ("timelines", "%2E.%2F..%2Fup", "$v$.svg")
+    ((file, content),) = snapshot("out/timelines").items()
+    assert Path(file).parts == ("%2E.%2F..%2Fup", "$v$.svg")
     assert {*names, r"$\m$"} <= set(ElementTree.fromstring(content).itertext())
 
 
@@ -84,30 +86,17 @@ def test_png_and_pdf_with_embedded_fonts(cli, program):
     assert all("TrueType" in font and font.split()[-5] == "yes" for font in fonts)
 
 
-def texts_of(figure):
-    (axes,) = figure.axes
-    titles = [child for child in axes.get_children() if isinstance(child, matplotlib.text.Text)]
-    keys = [text for own in figure.legends for text in own.get_texts()]
-    everything = [*titles, *axes.get_xticklabels(), axes.xaxis.label, *keys, *figure.texts]
-    return [text for text in everything if text.get_text()]
-
-
-def said(figure):
-    return [text.get_text() for text in texts_of(figure)]
-
-
 def assert_printable(figure, inches):
-    """At that width, with all text readable, inside the figure, and clear of other text and of other bars."""
-    figure.draw_without_rendering()
-    assert figure.get_figwidth() == inches
-    assert min(text.get_fontsize() for text in texts_of(figure)) >= 6
+    """Legible, with no text across the edge of a segment, and with most of the width for the bars."""
+    assert_legible(figure, inches)
     boxes = [(text.get_text(), text.get_window_extent().padded(-0.5)) for text in texts_of(figure)]
-    assert [text for text, box in boxes if figure.bbox.count_contains(box.corners()) < 4] == []
-    assert [(first, second) for (first, one), (second, other) in combinations(boxes, 2) if one.overlaps(other)] == []
     (axes,) = figure.axes
-    pieces = [path.get_extents(axes.transData) for bar in axes.collections[::2] for path in bar.get_paths()]
+    corners = [axes.transData.transform(path.vertices[:4]) for bar in axes.collections[::2] for path in bar.get_paths()]
+    pieces = [Bbox([own.min(axis=0), own.max(axis=0)]) for own in corners]
+    extents = np.array([piece.extents for piece in pieces])
     for text, box in boxes:
-        under = [piece for piece in pieces if piece.overlaps(box)]
+        meets = (extents[:, :2] <= box.max) & (box.min <= extents[:, 2:])
+        under = [pieces[index] for index in np.flatnonzero(meets.all(axis=1))]
         assert under == [] or under[0].count_contains(box.corners()) == 4, text
     assert axes.bbox.width > 0.5 * figure.bbox.width
 

@@ -25,7 +25,8 @@ def read_figure(section: Section, datasets: Collection[str] | None, protocol: Pr
     values = checked(
         own, FigureSpec, log=log, rows=Nested, video=Nested, **dict.fromkeys(texts, Text), **dict.fromkeys(lists, Texts)
     )
-    spec = FigureSpec(**values | {"rows": read_rows(own, log), "video": _videos(own, log)})
+    values |= {"rows": read_rows(own, log), "video": _videos(own, log)}
+    spec = FigureSpec(**values)
 
     named = {"rows": spec.row_names, "datasets": spec.datasets, "metrics": spec.metrics, "video": spec.video}
     check_repeats(named, own, log)

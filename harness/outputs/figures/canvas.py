@@ -51,6 +51,10 @@ class Canvas:
     def room(self) -> float:
         return self.width - 2 * MARGIN
 
+    @property
+    def is_last_try(self) -> bool:
+        return self.squeeze == _SQUEEZES[-1]
+
     def advance(self, height: float) -> None:
         """Call it before drawing what is costly: a figure that is too tall is given up at once."""
         self.top += height

@@ -34,7 +34,7 @@ class Colours:
 
 def ink(colour: str) -> str:
     """Black or white, whichever reads better on a colour."""
-    return "#000000" if _lab(np.array([_channels(colour)]))[0, 0] > 52 else "#ffffff"
+    return "#000000" if to_lab(np.array([_channels(colour)]))[0, 0] > 52 else "#ffffff"
 
 
 def _assign(actions: list[int], videos: list[list[int]]) -> dict[int, str]:
@@ -66,7 +66,7 @@ def _palette() -> tuple[list[str], Floats]:
     """Colours that are neither grey nor glaring, each as far as can be from those before it; and their distances."""
     levels = range(15, 256, 20)
     candidates = [*_FIRST, *(f"#{r:02x}{g:02x}{b:02x}" for r in levels for g in levels for b in levels)]
-    lab = _lab(np.array([_channels(colour) for colour in candidates]))
+    lab = to_lab(np.array([_channels(colour) for colour in candidates]))
     chroma = np.hypot(lab[:, 1], lab[:, 2])
     room = np.where((lab[:, 0] > 28) & (lab[:, 0] < 90) & (chroma > 20) & (chroma < 75), np.inf, 0.0)
     order: list[int] = []
@@ -80,7 +80,7 @@ def _channels(colour: str) -> list[int]:
     return list(bytes.fromhex(colour[1:]))
 
 
-def _lab(rgb: Floats) -> Floats:
+def to_lab(rgb: Floats) -> Floats:
     """sRGB to CIELAB, in which distance is roughly the difference that one sees."""
     shares = rgb / 255
     linear = np.where(shares > 0.04045, ((shares + 0.055) / 1.055) ** 2.4, shares / 12.92)

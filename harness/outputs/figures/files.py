@@ -7,7 +7,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from harness.figure_spec import KINDS, FigureSpec, inches_of
+from harness.figure_spec import COMMON_KEYS, KINDS, FigureSpec, inches_of
 from harness.outputs.figures.subject import FigureStyle, Record, Subject, distinct
 from harness.outputs.tables.paper_rows import select
 from harness.outputs.writers.data_files import csv
@@ -55,7 +55,7 @@ def draw_figure(
     if not (records := kind.values(subject) if subject.rows else []):
         raise NotDrawn(f"{subject.place}: none of its rows has a value on its datasets, so it was not drawn.")
     shown = [row for row in distinct(records, "model") if row is not None]
-    if left_out := [row for row in spec.row_names if row not in shown]:
+    if left_out := [row for row in spec.row_names or _models_on(subject, records) if row not in shown]:
         log.warn(subject.place, f"{listed(left_out)} has no value in it, and was left out.")
 
     def draw(canvas: Canvas) -> Sequence[Record]:
@@ -67,7 +67,14 @@ def draw_figure(
     try:
         figure, drawn = fitted(draw, inches, style.page.height)
     except NoRoom:
+        lists = [f"`{key}`" for key in ("datasets", "metrics") if key in (*COMMON_KEYS, *KINDS[spec.kind].keys)]
         wider = ", or set `width: page`" if inches < style.page.width else ""
-        remedy = f"Show fewer `rows`, `datasets` or panels in one figure{wider}."
+        remedy = f"Name fewer {' or '.join(['`rows`', *lists])}{wider}."
         raise NotDrawn(f"{subject.place}: it does not fit on a page, so it was not drawn. {remedy}") from None
     return figure, list(drawn)
+
+
+def _models_on(subject: Subject, records: Sequence[Record]) -> list[str]:
+    """Those that a reader would look for in a figure without `rows`."""
+    drawn = distinct(records, "dataset")
+    return list(dict.fromkeys(model.name for each in subject.datasets if each.name in drawn for model in each.models))

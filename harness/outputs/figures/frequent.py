@@ -15,5 +15,7 @@ def most_frequent(frames_by_model: Iterable[Mapping[str, int]]) -> list[str]:
 
 
 def note_of_cut(dataset: DatasetResult, shown: int, every: int) -> list[str]:
-    """Empty where all are shown."""
-    return [f"{dataset.title}: the {shown} most frequent of {every:,} classes."] if shown < every else []
+    """Empty where `every` class that has a value is shown."""
+    if shown == every:
+        return []
+    return [f"{dataset.title}: the {shown} most frequent of {max(every, dataset.size.classes):,} classes."]

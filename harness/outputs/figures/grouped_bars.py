@@ -18,11 +18,10 @@ from harness.outputs.figures.lettering import (
     Block,
     line_height,
     shortened,
-    style,
     width_of,
     wrapped,
 )
-from harness.outputs.figures.panels import TO_LABELS, Grid, ValueAxis, set_x_names, set_x_title
+from harness.outputs.figures.panels import TO_LABELS, Grid, ValueAxis, set_x_names, set_x_title, write_value
 from harness.outputs.figures.scales import Scale
 from harness.outputs.figures.subject import Record, Subject
 from harness.outputs.table import fixed
@@ -42,6 +41,7 @@ class BarChart:
     groups: Sequence[str]  # their names
     values: Mapping[str, Sequence[float]]  # by row, one for each group; NaN where it has none
     x_title: str = ""
+    subtitles: Sequence[str] = ()  # a line under each group's name, where there is room for it
 
     @property
     def least_pitch(self) -> float:
@@ -70,9 +70,11 @@ def draw_bar_charts(canvas: Canvas, subject: Subject, charts: Sequence[BarChart]
 
     lacks_values = False
     for line in grid.lines(len(charts)):
-        names = {index: _names(charts[index].groups[: counts[index]], grid.width, canvas.squeeze) for index in line}
-        depth = TO_LABELS + max(
-            name.width if upright else name.height for own, upright in names.values() for name in own
+        names = {index: _names(charts[index], counts[index], grid.width, canvas.squeeze) for index in line}
+        depth = (
+            TO_LABELS
+            + 1
+            + max(name.width if upright else name.height for own, upright in names.values() for name in own)
         )
         x_titles = {index: wrapped(charts[index].x_title, SMALL_SIZE, grid.width) for index in line}
         below = depth + max(title.height if title.text else 0 for title in x_titles.values())
@@ -103,19 +105,22 @@ def _scale(chart: BarChart, height: float) -> Scale:
 
 
 def _grid(canvas: Canvas, charts: Sequence[BarChart], left: float) -> Grid:
-    """Side by side only as far as that costs no group its place, and leaves the lines of panels even."""
+    """Side by side only as far as that costs no group its place, unless the figure would else be too tall."""
     needed = max(_NARROWEST_PANEL * canvas.squeeze, *(len(chart.groups) * chart.least_pitch for chart in charts))
     grids = [Grid(canvas, across, left) for across in range(1, len(charts) + 1)]
-    fitting = [grid for grid in grids if grid.width >= needed] or grids[: 2 if canvas.squeeze < 0.5 else 1][-1:]
+    fitting = [grid for grid in grids if grid.width >= needed] + grids[: 2 if canvas.is_last_try else 1]
     return min(fitting, key=lambda grid: len(grid.lines(len(charts))))
 
 
-def _names(groups: Sequence[str], width: float, squeeze: float) -> tuple[list[Block], bool]:
+def _names(chart: BarChart, count: int, width: float, squeeze: float) -> tuple[list[Block], bool]:
     """And whether they stand upright, which they do where lying down would break a word or take many lines."""
-    room = width / len(groups) - _BETWEEN_NAMES
+    groups, room = chart.groups[:count], width / count - _BETWEEN_NAMES
     words = (word for name in groups for word in name.replace("_", "_ ").split())
     if all(width_of(word, CLASS_SIZE) <= room for word in words):
         blocks = [wrapped(name, CLASS_SIZE, room) for name in groups]
+        if chart.subtitles and all(width_of(text, CLASS_SIZE) <= room for text in chart.subtitles):
+            pairs = zip(blocks, chart.subtitles, strict=True)
+            return [Block((*block.lines, text), CLASS_SIZE) for block, text in pairs], False
         if all(len(block.lines) <= 2 for block in blocks):
             return blocks, False
     return [shortened(name, CLASS_SIZE, _LONGEST_NAME * max(squeeze, 0.7)) for name in groups], True
@@ -150,4 +155,4 @@ def _write_values(panel: Panel, chart: BarChart, count: int, thickness: float) -
     if any(width_of(text, SMALLEST_SIZE) + 0.5 > thickness * panel.width / count for text in shown.values()):
         return
     for place, text in shown.items():
-        panel.axes.annotate(text, place, (0, 1.2), textcoords="offset points", ha="center", **style(SMALLEST_SIZE))
+        write_value(panel, text, place, "above")

@@ -42,12 +42,17 @@ class BarLayout:
 
 
 def lay_out(names: Sequence[str], scores: Sequence[Sequence[str]], width: float, squeeze: float) -> BarLayout:
-    """Names and scores stand beside the bars if that leaves the bars most of the width, and else above them."""
+    """Names and scores stand beside the bars if that leaves the bars most of the width, and else above them.
+
+    Beside takes less height, so the bars get less of the width in a figure that is squeezed.
+    """
     cells = [[wrapped(text, SMALL_SIZE, width - 2 * MARGIN - _GAP) for text in own] for own in scores]
     columns = [_GAP + max(cell.width for cell in column) for column in zip(*cells, strict=True)]
     blocks = [wrapped(name, NAME_SIZE, _NAMES_AT_MOST * width) for name in names]
     beside = BarLayout(MARGIN + max(block.width for block in blocks) + _GAP, width - MARGIN - sum(columns), squeeze)
-    if beside.right - beside.left >= _BARS_AT_LEAST * width and all(len(block.lines) <= 2 for block in blocks):
+    if beside.right - beside.left >= _BARS_AT_LEAST * width * max(squeeze, 0.5) and all(
+        len(block.lines) <= 2 for block in blocks
+    ):
         return _beside(beside, blocks, cells, columns)
     return _above(BarLayout(MARGIN, width - MARGIN, squeeze), names, cells, columns)
 

@@ -11,6 +11,7 @@ from harness.outputs.figures.canvas import GAP, INCH, MARGIN, Canvas
 from harness.outputs.figures.lettering import SMALL_SIZE, wrapped
 
 _AFTER_SAMPLE, _BETWEEN_LINES = 2.5, 1.5
+_SQUEEZED_NAME = 100.0
 
 
 def add_legend(
@@ -24,7 +25,9 @@ def add_legend(
     """Below all that is there, in as few lines as fit. Without `left`, it is centred."""
     room = canvas.room if left is None else canvas.width - MARGIN - left
     before, between = sample_width + _AFTER_SAMPLE, min(sample_width, 9.0)
-    names = [wrapped(name, size, room - before) for name, _ in entries]
+    # One long name can leave room for only one column.
+    longest = room - before if canvas.squeeze == 1 else min(room - before, _SQUEEZED_NAME)
+    names = [wrapped(name, size, longest) for name, _ in entries]
     # The names go in afterwards: a legend drops those that start with an underscore.
     legend = canvas.figure.legend(
         [sample for _, sample in entries],

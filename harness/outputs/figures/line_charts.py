@@ -16,7 +16,7 @@ from harness.outputs.figures.panels import NUMBERS_BELOW, Grid, ValueAxis, balan
 from harness.outputs.figures.point_names import Point, place_names
 from harness.outputs.figures.scales import Scale
 
-_NARROWEST, _NARROWEST_WITH_NAMES = 95.0, 200.0  # a panel, with its labels
+_NARROWEST, _NARROW, _NARROW_WITH_NAMES = 66.0, 95.0, 200.0  # a panel, with its labels
 _LOWEST, _TALLEST, _TALLEST_WITH_NAMES = 38.0, 105.0, 150.0
 _PER_MARKER = 11.0
 _MOST_OWN_TICKS = 12
@@ -26,6 +26,7 @@ _MOST_OWN_TICKS = 12
 class Series:
     title: str
     look: Look
+    place: int  # in the legend
     xs: Sequence[float]  # rising
     ys: Sequence[float]
     deviations: Sequence[float]
@@ -52,7 +53,7 @@ def draw_line_charts(
 ) -> None:
     """Lines are named in the legend, and so is a point whose name has no room beside it."""
     has_crowd = any(chart.points > 3 for chart in charts)
-    most = canvas.room / ((_NARROWEST_WITH_NAMES if has_crowd else _NARROWEST) * max(canvas.squeeze, 0.7))
+    most = canvas.room / max(_NARROWEST, (_NARROW_WITH_NAMES if has_crowd else _NARROW) * canvas.squeeze**2)
     metrics = len({chart.y_title for chart in charts})
     across = metrics if 1 < metrics <= most < len(charts) else balanced(len(charts), most)
     tallest = _TALLEST_WITH_NAMES if has_crowd else _TALLEST
@@ -77,7 +78,7 @@ def draw_line_charts(
             for each in _name_points(panel, chart, scale, axes[index].scale):
                 if not each.is_point or (each.title, each.look) not in in_legend:
                     in_legend[each.title, each.look] = each
-    if unnamed := in_legend.values():
+    if unnamed := sorted(in_legend.values(), key=lambda series: series.place):
         samples = [(own.title, Line2D([], [], **own.look.point if own.is_point else own.look.line)) for own in unnamed]
         add_legend(canvas, samples, 6.0 if all(each.is_point for each in unnamed) else 20.0)
 

@@ -4,9 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from harness.outputs.figures.canvas import GAP, MARGIN, Canvas, NoRoom, Panel
-from harness.outputs.figures.lettering import NAME_SIZE, SMALL_SIZE, Block, line_height, style, width_of, wrapped
+from harness.outputs.figures.lettering import (
+    NAME_SIZE,
+    SMALL_SIZE,
+    SMALLEST_SIZE,
+    Block,
+    line_height,
+    style,
+    width_of,
+    wrapped,
+)
 from harness.outputs.figures.scales import OVERHANG, Scale, Ticks
 
 _TICK, _AFTER_TICK = 2.0, 1.5
@@ -126,3 +136,13 @@ def set_y_names(panel: Panel, names: Sequence[Block], *, shown: bool = True) -> 
     for label, name in zip(panel.axes.get_yticklabels(), labelled, strict=True):
         label.set(**name.style)
     panel.axes.set_ylim(len(names) - 0.5, -0.5)
+
+
+def write_value(
+    panel: Panel, text: str, at: tuple[float, float], side: Literal["on", "above", "after"], colour: str = "black"
+) -> None:
+    """A number in small print, at a point that is given in the axes' own units."""
+    to_baseline = -SMALLEST_SIZE / 3
+    offset = {"on": (0, to_baseline), "above": (0, 1.2), "after": (2, to_baseline)}[side]
+    align = "left" if side == "after" else "center"
+    panel.axes.annotate(text, at, offset, textcoords="offset points", ha=align, color=colour, **style(SMALLEST_SIZE))

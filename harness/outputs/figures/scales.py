@@ -11,7 +11,7 @@ from harness.figure_spec import MULTIPLIERS
 from harness.outputs.figures.lettering import SMALL_SIZE, line_height, width_of
 
 OVERHANG = 3.0  # how far a label may reach past the end of its axis
-_BETWEEN_LABELS, _PER_TICK_ACROSS, _PER_TICK_UP = 3.0, 26.0, 14.0
+_BETWEEN_LABELS, _PER_TICK_ACROSS, _PER_TICK_UP = 3.0, 26.0, 13.0
 
 Ticks = dict[float, str]
 

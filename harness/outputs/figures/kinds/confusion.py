@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -29,14 +30,17 @@ from harness.outputs.figures.panels import (
     set_x_title,
     set_y_names,
     set_y_title,
+    write_value,
 )
 from harness.outputs.figures.subject import Record, Subject, distinct, of_dataset
 from harness.outputs.table import fixed
 from harness.results.tree import DatasetResult
+from harness.scoring.segments import Floats
 
-_SHADES = {"cmap": "Blues", "vmin": 0, "vmax": 100}
+_SHADES: dict[str, Any] = {"cmap": "Blues", "vmin": 0, "vmax": 100}
 _DARK_FROM = 55  # percent; white numbers read better from here on
-_SMALLEST_CELL, _LARGEST_CELL = line_height(CLASS_SIZE), 18.0
+_SMALLEST_CELL, _LARGEST_CELL = line_height(CLASS_SIZE), 16.0
+_FEWEST_CELLS = 5  # a matrix of fewer classes is as large as this one, which leaves room for its title
 _LONGEST_NAME, _NAMES_SHARE = 110.0, 0.36
 _AXIS_TITLE = line_height(SMALL_SIZE) + GAP / 2
 _KEY_WIDTH, _KEY_HEIGHT = 90.0, 4.5
@@ -51,7 +55,7 @@ class _Matrix:
     classes: Sequence[str]  # the truth's, the most frequent first
     records: Sequence[Record]
 
-    def shares(self, count: int) -> np.typing.NDArray[np.float64]:
+    def shares(self, count: int) -> Floats:
         """Of the first classes. Where they are also taken for others, one more column holds all of those."""
         places = {name: place for place, name in enumerate(self.classes[:count])}
         shares = np.zeros((len(places), len(places) + 1))
@@ -93,33 +97,37 @@ def draw(canvas: Canvas, subject: Subject, records: Sequence[Record]) -> list[Re
         for model in dataset.models
     ]
     grid, count, side = _arrangement(canvas, matrices)
-    drawn = []
     for line in grid.lines(len(matrices)):
-        here = [matrices[index] for index in line]
-        shares = [matrix.shares(count) for matrix in here]
-        names = [
-            _names(canvas, [*matrix.classes[:count], _OTHERS][: own.shape[1]])
-            for matrix, own in zip(here, shares, strict=True)
-        ]
-        depth = TO_LABELS + max(name.width for own in names for name in own)
-        width = min(side, _LARGEST_CELL * max(own.shape[1] for own in shares))
-        height = width * max(own.shape[0] / own.shape[1] for own in shares)
-        titles = [f"{subject.title(matrix.row)} on {matrix.dataset.title}" for matrix in here]
-        panels = grid.add_line(titles, height, depth + _AXIS_TITLE, width)
-        for panel, matrix, own, own_names in zip(panels, here, shares, names, strict=True):
-            _draw_cells(panel, own)
-            has_labels = panel is panels[0] or not grid.shares_labels
-            set_y_names(panel, own_names[: len(own)], shown=has_labels)
-            set_x_names(panel, own_names, upright=True)
-            set_x_title(panel, Block(("Predicted",), SMALL_SIZE), depth + GAP / 2)
-            if has_labels:
-                room = TO_LABELS + max(name.width for name in own_names[: len(own)]) + _AXIS_TITLE
-                set_y_title(panel, Block(("True",), SMALL_SIZE), room)
-            shown = set(matrix.classes[:count])
-            drawn += [record for record in matrix.records if record["class"] in shown]
-            canvas.notes += note_of_cut(matrix.dataset, len(shown), len(matrix.classes))
+        _add_line(grid, subject, [matrices[index] for index in line], count, side)
     _add_key(canvas)
+    drawn = []
+    for matrix in matrices:
+        shown = set(matrix.classes[:count])
+        drawn += [record for record in matrix.records if record["class"] in shown]
+        canvas.notes += note_of_cut(matrix.dataset, len(shown), len(matrix.classes))
     return drawn
+
+
+def _add_line(grid: Grid, subject: Subject, matrices: Sequence[_Matrix], count: int, side: float) -> None:
+    """Panels side by side, each of the `count` most frequent classes, and at most `side` wide."""
+    shares = [matrix.shares(count) for matrix in matrices]
+    names = [
+        _names(grid.canvas, [*matrix.classes[:count], _OTHERS][: own.shape[1]])
+        for matrix, own in zip(matrices, shares, strict=True)
+    ]
+    depth = TO_LABELS + max(name.width for own in names for name in own)
+    width = min(side, _LARGEST_CELL * max(_FEWEST_CELLS, *map(len, names)))
+    height = width * max(own.shape[0] / own.shape[1] for own in shares)
+    titles = [f"{matrix.dataset.title}: {subject.title(matrix.row)}" for matrix in matrices]
+    panels = grid.add_line(titles, height, depth + _AXIS_TITLE, width)
+    for panel, own, predicted in zip(panels, shares, names, strict=True):
+        true, has_labels = predicted[: len(own)], panel is panels[0] or not grid.shares_labels
+        _draw_cells(panel, own)
+        set_x_names(panel, predicted, upright=True)
+        set_x_title(panel, Block(("Predicted",), SMALL_SIZE), depth + GAP / 2)
+        set_y_names(panel, true, shown=has_labels)
+        if has_labels:
+            set_y_title(panel, Block(("True",), SMALL_SIZE), TO_LABELS + max(name.width for name in true) + _AXIS_TITLE)
 
 
 def _names(canvas: Canvas, classes: Sequence[str]) -> list[Block]:
@@ -137,23 +145,22 @@ def _arrangement(canvas: Canvas, matrices: Sequence[_Matrix]) -> tuple[Grid, int
             lines = math.ceil(len(matrices) / across)
             grid = Grid(canvas, math.ceil(len(matrices) / lines), labels, shares_labels=len(classes) == 1)
             free = (canvas.tallest - _FOOT) * canvas.squeeze / lines - labels - line_height(NAME_SIZE) - 3 * GAP
-            if (side := min(grid.width, free)) >= (count + 1) * _SMALLEST_CELL:
+            if (side := min(grid.width, free)) >= max(count + 1, _FEWEST_CELLS) * _SMALLEST_CELL:
                 return grid, count, side
     raise NoRoom
 
 
-def _draw_cells(panel: Panel, shares: np.typing.NDArray[np.float64]) -> None:
+def _draw_cells(panel: Panel, shares: Floats) -> None:
     rows, columns = shares.shape
     edges = np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5
     panel.axes.pcolormesh(*edges, np.ma.masked_equal(shares, 0), edgecolors="white", linewidth=0.25, **_SHADES)
-    panel.axes.spines[:].set(visible=True, color="#888888")
+    for spine in panel.axes.spines.values():
+        spine.set(visible=True, color="#888888")
     panel.axes.tick_params(length=0, pad=TO_LABELS)
     numbers = {place: fixed(share, 0) for place, share in np.ndenumerate(shares) if share >= 1}
     if all(width_of(text, SMALLEST_SIZE) + 0.5 <= panel.width / columns for text in numbers.values()):
         for (row, column), text in numbers.items():
-            colour = "white" if shares[row, column] >= _DARK_FROM else "black"
-            offset = {"xytext": (0, -SMALLEST_SIZE / 3), "textcoords": "offset points"}
-            panel.axes.annotate(text, (column, row), **offset, ha="center", color=colour, **style(SMALLEST_SIZE))
+            write_value(panel, text, (column, row), "on", "white" if shares[row, column] >= _DARK_FROM else "black")
 
 
 def _add_key(canvas: Canvas) -> None:

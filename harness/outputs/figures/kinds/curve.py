@@ -129,6 +129,7 @@ def _series(subject: Subject, look: str, title: str, rows: Sequence[str], record
     return Series(
         title=title + subject.marks(rows),
         look=subject.look(look),
+        place=list(subject.rows).index(rows[0]),
         xs=[record["x"] for record in records],
         ys=[record["value"] for record in records],
         deviations=[0 if "deviations" in subject.spec.hide or math.isnan(own["sd"]) else own["sd"] for own in records],

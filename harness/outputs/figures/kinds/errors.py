@@ -11,22 +11,31 @@ from harness.analysis.diagnosis import diagnose
 from harness.outputs.figures.canvas import Canvas, Panel
 from harness.outputs.figures.colours import ink
 from harness.outputs.figures.legend import add_legend
-from harness.outputs.figures.lettering import SMALL_SIZE, SMALLEST_SIZE, Block, style, width_of, wrapped
-from harness.outputs.figures.panels import NUMBERS_BELOW, TO_LABELS, Grid, balanced, set_x_numbers, set_y_names
+from harness.outputs.figures.lettering import SMALL_SIZE, SMALLEST_SIZE, Block, width_of, wrapped
+from harness.outputs.figures.panels import (
+    NUMBERS_BELOW,
+    TO_LABELS,
+    Grid,
+    balanced,
+    set_x_numbers,
+    set_y_names,
+    write_value,
+)
 from harness.outputs.figures.scales import Scale
 from harness.outputs.figures.subject import Record, Subject, distinct, of_dataset
 from harness.outputs.table import fixed
 from harness.results.tree import ModelResult
 
-# From dark to light in the order of the stack, which is what tells them apart in grey. No row has these colours.
+# From dark to light in the order of the stack, which is what tells them apart in grey.
 _COLOURS = {
-    "boundary": "#3d2c5e",
-    "spurious": "#a1477f",
+    "boundary": "#4a3570",
+    "spurious": "#a84c85",
     "missed": "#ee8a6b",
-    "confused": "#f7dc9a",
-    "rest": "#8a8a8a",
-    "surplus": "#c4c4c4",
+    "confused": "#f5d68a",
+    "rest": "#f2f2f2",
+    "surplus": "#111111",
 }
+_OUTLINE = {"edgecolor": "#333333", "linewidth": 0.25}
 _PITCH, _BAR_SHARE = 14.0, 0.74
 _NARROWEST_PANEL = 75.0
 _NAMES_SHARE = 0.36  # of the figure's width, at most
@@ -77,7 +86,7 @@ def draw(canvas: Canvas, subject: Subject, records: Sequence[Record]) -> Sequenc
             _draw_stacks(panel, shown, own, min(subject.style.decimals, 1), title)
             set_y_names(panel, [names[row] for row in shown], shown=panel is drawn[0])
     kinds = [kind for kind in _COLOURS if kind in distinct(records, "kind")]
-    add_legend(canvas, [(kind.capitalize(), Patch(facecolor=_COLOURS[kind])) for kind in kinds], 9.0)
+    add_legend(canvas, [(kind.capitalize(), Patch(facecolor=_COLOURS[kind], **_OUTLINE)) for kind in kinds], 9.0)
     return records
 
 
@@ -90,25 +99,18 @@ def _draw_stacks(panel: Panel, rows: Sequence[str], records: Sequence[Record], d
     starts = np.where(lost < 0, lefts, rights) - lost
     totals = {rows.index(row): fixed(lost[:, rows.index(row)].sum(), decimals) for row in distinct(records, "model")}
     # The totals follow the bars, within the panel.
-    bars_share = 1 - (max(width_of(text, SMALL_SIZE) for text in totals.values()) + 2.5) / panel.width
+    bars_share = 1 - (max(width_of(text, SMALLEST_SIZE) for text in totals.values()) + 2.5) / panel.width
     scale = Scale(lefts.min(), lefts.min() + ((rights.max() - lefts.min()) or 1.0) / bars_share)
     for (kind, colour), own, own_starts in zip(_COLOURS.items(), lost, starts, strict=True):
         places = np.flatnonzero(own)
-        panel.axes.barh(places, own[places], _BAR_SHARE, own_starts[places], color=colour, linewidth=0, label=kind)
+        panel.axes.barh(places, own[places], _BAR_SHARE, own_starts[places], color=colour, label=kind, **_OUTLINE)
         for place in places.tolist() if _BAR_SHARE * panel.height / len(rows) >= SMALLEST_SIZE + 1 else ():
             text, room = fixed(own[place], decimals), abs(own[place]) / (scale.high - scale.low) * panel.width
             if width_of(text, SMALLEST_SIZE) + 1.5 <= room:
-                _write(panel, text, (own_starts[place] + own[place] / 2, place), SMALLEST_SIZE, ink(colour))
+                write_value(panel, text, (own_starts[place] + own[place] / 2, place), "on", ink(colour))
     for place, text in totals.items():
-        _write(panel, text, (rights[-1, place], place), SMALL_SIZE)
+        write_value(panel, text, (rights[-1, place], place), "after")
     set_x_numbers(panel, scale, title)
     panel.axes.spines["left"].set_visible(False)
     panel.axes.axvline(0, color="black", linewidth=0.5, clip_on=False)
     panel.axes.tick_params(axis="y", length=0, pad=TO_LABELS)
-
-
-def _write(panel: Panel, text: str, place: tuple[float, float], size: float, ink_in_bar: str = "") -> None:
-    """In the middle of a bar, or else after it."""
-    offset, align = (0 if ink_in_bar else 2, -size / 3), "center" if ink_in_bar else "left"
-    colour = ink_in_bar or "black"
-    panel.axes.annotate(text, place, offset, textcoords="offset points", ha=align, color=colour, **style(size))

@@ -1,7 +1,7 @@
 """Bars for each bin of the true segments' lengths."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from harness.analysis.lengths import lengths_of
 from harness.outputs.figures.canvas import Canvas
@@ -12,7 +12,7 @@ from harness.outputs.figures.subject import Record, Subject, of_dataset
 def values(subject: Subject) -> list[Record]:
     return [
         {"dataset": dataset.name, "model": model.name, "shortest": own.shortest, "longest": own.longest}
-        | {"metric": metric, "value": asdict(own)[metric]}
+        | {"segments": own.segments, "metric": metric, "value": asdict(own)[metric]}
         for dataset in subject.datasets
         for model in dataset.models
         for own in lengths_of(dataset, model)
@@ -26,7 +26,11 @@ def draw(canvas: Canvas, subject: Subject, records: Sequence[Record]) -> Sequenc
         for metric in subject.spec.metrics:
             if own := of_dataset(records, dataset, metric=metric):
                 bins = dict(sorted({record["shortest"]: _bin_name(record) for record in own}.items()))
-                charts.append(bar_chart(dataset, own, "shortest", bins, f"Segment length ({dataset.length_unit})"))
+                chart = bar_chart(dataset, own, "shortest", bins, f"Segment length ({dataset.length_unit})")
+                # A recall of one segment says little. Rows that lack splits have other counts, and then none is shown.
+                counts = sorted({(record["shortest"], record["segments"]) for record in own})
+                sizes = [f"n={count:,}" for _, count in counts] if len(counts) == len(bins) else []
+                charts.append(replace(chart, subtitles=sizes))
     draw_bar_charts(canvas, subject, charts, may_cut=False)
     return records
 
