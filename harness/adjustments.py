@@ -8,6 +8,7 @@ from harness.problems import counted
 Kind = Literal[
     "stride", "gaps", "tail", "beyond", "overlap", "half-rate", "kept", "cut", "padded", "resampled", "postprocess"
 ]
+GAP_KINDS = ("gaps", "tail")  # their setting is the class that filled the frames
 
 
 class Adjustment(NamedTuple):

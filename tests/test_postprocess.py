@@ -3,12 +3,16 @@
 from itertools import groupby
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.inputs.postprocess import postprocessed
+import harness
+from harness.config.postprocess import STEP_NAMES
+from harness.inputs.postprocess import STEPS, postprocessed
 from harness.scoring.segments import Batch, Segments, runs_of
+from tests.helpers import SCORES, decoded, lines, names, one_video, toy, write_benchmark
 
 
 def runs(frames):
@@ -94,3 +98,67 @@ def test_a_long_video_under_a_wide_window_stays_a_few_segments():
     video = Batch.of([Segments(np.array([0, 1, 2]), np.array([20, 21, 50]) * 10**6)])
     after, _ = postprocessed(video, [("diffact-mode", 10**7 + 1)], range(3), [])
     assert (after.labels.tolist(), after.ends.tolist()) == ([0, 2], [20_500_000, 50_000_000])
+
+
+def test_every_step_that_a_benchmark_may_name_exists_and_has_a_reference():
+    assert set(STEP_NAMES) == set(STEPS) == set(REFERENCES)
+
+
+def test_the_originals_figures_on_gtea(real):
+    expected = pd.read_csv(real / "expected/postprocess.csv")
+    paths = {
+        "mstcn": "Self-Action/results/gtea/split_{split}",
+        "diffact": "ProbabilisticActionSegmentRefiener/rafid/GTEA-Trained-S{split}/without_mask",
+    }
+    groups = {
+        f"{model} {step} {value}": (paths[model], step, int(value), rows)
+        for (model, step, value), rows in expected.groupby(["model", "postprocess", "value"])
+    }
+    models = {name: {"path": path, "postprocess": {step: value}} for name, (path, step, value, _) in groups.items()}
+    for model in harness.run({"datasets": ["gtea"], "models": models}, root=real).datasets[0].models:
+        rows = groups.pop(model.name)[-1]
+        scores = [model.scorer.split_scores(split.counts) for split in model.splits]
+        assert scores == [pytest.approx(row, abs=1e-8) for row in rows[SCORES].to_dict("records")]
+        assert [each.frames for each in model.adjustments] == rows["frames_changed"].tolist()
+    assert not groups
+
+
+@pytest.mark.parametrize(("dataset", "after"), [({}, "cccc"), ({"mapping": None}, "c...")])
+def test_a_tie_goes_to_the_lowest_id_or_else_the_first_name(dataset, after):
+    one_video("cc.a", lines("c.c."), dataset=dataset, postprocess={"diffact-mode": 2})
+    assert decoded()[1] == names(after)
+
+
+def test_it_comes_after_stride_and_before_merge():
+    keys = {"stride": 2, "postprocess": [{"diffact-purge": 1}, {"asrf-relabel": 2}]}
+    one_video("aaaaaacccccccccccc", lines("aabbcaccc"), dataset={"merge": {"heat": ["add", "boil"]}}, **keys)
+    assert decoded()[1] == names("aaaabbbbbbbbcccccc")
+
+
+def test_the_row_and_its_pack_say_so_and_a_second_pass_is_told(cli):
+    toy(postprocess={"diffact-purge": 1})
+    said = "post-processing changed 3 frames in 1 video (diffact-purge: 1)"
+    assert said in " ".join(cli("run", "bench.yaml").out.split())
+    cli("pack", "bench.yaml", "--output", "made")
+    write_benchmark({"ours": "made/packs/ours.pack.json"})
+    assert said in " ".join(cli("run", "bench.yaml").out.split())
+    write_benchmark({"ours": {"path": "made/packs/ours.pack.json", "postprocess": {"diffact-purge": 1}}})
+    printed, warned = (" ".join(text.split()) for text in cli("run", "bench.yaml"))
+    assert (said in printed, "(diffact-purge: 1, pass 2)" in printed, "already post-processed" in warned) == (True,) * 3
+
+
+@pytest.mark.parametrize(
+    ("steps", "flags", "said"),
+    [
+        ({"diffact-mode": 0}, [], "a whole number from 1"),
+        ({"diffact-mode": 1.5}, [], "a whole number from 1"),
+        ({"diffact-mode": None}, [], "but is empty"),
+        ({"difact-mode": 3}, [], "Did you mean `diffact-mode`"),
+        ("diffact-mode", [], "one name with a number"),
+        ({"diffact-mode": 3, "diffact-purge": 3}, [], "several as a list"),
+        ({"diffact-mode": 3}, ["--protocol", "cte"], "predictions are clusters"),
+    ],
+)
+def test_bad_steps(refused, steps, flags, said):
+    toy(postprocess=steps)
+    assert said in refused("run", "bench.yaml", *flags)

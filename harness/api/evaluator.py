@@ -11,6 +11,7 @@ import numpy as np
 
 from harness.api.loading import PathLike
 from harness.config.protocol import DEFAULT
+from harness.inputs.checks.id_order import doubt_of_accuracy, doubt_of_order
 from harness.inputs.dataset.families import check_relaxation, warn_of_window
 from harness.inputs.memory import gathering
 from harness.inputs.memory.batch import VideoKey, Videos, read_batch
@@ -29,6 +30,8 @@ from harness.inputs.memory.video import Video
 from harness.problems import InputError, InputWarning, Log, Messages, in_prose
 from harness.results.dataframes import spread_columns
 from harness.scoring.scorer import Scorer
+
+_IF_OTHER_IDS = "If the model is trained, check `class_axis`, and that both sides have the same ids."
 
 
 class Evaluator:
@@ -152,9 +155,18 @@ class Evaluator:
         overlay = gathering.overlay_of(self._videos, numbered, keywords)
         lengths = (np.diff(video.truth.ends, prepend=0) for video in self._videos.values())
         warn_of_window(scorer.protocol, scorer.roles, lengths, log)
-        self._warn(log)
         counts = scorer.count(overlay)
-        return scorer.split_scores(counts) | spread_columns(scorer.split_spreads(counts))
+        scores = scorer.split_scores(counts)
+        if not scorer.protocol.has_clusters:
+            doubts = {
+                "order": doubt_of_order(overlay, scorer.roles, numbered.all_names, _IF_OTHER_IDS),
+                "chance": doubt_of_accuracy(scores, len(numbered.names), overlay.length.sum().item(), _IF_OTHER_IDS),
+            }
+            for kind, doubt in doubts.items():
+                if doubt:
+                    log.warn("predictions", doubt, kind)
+        self._warn(log)
+        return scores | spread_columns(scorer.split_spreads(counts))
 
     def _add(self, offered: Videos, log: Log) -> None:
         seen = self._seen | offered.labels

@@ -1,25 +1,46 @@
-"""A pack's segments, checked and laid over the truth that they were made on."""
+"""Reading a pack, and holding it against the truth that it was made on."""
 
 import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 import numpy as np
 
 from harness import limits
-from harness.files import read_text
-from harness.inputs.clusters import as_clusters
+from harness.adjustments import GAP_KINDS, Adjustment
+from harness.config.model import RULES
+from harness.files import open_binary, read_text
 from harness.inputs.dataset.truth import Split, Truth
 from harness.inputs.fit import check_work
 from harness.inputs.labels import Labels
-from harness.problems import BadFile, quoted
-from harness.results.pack import FORMAT, Pack, PackedSplit
-from harness.scoring.overlay import Overlay
+from harness.inputs.predictions import ModelInput, Predictions, postprocess_and_check
+from harness.problems import BadFile, Log, quoted
+from harness.results.pack import ENDING, FORMAT, Pack, PackedDataset, PackedSplit
 from harness.scoring.segments import Batch
+from harness.scoring.selection import BEST_RULES
 from harness.version import __version__
+
+_PACK_START = re.compile(rb'"clusters"\s*:\s*(?:true|false)\s*,\s*"datasets"\s*:\s*\{')
 
 
 class _Header(msgspec.Struct):
     format: int
+
+
+def is_pack_file(path: str | os.PathLike[str]) -> bool:
+    """By its name or else by its first bytes, since a browser may save one as `x.pack (1).json`."""
+    if os.fspath(path).lower().endswith(ENDING):
+        return True
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open_binary(path) as file:
+            return _PACK_START.search(file.read(8192)) is not None
+    except OSError:  # whatever reads it next says why
+        return False
 
 
 def read_pack(path: str | os.PathLike[str]) -> Pack:
@@ -39,31 +60,64 @@ def damaged(cause: str) -> BadFile:
     return BadFile("pack", f"is not a whole pack ({cause}). Get it again, or make it anew with `tas-harness pack`.")
 
 
-def unpacked(
-    packed: PackedSplit, names: list[str], split: Split, truth: Truth, *, has_clusters: bool
-) -> tuple[Split, Overlay, tuple[str, ...]]:
-    """The split with the pack's views, their overlay, and the name of each label in it."""
-    place = f"split {split.name} of {truth.dataset.name}"
-    if packed.truth != truth.digests[split.name]:
-        digests = f"its digest is {quoted(packed.truth)}, and that of these labels {truth.digests[split.name]}"
+def check_seeds(packed: PackedDataset) -> None:
+    seeds, select = packed.seeds, packed.select
+    names = [seed.seed for seed in seeds]
+    if len(set(names)) < len(names) or (None in names and len(names) > 1):
+        raise damaged("its seeds lack names of their own")
+    if any(seed.splits.keys() != seeds[0].splits.keys() for seed in seeds):
+        raise damaged("its seeds have different splits")
+    has_epochs = {split.epoch is not None for seed in seeds for split in seed.splits.values()}
+    gains = {tuple(seed.gain or ()) for seed in seeds}
+    is_rule = select in RULES or select.isdecimal()
+    if not is_rule or len(has_epochs) > 1 or len(gains) > 1 or (select != "last" and has_epochs != {True}):
+        raise damaged("its `select`, epochs and gains do not fit each other")
+    if gains != {()} and select not in BEST_RULES:
+        raise damaged("it has a gain, but chose no epoch")
+
+
+def foreign_class(packed: PackedDataset, truth: Truth) -> str | None:
+    """A predicted class that the dataset's mapping rules out. The class that filled gaps need not be in it."""
+    if truth.mapping is None or set(packed.classes) <= set(truth.classes):
+        return None
+    splits = (split for seed in packed.seeds for split in seed.splits.values())
+    fillers = {each.setting for split in splits for each in split.adjustments if each.kind in GAP_KINDS}
+    labels = _open_labels(truth.classes)
+    return next((name for name in packed.classes if name not in fillers and not labels.knows(name)), None)
+
+
+def pack_predictions(
+    own: PackedSplit, packed: PackedDataset, name: str, truth: Truth, given: ModelInput, file: str, log: Log
+) -> Predictions | None:
+    """Those of the split `name`. Raises BadFile for a fault of the pack, and gives None after any other problem."""
+    split, place = truth.splits[name], f"split {name} of {truth.dataset.name}"
+    if own.truth != truth.digests[name]:
+        digests = f"its digest is {quoted(own.truth)}, and that of these labels {truth.digests[name]}"
         remedy = "Score it on its author's copy of the labels and the split's videos, or pack the model again."
         raise BadFile("truth", f"was made on another truth for {place}: {digests}. {remedy}")
-    if packed.views is not None:
-        split = _with_views(split, packed.views, place)
-    predicted = Batch(*(np.array(values, np.int64) for values in (packed.labels, packed.ends, packed.sizes)))
-    _check(predicted, packed, len(names), split.segments, place)
-    present, places = np.unique(predicted.labels, return_inverse=True)
-    used, predicted = [names[at] for at in present.tolist()], Batch(places, predicted.ends, predicted.sizes)
-    if has_clusters:
-        predicted, clusters = as_clusters(predicted, used, len(truth.classes))
-        return split, split.overlay(predicted), truth.classes + clusters
-    labels = Labels(truth.classes, None, is_open=True, written_as=None, is_truth=False)
-    numbers = np.array([labels.of_name(name) for name in used])
-    fillers = {adjustment.setting for adjustment in packed.adjustments}
-    strangers = [name for name in labels.classes[len(truth.classes) :] if name not in fillers]
-    if strangers and truth.mapping is not None:
-        raise BadFile("label", f"has the class {quoted(strangers[0])}, which {truth.mapping.file} lacks. Add it there.")
-    return split, split.overlay(Batch(numbers[places], predicted.ends, predicted.sizes)), tuple(labels.classes)
+    if not given.has_clusters and (foreign := foreign_class(packed, truth)):
+        text = f"has the class {quoted(foreign)}, which {truth.dataset.name} lacks."
+        raise BadFile("label", f"{text} Score it with the dataset file that it was made with, and its `merge`.")
+    if own.views is not None:
+        split = _with_views(split, own.views, place)
+    predicted = Batch(*(np.array(values, np.int64) for values in (own.labels, own.ends, own.sizes)))
+    _check(predicted, own, len(packed.classes), split.segments, place)
+
+    labels = _open_labels(() if given.has_clusters else truth.classes)
+    used = np.bincount(predicted.labels).nonzero()[0]
+    numbers = np.zeros(len(packed.classes), np.int64)
+    numbers[used] = known = [labels.of_name(packed.classes[at]) for at in used.tolist()]
+    twice = [name for name, count in Counter(packed.classes).items() if count > 1]
+    if twice := twice or [labels.classes[number] for number, count in Counter(known).items() if count > 1]:
+        raise damaged(f"it names the class {quoted(twice[0])} twice")
+    predicted = replace(predicted, labels=numbers[predicted.labels])
+    adjustments = [Adjustment(each.kind, each.frames, each.setting, each.videos) for each in own.adjustments]
+    has_views = own.views is not None
+    return postprocess_and_check(predicted, labels.classes, adjustments, split, given, file, log, has_views=has_views)
+
+
+def _open_labels(classes: Sequence[str]) -> Labels:
+    return Labels(classes, None, is_open=True, written_as=None, is_truth=False)
 
 
 def _with_views(split: Split, views: list[str], place: str) -> Split:

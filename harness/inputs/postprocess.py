@@ -20,7 +20,7 @@ def postprocessed(
 ) -> tuple[Batch, list[Adjustment]]:
     """`tie_order` holds every class, the winner of a tie first. `earlier` adjustments are returned with the steps'."""
     classes, told = np.array(tie_order), list(earlier)
-    before = replace(predicted, labels=np.argsort(classes)[predicted.labels])
+    before = _joined(predicted.video, [np.argsort(classes)[predicted.labels]], [predicted.ends])
     for name, frames in steps:
         after = STEPS[name](before, frames)
         both = Overlay.of(before, after)

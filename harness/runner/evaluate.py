@@ -21,7 +21,7 @@ from harness.runner.figure_checks import check_figures
 from harness.runner.packs import PackScorer, is_pack
 from harness.runner.plans import collect_model, plan_model
 from harness.runner.signature import signatures
-from harness.runner.task import Outcome
+from harness.runner.task import Outcome, perform
 from harness.runner.workers import outcomes_of
 from harness.scoring.scorer import Scorer
 
@@ -49,7 +49,7 @@ def evaluate(
         for entry in entries
         if not is_pack(entry)
     }
-    tasks = [task for plan in plans.values() for task in plan.tasks]
+    tasks = [task for plan in plans.values() if not plan.is_in_memory for task in plan.tasks]
 
     def reported(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
         for done, outcome in enumerate(outcomes, 1):
@@ -62,8 +62,9 @@ def evaluate(
         in_order = reported(outcomes)
         for entry in entries:
             published = reproduced.get((entry.name, entry.dataset))
-            if entry.scope in plans:
-                model = collect_model(plans[entry.scope], in_order, published, log.about(entry.scope))
+            if plan := plans.get(entry.scope):
+                own = map(perform, plan.tasks) if plan.is_in_memory else in_order
+                model = collect_model(plan, own, published, log.about(entry.scope))
             else:
                 model = packs.score(entry, truths[entry.dataset], scorers[entry.dataset], published)
             if model:

@@ -11,9 +11,8 @@ from harness.config.benchmark_file import load_benchmark
 from harness.config.checkout_lists import with_checkout_lists
 from harness.inputs.locate.optional import without_absent_models
 from harness.inputs.locate.variants import with_variants
-from harness.inputs.pack import read_pack
+from harness.inputs.pack import is_pack_file, read_pack
 from harness.problems import BadFile, Log, listed, quoted, suggestion
-from harness.results.pack import ENDING
 from harness.table_spec import TableSpec
 
 _ADDING = 'To add a model, write NAME=PATH, such as --model "ours=results/{dataset}/split_{split}".'
@@ -31,7 +30,7 @@ def load(request: Request, log: Log) -> Benchmark:
 def _with_pack_as_model(request: Request, log: Log) -> Request:
     """A pack in the benchmark's place is scored on the datasets that it holds."""
     file = request.benchmark
-    if not (isinstance(file, str) and file.lower().endswith(ENDING) and os.path.isfile(expanded(file))):
+    if not (isinstance(file, str) and os.path.isfile(expanded(file)) and is_pack_file(expanded(file))):
         return request
     try:
         pack = read_pack(expanded(file))

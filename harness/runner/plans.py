@@ -4,13 +4,15 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
+from harness.config.in_memory import InMemory
 from harness.config.layout import as_layout
 from harness.config.model import Entry
 from harness.config.source import fill
+from harness.inputs.checks.id_order import doubt_of_accuracy
 from harness.inputs.dataset.mapping import read_mapping
 from harness.inputs.dataset.truth import Truth
-from harness.inputs.labels import IF_CLUSTERS
 from harness.inputs.locate.sweeps import Sweep, find_sweeps, with_split_folders
 from harness.inputs.predictions import ModelInput
 from harness.problems import BadFile, Log, listed
@@ -32,12 +34,17 @@ class Plan:
     def tasks(self) -> list[Task]:
         return [task for _, tasks in self.sweeps for task in tasks]
 
+    @property
+    def is_in_memory(self) -> bool:
+        """Then its tasks stay in this process: a function may be a lambda or hold a GPU, and a dict may be huge."""
+        return isinstance(self.entry.model.path, InMemory)
+
 
 def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_overlays: bool) -> Plan:
     videos = {name: own.videos for name, own in truth.splits.items() if name in entry.model.splits and own.videos}
     entry = with_split_folders(entry, videos, log)
     model, dataset = entry.model, truth.dataset
-    ids = truth.mapping
+    ids = None
     if model.mapping:
         layout = as_layout(model.mapping)
         file = entry.folder / fill(os.path.expanduser(layout.path), {"dataset": dataset.name})
@@ -46,21 +53,8 @@ def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_ove
         except BadFile as fault:
             log.bad_file(file, fault)
             return Plan(entry, truth, scorer, [])
-    every_split = [*truth.splits.values(), *truth.validation.values()] if model.has_views or "*" in model.path else []
-    given = ModelInput(
-        entry=entry,
-        classes=truth.classes,
-        ids=ids,
-        is_open=truth.mapping is None,
-        fps=dataset.fps,
-        truth_source=dataset.ground_truth,
-        working_folder=os.getcwd(),
-        videos=tuple(video for split in every_split for video in split.videos),
-        truth_may_have_header=truth.may_have_header,
-        truth_has_lengths=dataset.video_info is not None and dataset.video_info.roles - {"video"} != {"fps"},
-        has_clusters=scorer.protocol.has_clusters,
-    )
-    if len(videos) > 1 and "{split}" not in model.path + (model.rows or ""):
+    given = ModelInput.of(entry, truth, has_clusters=scorer.protocol.has_clusters, own_ids=ids)
+    if len(videos) > 1 and "{split}" not in model.path + (model.rows or "") and not isinstance(model.path, InMemory):
         log.warn(
             model.path,
             f"this path has no {{split}}, but is scored on {len(videos)} splits. One checkpoint has usually trained on "
@@ -90,28 +84,40 @@ def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_ove
 def collect_model(plan: Plan, outcomes: Iterator[Outcome], reproduces: Citation | None, log: Log) -> ModelResult | None:
     """Takes the plan's outcomes from `outcomes`. None after a problem, of which `log` has been told."""
     seeds = [_collect_seed(plan, sweep, tasks, outcomes, log) for sweep, tasks in plan.sweeps]
-    if log.problems.counts:
+    if log.problems.counts or not seeds:
         return None
-    model, truth = plan.entry.model, plan.truth
-    result = ModelResult(
-        name=plan.entry.name,
-        title=model.title,
-        scorer=plan.scorer,
-        seeds=seeds,
-        complete=set(model.splits) == set(truth.splits),
+    model = plan.entry.model
+    return model_result(
+        plan.entry,
+        plan.truth,
+        plan.scorer,
+        seeds,
+        log,
+        reproduces=reproduces,
         select=model.select,
         validated_on_test=model.select == "best-validation" and _validates_on_test(plan, log),
-        reproduces=reproduces,
-        latex=model.latex,
-        tags=model.tags,
         has_views=model.has_views,
-        varied_from=plan.entry.varied_from,
+    )
+
+
+def model_result(
+    entry: Entry, truth: Truth, scorer: Scorer, seeds: list[SeedResult], log: Log, **own: Any
+) -> ModelResult:
+    """With the checks that need all of a model's splits. `own` holds the result's further fields."""
+    result = ModelResult(
+        name=entry.name,
+        title=entry.model.title,
+        scorer=scorer,
+        seeds=seeds,
+        complete=len(seeds[0].splits) == len(truth.splits),
+        latex=entry.model.latex,
+        tags=entry.model.tags,
+        varied_from=entry.varied_from,
+        **own,
     )
     _check_views(result, truth, log)
-    accuracy, chance = result.scores.get("acc", 100), 100 / truth.size.classes
-    if accuracy < chance and truth.size.frames >= 1000:
-        remedy = f"If its ids are not the dataset's, give it its own `mapping`. {IF_CLUSTERS}"
-        log.warn("", f"Acc is {accuracy:.1f}, below chance. {remedy}")
+    if doubt := doubt_of_accuracy(result.scores, truth.size.classes, truth.size.frames):
+        log.warn("", doubt)
     return result
 
 
@@ -152,8 +158,6 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
 
 
 def _check_views(result: ModelResult, truth: Truth, log: Log) -> None:
-    if not result.seeds:
-        return
     for seed in result.seeds[1:]:
         for split, first in zip(seed.splits, result.seeds[0].splits, strict=True):
             _check_same_views(split.videos, first.videos, f"seed {seed.name}", log)

@@ -1,12 +1,13 @@
 """The unit of work, which any process can do: one split of one model, seed and epoch, or all that share a file."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from harness.files import noting_reads
 from harness.inputs.checks.id_order import doubt_of_order
 from harness.inputs.dataset.truth import Split
 from harness.inputs.label_files import ParseCache
-from harness.inputs.predictions import ModelInput, read_predictions
+from harness.inputs.predictions import ModelInput, Predictions, read_predictions
 from harness.problems import Log
 from harness.results.tree import SplitResult
 from harness.scoring.scorer import Scorer
@@ -29,8 +30,7 @@ class Task:
     written_epoch: str  # with any zeros in front
 
 
-@dataclass(frozen=True)
-class PartOutcome:
+class PartOutcome(NamedTuple):
     result: SplitResult | None  # None after a problem
     log: Log
     doubt: str | None = None  # worth a warning only if this epoch is chosen
@@ -49,17 +49,22 @@ def _perform_part(task: Task, part: Part, cache: ParseCache) -> PartOutcome:
     values = {"seed": task.seed or "", "epoch": task.written_epoch}
     with noting_reads(log):
         predictions = read_predictions(task.model, part.truth, values, cache, log)
+    return scored_part(predictions, part, task.model, task.scorer, task.epoch, log)
+
+
+def scored_part(
+    predictions: Predictions | None, part: Part, model: ModelInput, scorer: Scorer, epoch: int | None, log: Log
+) -> PartOutcome:
     if predictions is None:
         return PartOutcome(None, log)
     result = SplitResult(
         name=part.truth.name,
-        epoch=task.epoch,
+        epoch=epoch,
         videos=predictions.videos,
-        counts=task.scorer.count(predictions.overlay),
-        classes=task.model.classes + predictions.unknown_labels,
+        counts=scorer.count(predictions.overlay),
+        classes=model.classes + predictions.unknown_labels,
         kept_overlay=predictions.overlay.compact() if part.keeps_overlay else None,
         adjustments=predictions.adjustments,
     )
-    if task.model.has_clusters:
-        return PartOutcome(result, log)
-    return PartOutcome(result, log, doubt_of_order(predictions.overlay, task.scorer.roles, result.classes))
+    doubt = None if model.has_clusters else doubt_of_order(predictions.overlay, scorer.roles, result.classes)
+    return PartOutcome(result, log, doubt)

@@ -15,14 +15,14 @@ def perfect_videos(overlay: Overlay) -> list[int]:
     return list((overlay.per_video(overlay.length * ~overlay.correct) == 0).nonzero()[0])
 
 
-def warn_of_copies(overlay: Overlay, videos: Sequence[str], has_views: bool, place: str, log: Log) -> None:
-    perfect = set(perfect_videos(overlay))
-    if len(perfect) == overlay.videos:
+def warn_of_copies(copies: Sequence[int], videos: Sequence[str], has_views: bool, place: str, log: Log) -> None:
+    perfect = set(copies)
+    if len(perfect) == len(videos):
         log.warn(place, "every prediction equals the truth. Is this a copy of the labels?", "perfect")
-    elif has_views:
+    elif has_views and perfect:
         views = [video.rpartition("/")[2] for video in videos]
-        if copies := set(views) - {view for at, view in enumerate(views) if at not in perfect}:
-            text = f"every prediction of the view {listed(map(quoted, sorted(copies)))} equals the truth."
+        if copied := set(views) - {view for at, view in enumerate(views) if at not in perfect}:
+            text = f"every prediction of the view {listed(map(quoted, sorted(copied)))} equals the truth."
             remedy = "If these are copies of the labels, move them or make the path more exact."
             log.warn(place, f"{text} {remedy}", "perfect")
 

@@ -1,6 +1,6 @@
-"""Whether a model's labels would score far higher under another one-to-one reading, as after a wrong mapping."""
+"""Signs that a model's ids are not the dataset's. Each function returns a warning's text, or None."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -14,9 +14,16 @@ _GAIN = 0.15  # of Acc; a model's own confusions give a few points at most
 _MANY_FRAMES = 1000
 _NEARLY_PERFECT = 0.8  # with fewer frames, luck gives large gains too
 _DENSE_PAIRS = 10**6
+_REMEDY = f"If its ids are not the dataset's, give it its own `mapping`. {IF_CLUSTERS}"
 
 
-def doubt_of_order(overlay: Overlay, roles: ClassRoles, classes: Sequence[str]) -> str | None:
+def doubt_of_accuracy(scores: Mapping[str, float], classes: int, frames: int, remedy: str = _REMEDY) -> str | None:
+    is_low = scores.get("acc", 100) < 100 / classes and frames >= _MANY_FRAMES
+    return f"Acc is {scores['acc']:.1f}, below chance. {remedy}" if is_low else None
+
+
+def doubt_of_order(overlay: Overlay, roles: ClassRoles, classes: Sequence[str], remedy: str = _REMEDY) -> str | None:
+    """Whether the labels would score far higher under another one-to-one reading."""
     if np.dot(overlay.length, overlay.correct) >= (1 - _GAIN) * overlay.length.sum():
         return None
     overlay = cut_and_merged(overlay, roles)
@@ -50,6 +57,5 @@ def doubt_of_order(overlay: Overlay, roles: ClassRoles, classes: Sequence[str]) 
         return None
     return (
         f"{100 * right / frames:.1f}% of frames are right, but {100 * gained / frames:.1f}% would be with its ids in "
-        f"another order, reading {moved[0]}, {moved[1]} and so on. "
-        f"If its ids are not the dataset's, give it its own `mapping`. {IF_CLUSTERS}"
+        f"another order, reading {moved[0]}, {moved[1]} and so on. {remedy}"
     )

@@ -8,6 +8,7 @@ from pathlib import Path
 from harness.adjustments import totals
 from harness.config.dataset import ONLY_SPLIT, Dataset, Lists, PooledDataset
 from harness.config.fetchable import FETCHABLE
+from harness.config.in_memory import InMemory
 from harness.config.layout import as_layout
 from harness.inputs.checks import truth as checks
 from harness.inputs.dataset.class_map import ClassMap
@@ -21,8 +22,9 @@ from harness.inputs.decoded import Context, Decoded, Timing
 from harness.inputs.fit import fit_truth, with_stride
 from harness.inputs.label_files import LabelFiles, ParseCache, open_label_files
 from harness.inputs.labels import Labels
-from harness.inputs.locate.on_disk import writable
 from harness.inputs.locate.paths import Locator
+from harness.inputs.locate.patterns import utf8_names
+from harness.inputs.memory.as_files import LabelsInMemory
 from harness.problems import BadFile, Log, listed
 from harness.results.tree import Size
 from harness.scoring.segments import Batch
@@ -33,7 +35,7 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
     if os.path.isfile(folder):
         log.error(str(folder), "is a file. A dataset's `root` is a folder: name the file in `ground_truth`.")
         return None
-    if not os.path.isdir(folder):
+    if not os.path.isdir(folder) and not isinstance(dataset.ground_truth.path, InMemory):
         log.absent(str(folder), f"there is no such folder. {_layout_advice(dataset)}")
         return None
     mapping = ClassMap("the dataset's `classes`", dict(enumerate(dataset.classes))) if dataset.classes else None
@@ -110,7 +112,7 @@ class _SplitReader:
         if files is None:
             return {}
         (videos, empty), shown = files.list_videos(), files.locator.shown
-        split = self._read(ONLY_SPLIT, writable(videos, shown, self.log), files, empty)
+        split = self._read(ONLY_SPLIT, utf8_names(videos, shown, self.log), files, empty)
         if not split.videos and not (videos and self.log.failed):
             remedy = files.advice([]) or "Correct the dataset's `ground_truth`."
             self.log.error(shown, f"no video's labels were found at this path. {remedy}")
@@ -124,6 +126,8 @@ class _SplitReader:
         return Locator(self.folder, self.dataset.ground_truth.path, values, videos=videos)
 
     def _open(self, locator: Locator) -> LabelFiles | None:
+        if isinstance(path := self.dataset.ground_truth.path, InMemory):
+            return LabelsInMemory(path, self.dataset.name, locator.values["split"], self.context)
         if not locator.exists:
             self.log.absent(locator.folder, f"{locator.absence}. {_layout_advice(self.dataset)}")
             return None

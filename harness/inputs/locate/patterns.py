@@ -11,7 +11,7 @@ from typing import NamedTuple
 from harness.config.source import PLACEHOLDER, fill
 from harness.files import broken_link, unreadable
 from harness.inputs.cells import nfc
-from harness.problems import BadFile
+from harness.problems import BadFile, Log
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _PIECE = re.compile(r"(\{[^{}]*\}|\*+)")
@@ -88,6 +88,17 @@ def runs_on(part: str, names: Iterable[str], video: str, values: Mapping[str, st
         return False
     apart = regex_of(part, values, {"video": before + any_of([video]) + after})
     return not any(apart.fullmatch(nfc(name)) for name in names)
+
+
+def utf8_names(names: Iterable[str], place: str, log: Log) -> list[str]:
+    """The names from disk that results can hold. Python keeps a file name's other bytes as halves of characters."""
+    kept = []
+    for name in names:
+        if any("\ud800" <= character <= "\udfff" for character in name):
+            log.error(place, f"the name {name} is not UTF-8. Rename it.", "encoding")
+        else:
+            kept.append(name)
+    return kept
 
 
 @dataclass

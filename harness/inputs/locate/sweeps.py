@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from harness.config.in_memory import InMemory
 from harness.config.model import Entry
 from harness.config.source import PLACEHOLDER
 from harness.files import broken_link
-from harness.inputs.locate.on_disk import writable
-from harness.inputs.locate.patterns import Walk, any_of, has_ending, is_open, natural_order, parts_of
+from harness.inputs.locate.patterns import Walk, any_of, has_ending, is_open, natural_order, parts_of, utf8_names
 from harness.problems import Log, listed
 
 _PROBES = 16  # where the path names files, an epoch counts as present if it has any of this many videos
@@ -30,7 +30,7 @@ class Sweep:
 def with_split_folders(entry: Entry, videos: Mapping[str, Sequence[str]], log: Log) -> Entry:
     """A path that stops short of `split_1` or `gtea/split_1`, and has no predictions itself, means those folders."""
     path = entry.model.path
-    if "{split}" in path or not videos:
+    if "{split}" in path or isinstance(path, InMemory) or not videos:
         return entry
     parts = parts_of(path)
     cut = next((at for at, part in enumerate(parts) if "{video}" in part), len(parts))
@@ -78,7 +78,7 @@ def find_sweeps(entry: Entry, videos: Mapping[str, Sequence[str]], log: Log) -> 
     if idle := sorted({values["seed"] for values in begun if "seed" in values} - set(found)):
         log.warn(path, f"seed {listed(idle)} has no predictions on {entry.dataset}, and is not in the mean.")
     _warn_of_idle_epochs(begun, found, entry, log)
-    _warn_of_unlike_seeds(writable(sorted(filter(None, found)), path, log), path, log)
+    _warn_of_unlike_seeds(utf8_names(sorted(filter(None, found)), path, log), path, log)
 
     sweeps = []
     for seed in sorted(found, key=lambda seed: natural_order(seed or "")):

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from harness.inputs.cells import nfc
 from harness.inputs.dataset.truth import Split
-from harness.inputs.locate.on_disk import writable
+from harness.inputs.locate.patterns import utf8_names
 from harness.problems import Log
 
 
 def with_views(truth: Split, names: Sequence[str], place: str, log: Log) -> Split:
     """The split with each video once for each of its views, as `<video>/<view>`. One without a view keeps its name."""
     views: dict[str, list[str]] = {}
-    for name in writable(names, place, log):
+    for name in utf8_names(names, place, log):
         video, _, view = name.rpartition("/")
         views.setdefault(nfc(video), []).append(f"/{view}")
     places = enumerate(truth.videos)

@@ -34,6 +34,7 @@ class Classes:
     predicted: dict[Label, int]
     names: list[str]  # of those numbers
     roles: ClassRoles
+    all_names: list[str]  # with the classes that only a keyword names
 
 
 def number_classes(seen: SeenLabels, keywords: Keywords, log: Log) -> Classes:
@@ -83,7 +84,7 @@ def number_classes(seen: SeenLabels, keywords: Keywords, log: Log) -> Classes:
                 f"the labels pass the limit of {limits.CLUSTERS:,} for a matching. Are they frame numbers?"
             )
         predicted = {label: number for number, label in enumerate(clusters, roles.classes)}
-    return Classes(true, predicted, predicted_labels.classes, roles)
+    return Classes(true, predicted, predicted_labels.classes, roles, labels.classes)
 
 
 def check_kinds(seen: SeenLabels, keywords: Keywords, log: Log) -> None:

@@ -30,7 +30,7 @@ class Runs(NamedTuple):
 
 def label_frames(video: Any, remedy: str) -> NDArray[Any]:
     """Of the shape (T,). `remedy` is for a video with further axes."""
-    frames = _filled(video)
+    frames = filled_array(video)
     if frames.ndim > 1:
         if frames.size != max(frames.shape):
             raise BadFile("shape", f"has the shape {frames.shape}. Give a label a frame; {remedy}")
@@ -41,7 +41,7 @@ def label_frames(video: Any, remedy: str) -> NDArray[Any]:
 
 def score_frames(video: Any, class_axis: int) -> NDArray[Any]:
     """Of the shape (T, C). `class_axis` counts the batch as 0."""
-    scores = _filled(video)
+    scores = filled_array(video)
     shape = f"has the shape {scores.shape}"
     if scores.dtype.kind not in "biuf":
         raise BadFile("type", "does not hold numbers. For labels, leave `class_axis` out.")
@@ -62,7 +62,7 @@ def score_frames(video: Any, class_axis: int) -> NDArray[Any]:
     return np.moveaxis(scores, axis, -1).reshape(-1, classes)
 
 
-def _filled(video: Any) -> NDArray[Any]:
+def filled_array(video: Any) -> NDArray[Any]:
     array = as_array(video)
     if array.ndim == 0:
         raise BadFile("shape", "is not a sequence of labels. Give a label for every frame.")
