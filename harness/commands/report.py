@@ -6,6 +6,7 @@ from harness.analysis.scope import NOTHING_TO_COMPARE, no_diagnosis
 from harness.analysis.significance import compare
 from harness.commands.invocation import Invocation
 from harness.config.protocol import bundled_protocols
+from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.tables.audit import audit_tables
 from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
@@ -37,5 +38,6 @@ def report(call: Invocation, given_baseline: str | None) -> str:
             "diagnosis": [undiagnosed] if undiagnosed else [],
         },
     )
-    call.write("report", benchmark.output, {"report.html": page.render(results, contents, decimals)}, results)
+    html = page.render(results, contents, PlotCommand(call.request, benchmark), decimals)
+    call.write("report", benchmark.output, {"report.html": html}, results)
     return str(benchmark.output / "report.html")

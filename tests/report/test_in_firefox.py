@@ -2,13 +2,11 @@
 
 import base64
 import socket
-import subprocess
-from pathlib import Path
 
 import pytest
 
 from tests.helpers import library, write
-from tests.report_pages import CUT_OFF, IS_SEEN, VIEW, crowded, several_models
+from tests.report.pages import CUT_OFF, IS_SEEN, VIEW, crowded, printed_pages, several_models, two_crowded
 
 OFFLINE = {
     "network.dns.disabled": True,
@@ -32,14 +30,14 @@ def firefox(program, tmp_path_factory):
 
 
 @pytest.fixture
-def report(firefox, cli):
-    def build(width=1280):
-        cli("report", "bench.yaml", "--output", "out")
+def report(firefox, report_file):
+    def open_file(write_benchmark, width=1280):
         firefox.set_window_rect(width=width, height=760)
-        firefox.navigate(Path("out/report.html").resolve().as_uri())
+        firefox.navigate("about:blank")
+        firefox.navigate(report_file(write_benchmark).as_uri())
         return firefox
 
-    return build
+    return open_file
 
 
 def find(page, selector):
@@ -51,13 +49,14 @@ def evaluate(page, function, *arguments):
 
 
 def test_controls_and_data_agree_after_back_and_a_reload(report):
-    several_models(metrics=["jaccard"])
-    page = report()
+    page = report(several_models)
     usual = evaluate(page, VIEW)
-    for select in ("#class-model", "#epoch-score", "#video-model"):
+    for select in ("#class-model", "#epoch-score", "#video-versus"):
         find(page, f"{select} option:nth-child(2)").click()
+    for control in ("#leaderboard th a", "#leaderboard th a", "#splits summary"):
+        find(page, control).click()
     find(page, "#video-search").send_keys("3")
-    find(page, "#video-table tbody button").click()
+    find(page, "#video-table tbody a").click()
     chosen = evaluate(page, VIEW)
     assert all(chosen[part] != usual[part] for part in usual)
     page.navigate(write("away.html", "<p>Away</p>").resolve().as_uri())
@@ -65,17 +64,19 @@ def test_controls_and_data_agree_after_back_and_a_reload(report):
     assert evaluate(page, VIEW) == chosen
     page.refresh()
     assert evaluate(page, VIEW) == chosen
-    find(page, ".wrong i").click()
+    find(page, ".marks .wrong").click()
     assert "It should be boil." in find(page, "#readout").text
+    page.go_back()
+    assert page.get_active_element().text == "v3"
+    assert evaluate(page, IS_SEEN, page.get_active_element())
 
 
 @pytest.mark.parametrize("width", [500, 1280])  # Firefox has no narrower window
 def test_nothing_is_cut_off_or_covered(report, width):
-    crowded()
-    page = report(width)
+    page = report(crowded, width)
     for summary in page.find_elements("css selector", "summary"):
         summary.click()
-    find(page, "#video-table tbody tr:last-child button").send_keys(ENTER)
+    find(page, "#video-table tbody tr:last-child a").send_keys(ENTER)
     for bar in page.find_elements("css selector", ".bar"):
         page.actions.sequence("key", "keyboard").key_down(TAB).key_up(TAB).perform()
         assert page.get_active_element() == bar
@@ -85,12 +86,11 @@ def test_nothing_is_cut_off_or_covered(report, width):
 
 
 def test_paper_has_every_interval(report, program):
-    crowded(models=2)
-    page = report()
+    page = report(two_crowded)
     cells = evaluate(page, "() => [...document.querySelectorAll('#differences td')].map((cell) => cell.textContent)")
     paper = page._send_message("WebDriver:Print", {"page": {"width": 21, "height": 29.7}}, key="value")
     write("paper.pdf", base64.b64decode(paper))
-    printed = subprocess.run([program("pdftotext"), "-raw", "paper.pdf", "-"], capture_output=True, text=True).stdout
+    printed = "".join(printed_pages(program, "paper.pdf"))
     intervals = [cell for cell in cells if " to " in cell]
     assert len(intervals) == 10
     assert [interval for interval in intervals if interval not in printed] == []

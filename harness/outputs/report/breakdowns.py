@@ -1,0 +1,98 @@
+"""A model's scores by group of classes, by class and by the length of a segment, and its confusion matrix.
+
+Each breakdown is a list of parts. A part has a name, some counts and some scores, in the order of `columns`.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from harness.analysis.classes import ClassCounts, ClassScores
+from harness.analysis.confusion import Confusion, per_seed
+from harness.analysis.groups import GROUP_METRICS, group_scores
+from harness.analysis.lengths import lengths_of
+from harness.results.tree import DatasetResult, ModelResult
+from harness.scoring.scorer import Scorer
+
+Json = dict[str, Any]
+MOST_IN_MATRIX = 80  # classes
+
+_SIZES = {"frames": "Frames", "segments": "Segments"}
+_CLASS_SCORES = {
+    "frame_recall": "Frame recall",
+    "segment_precision": "Segment precision",
+    "segment_recall": "Segment recall",
+    "segment_f1": "Segment F1",
+}
+_LENGTH_SCORES = {"frame_recall": "Frame recall", "segment_recall": "Segment recall"}
+
+
+def columns(scorer: Scorer) -> dict[str, list[Json]]:
+    group_titles = {name: scorer.title(name) for name in GROUP_METRICS}
+    titles = {
+        "groups": {"name": "Group", "classes": "Classes", **_SIZES, **group_titles},
+        "classes": {"name": "Class", **_SIZES, **_CLASS_SCORES},
+        "lengths": {"name": "Length", **_SIZES, **_LENGTH_SCORES},
+    }
+    return {
+        parts: [{"key": key, "title": title, "isText": key == "name"} for key, title in own.items()]
+        for parts, own in titles.items()
+    }
+
+
+def class_groups(dataset: DatasetResult) -> dict[str, list[str]]:
+    return {name: [dataset.classes[label] for label in own] for name, own in dataset.scorer.roles.groups.items()}
+
+
+def breakdowns(dataset: DatasetResult, model: ModelResult) -> Json:
+    counts = ClassCounts(dataset, model)
+    by_class = counts.scores()
+
+    def mix_up(truth: str, predicted: str) -> tuple[str, str, float, float]:
+        frames = counts.confusion[truth][predicted]
+        return truth, predicted, per_seed(frames, model), 100 * frames / counts.confusion[truth].total()
+
+    return {
+        "groups": _groups(dataset, model, by_class),
+        "classes": [
+            _part(name, own, _CLASS_SCORES)
+            | {"takenFor": None if own.taken_for is None else mix_up(name, own.taken_for)}
+            for name, own in by_class.items()
+        ],
+        "lengths": [_part(own.label(dataset.length_unit), own, _LENGTH_SCORES) for own in lengths_of(dataset, model)],
+        "matrix": _matrix(model, by_class, counts.confusion),
+        "mostConfused": [mix_up(*pair) for pair in counts.most_confused()],
+    }
+
+
+def _part(name: str, values: object, scores: Mapping[str, str]) -> Json:
+    return {
+        "name": name,
+        "counts": [getattr(values, key) for key in _SIZES],
+        "scores": [float(getattr(values, key)) for key in scores],
+    }
+
+
+def _groups(dataset: DatasetResult, model: ModelResult, by_class: Mapping[str, ClassScores]) -> list[Json]:
+    """The counts are of a group's classes that the truth has."""
+    parts, scores = [], group_scores(model)
+    for group, names in class_groups(dataset).items():
+        present = [by_class[name] for name in names if name in by_class and by_class[name].frames]
+        counts = [len(present), *(sum(getattr(own, key) for own in present) for key in _SIZES)]
+        parts.append({"name": group, "counts": counts, "scores": [scores[group][key] for key in GROUP_METRICS]})
+    return parts
+
+
+def _matrix(model: ModelResult, by_class: Mapping[str, ClassScores], confusion: Confusion) -> Json:
+    """Of the largest classes. A cell is a row's number, a column's, and its frames."""
+    largest = set(sorted(by_class, key=lambda name: -by_class[name].frames)[:MOST_IN_MATRIX])
+    places = {name: place for place, name in enumerate(name for name in by_class if name in largest)}
+    return {
+        "classes": list(places),
+        "sizes": [by_class[name].frames for name in places],
+        "cells": [
+            (row, places[predicted], per_seed(frames, model))
+            for truth, row in places.items()
+            for predicted, frames in confusion.get(truth, {}).items()
+            if predicted in places
+        ],
+    }
