@@ -11,7 +11,7 @@ from harness.results.columns import Columns
 from harness.results.dataframes import spread_columns
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.protocol import FAMILIES, Protocol
-from harness.scoring.scorer import Scores, mean
+from harness.scoring.scorer import Scorer, Scores, in_batches, mean
 from harness.scoring.selection import TIE
 
 Rescore = Callable[[Protocol], Scores]
@@ -83,7 +83,8 @@ def audit(datasets: Sequence[DatasetResult], protocols: Sequence[Protocol]) -> l
             name for each in family for name in each.scores if any(name not in other.scores for other in family)
         ]
         metrics = tuple(dict.fromkeys([*scorer.protocol.scores, *disputed]))
-        models = [_audit(model, usable, metrics) for model in dataset.models]
+        batches = in_batches(dataset.models, lambda model: sum(len(split.overlay.length) for split in model.splits))
+        models = [own for batch in batches for own in _audit(batch, usable, metrics)]
         audits.append(Audit(dataset, metrics, models, [each.name for each in family if each not in usable]))
     return audits
 
@@ -101,30 +102,39 @@ def audit_columns(audits: Sequence[Audit]) -> Columns:
     return Columns.of(records, ["dataset", "model", "protocol"])
 
 
-def _audit(model: ModelResult, protocols: Sequence[Protocol], metrics: tuple[str, ...]) -> ModelAudit:
-    overlays = [split.overlay for split in model.splits]
+def _audit(models: Sequence[ModelResult], protocols: Sequence[Protocol], metrics: tuple[str, ...]) -> list[ModelAudit]:
+    """The models are rescored together, which saves time where each is small."""
+    roles = models[0].scorer.roles
+    overlays = [split.overlay for model in models for split in model.splits]
 
     @cache
-    def rescored(protocol: Protocol) -> tuple[Scores, Scores]:
-        return once(model.scorer.roles.effective(protocol))
-
-    @cache
-    def once(protocol: Protocol) -> tuple[Scores, Scores]:
-        scorer = replace(model.scorer, protocol=replace(protocol, scores=metrics), further=())
+    def rescored(protocol: Protocol) -> list[tuple[Scores, Scores]]:
+        """Each model's scores and spreads. Protocols that score alike are scored once."""
+        if (effective := roles.effective(protocol)) != protocol:
+            return rescored(effective)
+        scorer = Scorer(replace(protocol, scores=metrics), roles)
         if any(scorer.metric(name).spread for name in metrics):
-            counts = list(map(scorer.count, overlays))
-            scores, spreads = list(map(scorer.split_scores, counts)), mean(list(map(scorer.split_spreads, counts)))
+            by_split = [(scorer.split_scores(own), scorer.split_spreads(own)) for own in map(scorer.count, overlays)]
         else:
-            scores, spreads = scorer.score_splits(map(scorer.scored_frames, overlays)), {}
-        splits = len(model.split_names)
-        return mean([mean(scores[first : first + splits]) for first in range(0, len(scores), splits)]), spreads
+            by_split = [(own, {}) for own in scorer.score_splits(map(scorer.scored_frames, overlays))]
+        in_order = iter(by_split)
+        return [_means([[next(in_order) for _ in seed.splits] for seed in model.seeds]) for model in models]
 
-    return ModelAudit(
-        model,
-        scores={protocol.name: rescored(protocol)[0] for protocol in protocols},
-        spreads={protocol.name: rescored(protocol)[1] for protocol in protocols},
-        ranges=[_range(name, protocols, lambda protocol: rescored(protocol)[0]) for name in metrics],
-    )
+    def model_audit(place: int, model: ModelResult) -> ModelAudit:
+        return ModelAudit(
+            model,
+            scores={protocol.name: rescored(protocol)[place][0] for protocol in protocols},
+            spreads={protocol.name: rescored(protocol)[place][1] for protocol in protocols},
+            ranges=[_range(name, protocols, lambda protocol: rescored(protocol)[place][0]) for name in metrics],
+        )
+
+    return [model_audit(place, model) for place, model in enumerate(models)]
+
+
+def _means(seeds: list[list[tuple[Scores, Scores]]]) -> tuple[Scores, Scores]:
+    """From each seed's and split's scores and spreads, as the leaderboard takes them."""
+    scores = mean([mean([own for own, _ in splits]) for splits in seeds])
+    return scores, mean([own for splits in seeds for _, own in splits])
 
 
 def _range(name: str, protocols: Sequence[Protocol], rescore: Rescore) -> Range:

@@ -21,6 +21,7 @@ _REPAIRS = [
     frozenset(kind for kind, is_repaired in zip(reversed(KINDS), choice, strict=True) if is_repaired)
     for choice in product((False, True), repeat=len(KINDS))
 ]
+_IS_REPAIRED = [np.array([kind in repair for kind in KINDS]) for repair in _REPAIRS]
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def _costs(model: ModelResult) -> list[Cost]:
             wrong = kinds != CORRECT
             stretches[:] += np.bincount(kinds[wrong], minlength=len(KINDS))
             frames[:] += np.bincount(kinds[wrong], overlay.length[wrong], len(KINDS))
-            yield from (_repaired(overlay, kinds, repair) for repair in _REPAIRS)
+            yield from _repaired(overlay, kinds)
 
     scores = scorer.score_splits(every_repair())
     # Every seed has the same splits, so this is the mean over splits and then over seeds.
@@ -83,9 +84,9 @@ def _costs(model: ModelResult) -> list[Cost]:
     return costs + [cost for cost in others if any(abs(lost) > TIE for lost in cost.lost.values())]
 
 
-def _repaired(overlay: Overlay, kinds: Ints, repair: Repair) -> Overlay:
-    is_repaired = np.array([kind in repair for kind in KINDS])[kinds]  # a correct piece is the same either way
-    return replace(overlay, predicted=np.where(is_repaired, overlay.truth, overlay.predicted))
+def _repaired(overlay: Overlay, kinds: Ints) -> Iterator[Overlay]:
+    """After each repair. A correct piece, whose kind is -1, is the same either way."""
+    return (overlay.with_predicted(np.where(own[kinds], overlay.truth, overlay.predicted)) for own in _IS_REPAIRED)
 
 
 def _shapley(after: dict[Repair, Scores], kind: str) -> Scores:

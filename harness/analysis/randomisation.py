@@ -15,6 +15,21 @@ from harness.scoring.selection import TIE
 SEED = 0
 _COINS_AT_ONCE = 1_000_000
 Coins = NDArray[np.uint8]  # (video, draw): 1 where the two models swap that video
+_FEW_VIDEOS = 12  # so few have fewer ways to be swapped than there are draws
+
+
+class Swaps(NamedTuple):
+    """One split's part of some draws. Where it has few videos, many draws are equal, and are scored once."""
+
+    coins: Coins
+    of_draw: Ints  # each draw's column of `coins`
+
+    @classmethod
+    def of(cls, coins: Coins) -> "Swaps":
+        if len(coins) > _FEW_VIDEOS:
+            return cls(np.ascontiguousarray(coins), np.arange(coins.shape[1]))
+        _, first, of_draw = np.unique(2 ** np.arange(len(coins)) @ coins, return_index=True, return_inverse=True)
+        return cls(np.ascontiguousarray(coins[:, first]), of_draw)
 
 
 class SeedCounts(NamedTuple):
@@ -49,11 +64,11 @@ def p_values(
     observed = {name: np.abs([own[name] for own in differences]) for name in scorer.metrics}
     milder = {name: np.zeros(len(rivals)) for name in scorer.metrics}
     layouts, base_counts = [seeds[0] for seeds in baseline], against_baseline(baseline, baseline)
-    for coins in _coins(layouts[0], videos, draws):
-        theirs = list(map(_swap_sums, base_counts, coins))
+    for swaps in _swaps(layouts[0], videos, draws):
+        theirs = list(map(_swap_sums, base_counts, swaps))
         for index, rival in enumerate(rivals):
-            ours = map(_swap_sums, rival, coins)
-            gaps = [_gap(scorer, *split, coins[0].shape[1]) for split in zip(layouts, ours, theirs, strict=True)]
+            ours = map(_swap_sums, rival, swaps)
+            gaps = [_gap(scorer, *split) for split in zip(layouts, ours, theirs, swaps, strict=True)]
             for name, gap in mean(gaps).items():
                 # A draw whose score is undefined counts as extreme, which can only raise p.
                 milder[name][index] += np.count_nonzero(np.abs(gap) < observed[name][index] - TIE)
@@ -61,7 +76,7 @@ def p_values(
     return {name: np.where(np.isnan(observed[name]), np.nan, own) for name, own in p.items()}
 
 
-def _coins(layout: SplitCounts, videos: Sequence[Ints], draws: int) -> Iterator[list[Coins]]:
+def _swaps(layout: SplitCounts, videos: Sequence[Ints], draws: int) -> Iterator[list[Swaps]]:
     """Some draws at a time, for each split. A video that is in several splits has its first one's coin in all.
 
     Published p-values must repeat, so what is taken from the generator, and in which order, is fixed for good.
@@ -75,15 +90,15 @@ def _coins(layout: SplitCounts, videos: Sequence[Ints], draws: int) -> Iterator[
             random.integers(0, size, (rows, size))  # unused, but a part of that order
         coins = np.concatenate([random.integers(0, 2, (rows, size), np.uint8).T for size in sizes])
         for part in layout.batches(rows):
-            yield [np.ascontiguousarray(coins[first_place[own], part]) for own in videos]
+            yield [Swaps.of(coins[first_place[own], part]) for own in videos]
 
 
-def _swap_sums(seeds: list[SeedCounts], coins: Coins) -> list[SwapSums]:
-    return [SwapSums(seed.total, weighted_sums(seed.over_baseline, coins)) for seed in seeds]
+def _swap_sums(seeds: list[SeedCounts], swaps: Swaps) -> list[SwapSums]:
+    return [SwapSums(seed.total, weighted_sums(seed.over_baseline, swaps.coins)) for seed in seeds]
 
 
 def _gap(
-    scorer: Scorer, layout: SplitCounts, rival: list[SwapSums], baseline: list[SwapSums], draws: int
+    scorer: Scorer, layout: SplitCounts, rival: list[SwapSums], baseline: list[SwapSums], swaps: Swaps
 ) -> ScoreArrays:
     """One split's difference in each draw, as a mean over all pairs of seeds."""
     gaps = []
@@ -91,4 +106,5 @@ def _gap(
         gained = list(map(np.subtract, theirs.swapped, ours.swapped))
         after = list(map(np.add, ours.total, gained)), list(map(np.subtract, theirs.total, gained))
         gaps.append(minus(*(scorer.finish(layout.named(sums)) for sums in after)))
-    return {name: gap if len(gap) == draws else gap.repeat(draws) for name, gap in mean(gaps).items()}
+    # A score that no swap can move has one value for all draws.
+    return {name: gap.take(swaps.of_draw, mode="clip") for name, gap in mean(gaps).items()}

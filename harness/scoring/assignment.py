@@ -4,7 +4,6 @@ A model's clusters are numbered on from the dataset's classes, in the order of t
 its number, and so is wrong everywhere.
 """
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -40,7 +39,7 @@ def assigned(overlay: Overlay, scored_frames: Overlay, protocol: Protocol, roles
             winners |= {number * width + cluster: label for cluster, label in pairs}
     keys, key_of_piece = np.unique(group[overlay.video] * width + overlay.predicted, return_inverse=True)
     labels = np.array([winners.get(key, key % width) for key in keys.tolist()], np.int64)
-    return replace(overlay, predicted=labels[key_of_piece])
+    return overlay.with_predicted(labels[key_of_piece])
 
 
 def _pairs(group: Overlay, ids: Ints, protocol: Protocol) -> list[tuple[int, int]]:

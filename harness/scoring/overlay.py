@@ -68,6 +68,9 @@ class Overlay:
         columns = self.video[keep], self.length[keep], self.truth[keep], self.predicted[keep]
         return Overlay(self.videos, *columns, self.activity, self.unthinned_frames)
 
+    def with_predicted(self, labels: Ints) -> "Overlay":
+        return Overlay(self.videos, self.video, self.length, self.truth, labels, self.activity, self.unthinned_frames)
+
     def compact(self) -> "Overlay":
         """In the smallest signed types that hold it, for keeping. Sums need it `widened`."""
         return self._with_types(lambda column: np.min_scalar_type(-int(column.max(initial=0)) - 1))

@@ -1,6 +1,6 @@
 """The one way from an overlay to counts, and from counts to scores."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import add
@@ -22,6 +22,7 @@ Tallies: TypeAlias = sums.Tallies
 Scores = dict[str, float]  # by the metric's name
 ScoreArrays = dict[str, Floats]  # the same for many videos or draws
 Value = TypeVar("Value", float, Floats)
+Item = TypeVar("Item")
 _PIECES_AT_ONCE = 20_000  # past this, joining overlays saves no time
 
 
@@ -104,7 +105,7 @@ class Scorer:
         if self.protocol.has_clusters:
             return [self.split_scores(self.count_scored(overlay)) for overlay in scored_frames]
         scores: list[Scores] = []
-        for overlays in _in_batches(scored_frames):
+        for overlays in in_batches(scored_frames, lambda overlay: len(overlay.length)):
             first_videos = np.cumsum([0, *(overlay.videos for overlay in overlays[:-1])])
             arrays = self.finish(summed_from(self.count_scored(Overlay.joined(overlays)), first_videos))
             rows = np.transpose(list(arrays.values())).tolist()
@@ -185,17 +186,19 @@ def average(values: Sequence[Value]) -> Value:
 
 def _average_of_present(values: Sequence[Value]) -> Value:
     """NaN only where all are."""
-    total, count = reduce(add, map(np.nan_to_num, values)), np.sum(~np.isnan(values), axis=0)
+    is_present = ~np.isnan(values)
+    total, count = reduce(add, np.where(is_present, values, 0.0)), is_present.sum(axis=0)
     averages: Value = np.where(count > 0, total / np.maximum(count, 1), np.nan)  # type: ignore[assignment]
     return averages if np.ndim(averages) else float(averages)  # type: ignore[return-value]
 
 
-def _in_batches(overlays: Iterable[Overlay]) -> Iterator[list[Overlay]]:
-    batch: list[Overlay] = []
+def in_batches(items: Iterable[Item], pieces_of: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """As many at a time as are worth counting together."""
+    batch: list[Item] = []
     pieces = 0
-    for overlay in overlays:
-        batch.append(overlay)
-        pieces += len(overlay.length)
+    for item in items:
+        batch.append(item)
+        pieces += pieces_of(item)
         if pieces >= _PIECES_AT_ONCE:
             yield batch
             batch, pieces = [], 0

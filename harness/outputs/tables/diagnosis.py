@@ -1,5 +1,6 @@
 """The diagnosis as a table, with each model's largest loss in plain words."""
 
+import math
 from dataclasses import replace
 
 from harness.analysis.diagnosis import Cost, Diagnosis
@@ -12,7 +13,7 @@ from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.mistakes import KINDS
 
 OTHER_LOSSES = {
-    "rest": "what even the truth loses, because under last_segment: short a last segment of one frame never matches",
+    "rest": "what even a perfect prediction loses, as when the protocol cuts a last segment of one frame to nothing",
     "surplus": "the effect of predicted frames past the truth's end, which are cut before the diagnosis",
 }
 _ENOUGH_SEGMENTS = 10
@@ -21,12 +22,17 @@ _ENOUGH_SEGMENTS = 10
 def diagnosis_table(diagnosis: Diagnosis, decimals: int, *, with_lengths: bool = False) -> Table:
     dataset, headline, footnotes = diagnosis.dataset, diagnosis.dataset.scorer.protocol.scores, Footnotes()
     every_cost = [cost for _, costs in diagnosis.costs for cost in costs]
-    largest = max(abs(lost) for cost in every_cost for lost in cost.lost.values()) or 1.0
+    largest = (
+        max((abs(lost) for cost in every_cost for lost in cost.lost.values() if not math.isnan(lost)), default=0) or 1.0
+    )
     lines = []
     for model, costs in diagnosis.costs:
         name = name_cell(dataset, model, footnotes)
         for cost in costs:
-            cells = [replace(score_cell(lost, decimals), bar=lost / largest) for lost in cost.lost.values()]
+            cells = [
+                replace(score_cell(lost, decimals), bar=0.0 if math.isnan(lost) else lost / largest)
+                for lost in cost.lost.values()
+            ]
             lines.append(Line([name, Cell(cost.kind), count_cell(cost.stretches), count_cell(cost.frames), *cells]))
         sizes = [count_cell(sum(cost.stretches for cost in costs)), count_cell(sum(cost.frames for cost in costs))]
         cells = [score_cell(sum(cost.lost[score] for cost in costs), decimals) for score in headline]
@@ -38,7 +44,10 @@ def diagnosis_table(diagnosis: Diagnosis, decimals: int, *, with_lengths: bool =
             findings.append(missed_lengths(dataset, model))
     present = {cost.kind for cost in every_cost}
     glossary = " ".join(f"{kind}: {text}." for kind, text in (KINDS | OTHER_LOSSES).items() if kind in present)
-    method = "Costs are Shapley values and add up to 100 minus the score. A small negative one is possible."
+    method = (
+        "A kind's cost is what repairing it gains, averaged over every order of repairs (its Shapley value). Costs add "
+        "up to 100 minus the score, and a small one can be negative. Runs are stretches of wrong frames."
+    )
     return Table(
         title=f"{dataset.title}: points lost to each kind of error",
         columns=columns("Model", "Kind", "Runs", "Frames", *map(dataset.scorer.title, headline)),
@@ -55,7 +64,7 @@ def _largest_cost(model: ModelResult, costs: list[Cost], decimals: int) -> str:
         return f"{model.title} has no wrong frame."
     scorer = model.scorer
     worst = max((cost for cost in costs if cost.kind in KINDS), key=lambda cost: scorer.merit(cost.lost))
-    most = max(worst.lost, key=lambda name: worst.lost[name])
+    most = max(worst.lost, key=lambda name: (not math.isnan(worst.lost[name]), worst.lost[name]))
     return (
         f"{model.title} loses most to {worst.kind} errors ({KINDS[worst.kind]}): "
         f"{fixed(scorer.merit(worst.lost), decimals)} points a score on average, "

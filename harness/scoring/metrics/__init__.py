@@ -17,7 +17,8 @@ _TOLERANCE = r"0|[1-9][0-9]{0,8}|(?:100|[1-9]?[0-9](?:\.[0-9]{0,2}[1-9])?)pct"
 
 def metric(name: str, protocol: Protocol) -> Metric:
     """The metric of this name; KeyError if the protocol's family has none."""
-    return family_metrics(protocol).get(name) or METRICS.get(name) or _with_parameters(name) or METRICS[name]
+    own = None if protocol.family == "supervised" else family_metrics(protocol).get(name)
+    return own or METRICS.get(name) or _with_parameters(name) or METRICS[name]
 
 
 def group_of(name: str) -> str | None:
