@@ -61,7 +61,8 @@ def fit_truth(truth: Decoded, timing: Timing, source: Source, labels: Labels, wa
         return truth
     if source.extent and truth.annotated:
         frames -= truth.annotated.start
-    if region and truth.annotated and not max(region.start, truth.annotated.start) < min(frames, truth.annotated.stop):
+    rows = truth.annotated if truth.last_change is None else None
+    if region and rows and not max(region.start, rows.start) < min(region.stop, rows.stop):
         warn("region", "none of its rows lies between its `start` and `end` in `video_info`. Are they in one unit?")
     truth = _at_length(truth, frames, source, labels, warn, is_region=region is not None)
     if region is None:

@@ -47,6 +47,8 @@ class LengthCheck:
             return
         if misfits := [each for each in self.lengths if not each.was_fitted]:
             after, remedy = f" after `stride: {model.stride}`" if model.stride > 1 else "", filled._remedy()
+            if log.warnings.counts[log.scope, "versions"]:
+                remedy = "It seems to hold several versions of the video: choose one with `where`."
             for each in misfits:
                 text = f"{each.predicted:,} frames{after}, but the truth has {each.true:,}. {remedy}"
                 log.error(each.place, text, "length")

@@ -151,7 +151,10 @@ class _SplitReader:
                     written = with_stride(written, source.stride)
                     self.decoded[place] = fit_truth(written, timing, source, self.context.labels, warn)
             except BadFile as fault:
-                self.log.bad_file(files.file(video) if fault.line else place, fault)
+                if empty is not None and fault.kind == "video_info" and _has_no_interval(video, files):
+                    empty.append(video)
+                else:
+                    self.log.bad_file(files.file(video) if fault.line else place, fault)
                 continue
             found[video] = truth = self.decoded[place]
             if self.info or truth.annotated:
@@ -161,6 +164,13 @@ class _SplitReader:
                 )
         segments = Batch.of([truth.segments for truth in found.values()])
         return Split(name, tuple(found), tuple(map(files.file, found)), segments, timings)
+
+
+def _has_no_interval(video: str, files: LabelFiles) -> bool:
+    try:
+        return (decoded := files.decode(video, Timing(fps=1))) is not None and not decoded.segments.frames
+    except BadFile:
+        return False
 
 
 def _frames_by_video(splits: Iterable[Split]) -> dict[str, int]:
