@@ -14,7 +14,7 @@ from harness.config.protocol import DEFAULT, bundled_protocol
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles
 from harness.scoring.scorer import Scorer, Scores, Tallies, mean, minus
-from harness.scoring.segments import Batch, Segments, from_runs
+from harness.scoring.segments import Batch, Ints, Segments, from_runs
 
 CLASSES = 10
 LEAST, MOST = 93, 98  # percent
@@ -53,41 +53,42 @@ FURTHER_DESIGNS = {
 VIDEOS = {"alike": Videos(0, 0, 0), "varied": Videos(0.7, 0.5, 0.4)}
 
 
-def _truth(videos: Videos, random: np.random.Generator) -> Segments:
+def truth(videos: Videos, random: np.random.Generator) -> Segments:
     stretch = np.exp(random.normal(0, videos.length / np.sqrt(2), 2))  # in the segments' number, and their length
     segments = 2 + round(6 * stretch[0])
     labels = np.cumsum(random.integers(1, CLASSES, segments)) % CLASSES
     return Segments(labels, np.cumsum(5 + random.poisson(40 * stretch[1], segments)))
 
 
-def _prediction(truth: Segments, wrong: float, random: np.random.Generator) -> Segments:
+def prediction(true: Segments, wrong: float, random: np.random.Generator) -> Segments:
     """With shifted boundaries, and about this share of the halves of segments mislabelled."""
-    lengths = np.diff(truth.ends, prepend=0)
-    ends = np.stack([truth.ends - lengths // 2, truth.ends + random.integers(-1, 2, len(lengths))], axis=1).ravel()
-    ends[-1] = truth.ends[-1]
+    lengths = np.diff(true.ends, prepend=0)
+    ends = np.stack([true.ends - lengths // 2, true.ends + random.integers(-1, 2, len(lengths))], axis=1).ravel()
+    ends[-1] = true.ends[-1]
     is_wrong = random.random(len(ends)) < wrong
-    return from_runs(np.where(is_wrong, random.integers(0, CLASSES, len(ends)), truth.labels.repeat(2)), ends)
+    return from_runs(np.where(is_wrong, random.integers(0, CLASSES, len(ends)), true.labels.repeat(2)), ends)
 
 
-def _part(counts: Tallies, videos: slice) -> Tallies:
+def counts_of_videos(counts: Tallies, videos: slice | Ints) -> Tallies:
     return {tally: {name: own[name][videos] for name in own} for tally, own in counts.items()}
 
 
 def _trial(design: Design, videos: Videos, lead: float, random: np.random.Generator) -> tuple[Scores, Scores]:
     """The differences between two models, and their margins. The first makes `lead` times fewer mistakes."""
-    truths = [_truth(videos, random) for _ in range(sum(design.splits))]
+    truths = [truth(videos, random) for _ in range(sum(design.splits))]
     of_split = np.repeat(videos.split_difficulty * (-1) ** np.arange(len(design.splits)), design.splits)
     difficulty = 0.2 * np.exp(random.normal(of_split, videos.difficulty))
     splits = [slice(*ends) for ends in pairwise(accumulate(design.splits, initial=0))]
 
     def seed(skill: float) -> Tallies:
-        guesses = [_prediction(truth, wrong / skill, random) for truth, wrong in zip(truths, difficulty, strict=True)]
+        guesses = [prediction(true, wrong / skill, random) for true, wrong in zip(truths, difficulty, strict=True)]
         return SCORER.count(Overlay.of(Batch.of(truths), Batch.of(guesses)))
 
     def model(skill: float) -> list[Jackknife]:
         seeds = [seed(skill) for _ in range(design.seeds)]
         return [
-            jackknife(SCORER, [_part(counts, split) for counts in seeds], split.stop - split.start) for split in splits
+            jackknife(SCORER, [counts_of_videos(counts, split) for counts in seeds], split.stop - split.start)
+            for split in splits
         ]
 
     ours, theirs = model(lead), model(1)

@@ -82,7 +82,8 @@ def _swaps(layout: SplitCounts, videos: Sequence[Ints], draws: int) -> Iterator[
     Published p-values must repeat, so what is taken from the generator, and in which order, is fixed for good.
     """
     random, sizes = np.random.default_rng(SEED), list(map(len, videos))
-    _, first_place = np.unique(np.concatenate(videos), return_index=True)
+    _, first_place, video = np.unique(np.concatenate(videos), return_index=True, return_inverse=True)
+    places = np.split(first_place[video], np.cumsum(sizes)[:-1])
     step = max(1, _COINS_AT_ONCE // max(sum(sizes), layout.width * len(sizes) // 10))
     for first in range(0, draws, step):
         rows = min(step, draws - first)
@@ -90,7 +91,7 @@ def _swaps(layout: SplitCounts, videos: Sequence[Ints], draws: int) -> Iterator[
             random.integers(0, size, (rows, size))  # unused, but a part of that order
         coins = np.concatenate([random.integers(0, 2, (rows, size), np.uint8).T for size in sizes])
         for part in layout.batches(rows):
-            yield [Swaps.of(coins[first_place[own], part]) for own in videos]
+            yield [Swaps.of(coins[own, part]) for own in places]
 
 
 def _swap_sums(seeds: list[SeedCounts], swaps: Swaps) -> list[SwapSums]:

@@ -8,7 +8,7 @@ from harness.scoring.segments import Ints
 
 
 def numbered_videos(splits: Sequence[Sequence[str]]) -> list[Ints]:
-    """For each split, its videos' numbers. They rise in the order of first appearance, and a repeat keeps its own."""
+    """For each split, its videos' numbers. A video has the same number in every split."""
     numbers: dict[str, int] = {}
     return [np.array([numbers.setdefault(video, len(numbers)) for video in split], np.int64) for split in splits]
 

@@ -122,5 +122,6 @@ def _interval(difference: float, margin: float, p: float) -> tuple[float, float]
     # A few videos can show one difference by chance, and that is no certainty.
     if math.isnan(difference + margin) or (margin < TIE < abs(difference) and p >= LEVEL):
         return math.nan, math.nan
+    margin = margin if margin > TIE else 0.0  # a smaller one is rounding
     widest = max(100.0, abs(difference))
     return max(difference - margin, -widest), min(difference + margin, widest)
