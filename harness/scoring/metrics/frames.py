@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from harness.scoring.matching import Matching
 from harness.scoring.metrics.base import Counts, Metric, Tally, percent
 from harness.scoring.overlay import SURPLUS, is_among
@@ -13,7 +15,7 @@ def _accuracy(title: str, prefix: str, left_out: Callable[[Matching], tuple[int,
 
     def count(matching: Matching) -> Counts:
         overlay = matching.overlay
-        lengths = overlay.length * ~is_among(overlay.truth, (SURPLUS, *left_out(matching)))
+        lengths = np.where(is_among(overlay.truth, (SURPLUS, *left_out(matching))), 0, overlay.length)
         return {frames: overlay.per_video(lengths), correct: overlay.per_video(lengths * overlay.correct)}
 
     tally = Tally(frames, count, columns=(frames, correct))
