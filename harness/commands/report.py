@@ -5,6 +5,7 @@ from harness.analysis.diagnosis import diagnose
 from harness.analysis.scope import NOTHING_TO_COMPARE, no_diagnosis
 from harness.analysis.significance import compare
 from harness.commands.invocation import Invocation
+from harness.config.benchmark import Benchmark, Request
 from harness.config.protocol import bundled_protocols
 from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.tables.audit import audit_tables
@@ -38,6 +39,18 @@ def report(call: Invocation, given_baseline: str | None) -> str:
             "diagnosis": [undiagnosed] if undiagnosed else [],
         },
     )
-    html = page.render(results, contents, PlotCommand(call.request, benchmark), decimals)
+    html = page.render(results, contents, _plot_command(call.request, benchmark), decimals)
     call.write("report", benchmark.output, {"report.html": html}, results)
     return str(benchmark.output / "report.html")
+
+
+def _plot_command(request: Request, benchmark: Benchmark) -> PlotCommand:
+    added = {row for name, _ in request.models for row in benchmark.variants.get(name, [name])}
+    return PlotCommand(
+        benchmark=request.benchmark if isinstance(request.benchmark, str) else None,
+        flags={"root": request.root, "data": request.data, "protocol": request.protocol, "output": request.output},
+        datasets=[dataset for dataset in request.datasets if isinstance(dataset, str)],
+        splits=request.splits,
+        added_paths={entry.name: entry.model.path for entry in benchmark.entries if entry.name in added},
+        has_several_datasets=len(benchmark.datasets) > 1,
+    )

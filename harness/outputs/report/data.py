@@ -63,8 +63,8 @@ class DatasetData:
             "models": [self._summary(model) | {"videoSet": video_sets[model.videos]} for model in dataset.models],
             "plot": {
                 "start": self._plot.start(dataset.name),
-                "splits": self._plot.splits(),
-                "onlySplit": {name: self._plot.splits(name) for name in dataset.splits},
+                "splits": self._plot.split_flags(),
+                "onlySplit": {name: self._plot.split_flags(name) for name in dataset.splits},
             },
         }
 
@@ -86,7 +86,7 @@ class DatasetData:
                     truths.update(zip(numbers, packed_truths(Track(model, split), self._class_numbers), strict=True))
         return [
             {"name": name, "split": split, "truth": truths[number]}
-            | {"fps": self._dataset.fps_of(name), "flag": self._plot.video(name)}
+            | {"fps": self._dataset.fps_of(name), "flag": self._plot.video_flag(name)}
             for (split, name), number in self._video_numbers.items()
         ]
 
@@ -100,7 +100,7 @@ class DatasetData:
             "splits": model.split_names,
             "seeds": len(model.seeds),
             "isSweep": any(seed.epochs for seed in model.seeds),
-            "flag": self._plot.model(model.name),
+            "flag": self._plot.model_flag(model.name),
         }
 
     def _seed(self, model: ModelResult, seed: SeedResult) -> Json:

@@ -11,6 +11,7 @@ import msgspec
 
 from harness.outputs.report.data import DatasetData, settings
 from harness.outputs.report.plot_command import PlotCommand
+from harness.outputs.report.rows import html_rows
 from harness.outputs.table import Table
 from harness.results.dataframes import Results
 from harness.version import __version__
@@ -39,7 +40,7 @@ def render(results: Results, contents: Contents, plot: PlotCommand, decimals: in
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"script_json": _script_json, "with_code": _with_code}
+    environment.filters |= {"html_rows": html_rows, "script_json": _script_json, "with_code": _with_code}
     return environment.get_template("report.html").generate(
         contents=contents,
         warnings=results.warnings,
