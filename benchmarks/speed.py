@@ -124,7 +124,8 @@ class Bench:
         return reading.findings(self.scratch)
 
     def scale(self) -> Iterator[Finding]:
-        return scale.findings(self.scratch)
+        yield from scale.on_breakfast(self.data, self.models[:10], self.scratch)
+        yield from scale.findings(self.scratch)
 
     def report(self) -> Iterator[Finding]:
         return report.findings(self.data, self.scratch)
