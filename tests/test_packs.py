@@ -63,7 +63,7 @@ def test_every_command_gives_the_folders_figures_and_marks(cli):
     from_packs(models)
     assert outputs(cli, "packs", "bench.yaml") == expected
     cli("report", "bench.yaml")
-    assert "by seed; protocol mstcn)" in " ".join(cli("run", "bench.yaml", "--protocol", "tasl").out.split())
+    assert "with seed 1; protocol mstcn)" in " ".join(cli("run", "bench.yaml", "--protocol", "tasl").out.split())
     before = snapshot("made")
     cli("pack", "bench.yaml", "--protocol", "bcn", "--output", "made")
     assert snapshot("made") == before

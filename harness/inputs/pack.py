@@ -86,34 +86,38 @@ def foreign_class(packed: PackedDataset, truth: Truth) -> str | None:
     return next((name for name in packed.classes if name not in fillers and not labels.knows(name)), None)
 
 
-def pack_predictions(
-    own: PackedSplit, packed: PackedDataset, name: str, truth: Truth, given: ModelInput, file: str, log: Log
-) -> Predictions | None:
-    """Those of the split `name`. Raises BadFile for a fault of the pack, and gives None after any other problem."""
-    split, place = truth.splits[name], f"split {name} of {truth.dataset.name}"
-    if own.truth != truth.digests[name]:
-        digests = f"its digest is {quoted(own.truth)}, and that of these labels {truth.digests[name]}"
-        remedy = "Score it on its author's copy of the labels and the split's videos, or pack the model again."
-        raise BadFile("truth", f"was made on another truth for {place}: {digests}. {remedy}")
-    if not given.has_clusters and (foreign := foreign_class(packed, truth)):
-        text = f"has the class {quoted(foreign)}, which {truth.dataset.name} lacks."
-        raise BadFile("label", f"{text} Score it with the dataset file that it was made with, and its `merge`.")
-    if own.views is not None:
-        split = _with_views(split, own.views, place)
-    predicted = Batch(*(np.array(values, np.int64) for values in (own.labels, own.ends, own.sizes)))
-    _check(predicted, own, len(packed.classes), split.segments, place)
+class PackReader:
+    """One dataset of a pack, read on one truth. Raises BadFile for a fault of the pack."""
 
-    labels = _open_labels(() if given.has_clusters else truth.classes)
-    used = np.bincount(predicted.labels).nonzero()[0]
-    numbers = np.zeros(len(packed.classes), np.int64)
-    numbers[used] = known = [labels.of_name(packed.classes[at]) for at in used.tolist()]
-    twice = [name for name, count in Counter(packed.classes).items() if count > 1]
-    if twice := twice or [labels.classes[number] for number, count in Counter(known).items() if count > 1]:
-        raise damaged(f"it names the class {quoted(twice[0])} twice")
-    predicted = replace(predicted, labels=numbers[predicted.labels])
-    adjustments = [Adjustment(each.kind, each.frames, each.setting, each.videos) for each in own.adjustments]
-    has_views = own.views is not None
-    return postprocess_and_check(predicted, labels.classes, adjustments, split, given, file, log, has_views=has_views)
+    def __init__(self, packed: PackedDataset, truth: Truth, given: ModelInput, file: str) -> None:
+        self.truth, self.given, self._file = truth, given, file
+        self._foreign = None if given.has_clusters else foreign_class(packed, truth)
+        labels = _open_labels(() if given.has_clusters else truth.classes)
+        numbers = [labels.of_name(name) for name in packed.classes]
+        if twice := [labels.classes[number] for number, count in Counter(numbers).items() if count > 1]:
+            raise damaged(f"it names the class {quoted(twice[0])} twice")
+        self._numbers, self._names = np.array(numbers, np.int64), labels.classes
+
+    def predictions(self, packed: PackedSplit, split: Split, log: Log) -> Predictions | None:
+        """None after a problem that `log` has been told of."""
+        dataset, digest = self.truth.dataset.name, self.truth.digests[split.name]
+        place = f"split {split.name} of {dataset}"
+        if packed.truth != digest:
+            digests = f"its digest is {quoted(packed.truth)}, and that of these labels {digest}"
+            remedy = "Score it on its author's copy of the labels and the split's videos, or pack the model again."
+            raise BadFile("truth", f"was made on another truth for {place}: {digests}. {remedy}")
+        if self._foreign:
+            text = f"has the class {quoted(self._foreign)}, which {dataset} lacks."
+            raise BadFile("label", f"{text} Score it with the dataset file that it was made with, and its `merge`.")
+        if packed.views is not None:
+            split = _with_views(split, packed.views, place)
+        predicted = Batch(*(np.fromiter(own, np.int64, len(own)) for own in (packed.labels, packed.ends, packed.sizes)))
+        _check(predicted, packed, len(self._numbers), split.segments, place)
+        predicted = replace(predicted, labels=self._numbers[predicted.labels])
+        adjustments = [Adjustment(each.kind, each.frames, each.setting, each.videos) for each in packed.adjustments]
+        return postprocess_and_check(
+            predicted, self._names, adjustments, split, self.given, self._file, log, has_views=packed.views is not None
+        )
 
 
 def _open_labels(classes: Sequence[str]) -> Labels:

@@ -97,7 +97,7 @@ def _mirrored(runs: Batch, shift: int) -> Batch:
     frames = runs.frames[video]
     ends = np.append(runs.ends, 2 * runs.frames[runs.video] - runs.ends + runs.lengths)
     ends = (ends - shift - 1) % (2 * frames) + 1
-    order = np.lexsort((ends, video))
+    order = np.argsort(2 * np.cumsum(runs.frames)[video] - 2 * frames + ends, kind="stable")
     return _joined(video[order], [np.tile(runs.labels, 2)[order]], [np.minimum(ends, frames)[order]])
 
 

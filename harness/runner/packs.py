@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.config.model import COMMON_KEYS, Entry, Model
 from harness.config.source import PLACEHOLDER, fill
 from harness.inputs.dataset.truth import Truth
-from harness.inputs.pack import check_seeds, damaged, foreign_class, is_pack_file, pack_predictions, read_pack
+from harness.inputs.pack import PackReader, check_seeds, damaged, foreign_class, is_pack_file, read_pack
 from harness.inputs.predictions import ModelInput
 from harness.problems import BadFile, Log, listed, quoted
 from harness.results.citation import Citation
@@ -55,8 +55,8 @@ class PackScorer:
             check_seeds(packed)
             if truth.failed:
                 return None
-            given = ModelInput.of(entry, truth, has_clusters=pack.clusters)
-            seeds = [self._seed(seed, splits, packed, given, truth, scorer) for seed in packed.seeds]
+            reader = PackReader(packed, truth, ModelInput.of(entry, truth, has_clusters=pack.clusters), str(file))
+            seeds = [self._seed(seed, splits, reader, scorer, log) for seed in packed.seeds]
             if len({tuple(split.videos for split in seed.splits) for seed in seeds}) > 1 and not log.failed:
                 raise damaged("its seeds have different views")
         except BadFile as fault:
@@ -83,20 +83,17 @@ class PackScorer:
                 log, text = self._log.about(f'model "{name}"'), f"holds none of these datasets and splits, only {held}."
                 (log.error if is_fatal else log.warn)(str(file), f"{text} Name one of those, or leave the model out.")
 
-    def _seed(
-        self, seed: PackedSeed, names: list[str], packed: PackedDataset, given: ModelInput, truth: Truth, scorer: Scorer
-    ) -> SeedResult:
-        splits, entry = [], given.entry
-        log = self._log.about(entry.scope)
+    def _seed(self, seed: PackedSeed, names: list[str], reader: PackReader, scorer: Scorer, log: Log) -> SeedResult:
+        splits = []
         for name in names:
-            own, part = seed.splits[name], Part(truth.splits[name], keeps_overlay=self._keep_overlays)
-            predictions = pack_predictions(own, packed, name, truth, given, str(_file(entry)), log)
-            result, _, doubt = scored_part(predictions, part, given, scorer, own.epoch, log)
+            packed, part = seed.splits[name], Part(reader.truth.splits[name], keeps_overlay=self._keep_overlays)
+            predictions = reader.predictions(packed, part.truth, log)
+            result, _, doubt = scored_part(predictions, part, reader.given, scorer, packed.epoch, log)
             splits += [result] if result else []
             if doubt:
                 log.warn(f"split {name}", doubt, "order")
         # The gain is a mean over all splits, of the labels as they were packed.
-        if not seed.gain or len(names) < len(seed.splits) or entry.model.postprocess:
+        if not seed.gain or len(names) < len(seed.splits) or reader.given.entry.model.postprocess:
             return SeedResult(seed.seed, splits)
         gain = {name: math.nan if gain is None else gain for name, gain in seed.gain.items()}
         return SeedResult(seed.seed, splits, gain=gain)
