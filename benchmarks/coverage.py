@@ -70,7 +70,7 @@ def prediction(true: Segments, wrong: float, random: np.random.Generator) -> Seg
 
 
 def counts_of_videos(counts: Tallies, videos: slice | Ints) -> Tallies:
-    return {tally: {name: own[name][videos] for name in own} for tally, own in counts.items()}
+    return {tally: {name: np.asarray(own[name])[videos] for name in own} for tally, own in counts.items()}
 
 
 def _trial(design: Design, videos: Videos, lead: float, random: np.random.Generator) -> tuple[Scores, Scores]:
