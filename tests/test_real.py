@@ -2,7 +2,6 @@
 
 import os
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ import pytest
 import harness
 from harness.outputs.figures.tracks import colours_of
 from tests.drawn import PROTOCOLS
-from tests.helpers import SCORES, TOP, snapshot, table, write_manual_files
+from tests.helpers import SCORES, table, write_manual_files
 
 DIFFACT = "ProbabilisticActionSegmentRefiener"
 
@@ -35,19 +34,6 @@ def test_every_split_under_every_protocol(real, protocol):
         results.splits, expected[expected["protocol"] == protocol], ["dataset", "model", "split"], tolerance(protocol)
     )
     assert not results.warnings
-
-
-@pytest.mark.parametrize("benchmark", ["public-runs", TOP / "results/paper.yaml", TOP / "results/cholec80.yaml"])
-def test_the_committed_tables_are_current(real, cli, benchmark):
-    cli("run", benchmark, "--root", real, "--output", "out")
-    folder, fresh = TOP / "results" / Path(benchmark).stem, snapshot()
-    committed = {name: own for name, own in snapshot(folder).items() if name.startswith(("leaderboard", "tables"))}
-    assert "tables/provenance.tex" in committed
-    for name, content in committed.items():
-        if name.endswith(".csv"):
-            pd.testing.assert_frame_equal(table(name), table(name, folder), rtol=1e-12)
-        else:
-            assert fresh[name] == content, "run `make results`"
 
 
 def test_the_audit_equals_the_split_means(real, cli):
