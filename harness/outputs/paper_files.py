@@ -7,7 +7,7 @@ from harness.outputs.fitting.scores import fitted_scores, with_digits_in_line
 from harness.outputs.numbers import numbers_file
 from harness.outputs.tables.paper import Style, paper_table, rows_that_look_alike, whole_leaderboard
 from harness.outputs.tables.paper_rows import TableRows, paper_columns, select
-from harness.outputs.tables.paper_tests import with_tests
+from harness.outputs.tables.paper_significance import with_tests
 from harness.outputs.tables.provenance import in_three_columns, provenance_table
 from harness.outputs.writers import latex, markdown
 from harness.outputs.writers.data_files import csv

@@ -142,4 +142,5 @@ def _block(table: Table, block: Sequence[int]) -> Table:
 
 
 def _has_scores(line: Line) -> bool:
-    return any(cell.value is not None and cell.text != NO_VALUE for cell in line.cells)
+    """Where a table has neither names nor tags, a dash may carry its row's marks."""
+    return any(cell.value is not None and (cell.text != NO_VALUE or cell.marks) for cell in line.cells)

@@ -115,36 +115,37 @@ def _is_word(tag: str) -> bool:
 
 def _lines(shown: TableRows, style: Style) -> dict[tuple[int, str | None], Line]:
     """Each row's line for each split, by the row's identity: a model and a published method may share a name."""
-    spec = shown.spec
-    rivalries = list(shown.groups.values()) if shown.ranks_within_groups else [shown.rows]
-    tags = [_tag_cells(tag, shown) for tag in spec.tags]
+    tags = [_tag_cells(tag, shown) for tag in shown.spec.tags]
     lines: dict[tuple[int, str | None], Line] = {}
-    named = set()
-    for rivals in rivalries:
+    for row in shown.rows:
+        front = [] if "names" in shown.spec.hide else [row_name(row, style)]
+        front += [column[id(row)] for column in tags]
+        lines |= {(id(row), split): line for split, line in _lines_of(row, front, shown, style.decimals).items()}
+    for rivals in shown.groups.values() if shown.ranks_within_groups else [shown.rows]:
         for split in shown.splits:
-            rows = [row for row in rivals if split is None or any(split in each.split_names for each in row.models)]
-            own = []
-            for row in rows:
-                cells = [] if "names" in spec.hide else [row_name(row, style)]
-                cells += [column[id(row)] for column in tags]
-                is_first = id(row) not in named
-                named.add(id(row))
-                # Without a name or a tag, the marks belong on the mean: it is the mean that lacks splits.
-                has_marks = is_first if cells else split is None
-                cells = cells if is_first else [Cell("") for _ in cells]
-                if spec.by == "split":
-                    cells.append(Cell("Mean" if split is None else split))
-                cells += [cell for each in shown.datasets for cell in _scores(row, each, split, shown, style.decimals)]
-                if has_marks:
-                    cells[0] = replace(cells[0], marks=(*cells[0].marks, *marks_of(row, shown.datasets, spec.hide)))
-                is_total = spec.by == "split" and split is None and bool(row.models)
-                own.append(
-                    Line(cells, is_total=is_total, is_shaded=row.name in spec.highlight, continues_row=not is_first)
-                )
-            ranked = emphasised(own)
-            if spec.by == "split" and len(own) == 2:  # every other line would be underlined
+            keys = [(id(row), split) for row in rivals if (id(row), split) in lines]
+            ranked = emphasised([lines[key] for key in keys])
+            if shown.spec.by == "split" and len(ranked) == 2:  # every other line would be underlined
                 ranked = [replace(line, cells=[_not_second(cell) for cell in line.cells]) for line in ranked]
-            lines |= {(id(row), split): line for row, line in zip(rows, ranked, strict=True)}
+            lines |= zip(keys, ranked, strict=True)
+    return lines
+
+
+def _lines_of(row: PaperRow, front: list[Cell], shown: TableRows, decimals: int) -> dict[str | None, Line]:
+    """By split. `front` holds the row's name and tags, which only its first line shows."""
+    spec, lines = shown.spec, {}
+    splits = [split for split in shown.splits if split is None or any(split in own.split_names for own in row.models)]
+    marked = splits[0] if front else None  # without a name or a tag, the marks go on the mean
+    for split in splits:
+        is_first = split == splits[0]
+        cells = [cell if is_first else Cell("") for cell in front]
+        if spec.by == "split":
+            cells.append(Cell("Mean" if split is None else split))
+        cells += [cell for dataset in shown.datasets for cell in _scores(row, dataset, split, shown, decimals)]
+        if split == marked:
+            cells[0] = replace(cells[0], marks=(*cells[0].marks, *marks_of(row, shown.datasets, spec.hide)))
+        is_total = split is None and not is_first
+        lines[split] = Line(cells, is_total, is_shaded=row.name in spec.highlight, continues_row=not is_first)
     return lines
 
 
