@@ -25,17 +25,19 @@ class Kind:
     keys: tuple[str, ...] = ()  # beside COMMON_KEYS
     columns: tuple[str, ...] = ()  # what `metrics` may name in place of scores; the first is the default
     needs_labels: bool = True  # so it cannot show a published row
+    has_looks: bool = False  # it tells rows apart by their colours, markers and hatching
 
 
 KINDS = {
     "timeline": Kind(("video", "split", "title", "scores", "legend")),
-    "curve": Kind(("x", "x_title", "log", "metrics"), needs_labels=False),
+    "curve": Kind(("x", "x_title", "log", "metrics"), needs_labels=False, has_looks=True),
     "classes": Kind(
         ("metrics",),
         ("frame_recall", "segment_precision", "segment_recall", "segment_f1", "taken_for_percent", *COUNTS),
+        has_looks=True,
     ),
     "confusion": Kind(),
-    "lengths": Kind(("metrics",), ("segment_recall", "frame_recall", *COUNTS)),
+    "lengths": Kind(("metrics",), ("segment_recall", "frame_recall", *COUNTS), has_looks=True),
     "errors": Kind(("metrics",)),
 }
 

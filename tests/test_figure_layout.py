@@ -102,7 +102,7 @@ def test_a_points_name_covers_no_marker(datasets):
 @pytest.mark.parametrize(
     ("scale", "preferred", "labels"),
     [
-        (Scale(5e-6, 2, is_log=True), (), "1e-5 1e-4 1e-3 1e-2 1e-1 1"),
+        (Scale(5e-6, 2, is_log=True), (), "1e-5 1e-4 1e-3 0.01 0.1 1"),
         (Scale(0.03, 2, is_log=True), (0.05, 0.15, 1), "0.05 0.15 1"),
         (Scale(0.03, 2, is_log=True), (0.05, 0.051, 1), "0.05 0.1 0.2 0.5 1 2"),
         (Scale(3e5, 3e7, is_log=True, units={"M"}), (), "0.5M 1M 2M 5M 10M 20M"),

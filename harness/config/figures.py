@@ -45,6 +45,7 @@ def read_figure(section: Section, datasets: Collection[str] | None, protocol: Pr
 
 def look_order(figures: Collection[FigureSpec], models: Collection[str]) -> tuple[str, ...]:
     """The first looks differ most, so they go to the models that figures show. No flag changes this order."""
+    figures = [spec for spec in figures if KINDS[spec.kind].has_looks]
     named = [name for spec in figures for name in spec.row_names]
     unnamed = models if any(not spec.rows for spec in figures) else ()
     return tuple(dict.fromkeys([*(name for name in models if name in named), *unnamed, *named]))

@@ -30,6 +30,7 @@ from harness.results.tree import DatasetResult
 _HEIGHT, _LOWEST = 80.0, 38.0  # of a panel
 _NARROWEST_PANEL = 95.0
 _THINNEST_BAR, _THICKEST_BAR, _BARS_SHARE = 3.0, 17.0, 0.8
+_HAIRLINE = 0.75  # where no group may be cut, bars get thinner, down to this
 _LONGEST_NAME, _BETWEEN_NAMES = 110.0, 3.0
 _NO_VALUE = "\N{MULTIPLICATION SIGN}"
 
@@ -65,8 +66,9 @@ def draw_bar_charts(canvas: Canvas, subject: Subject, charts: Sequence[BarChart]
     counts = [len(chart.groups) for chart in charts]
     if may_cut:
         counts = [min(len(chart.groups), int(grid.width / chart.least_pitch)) for chart in charts]
-    if not all(count and grid.width / count >= line_height(CLASS_SIZE) for count in counts):
-        raise NoRoom
+    for chart, count in zip(charts, counts, strict=True):
+        if not count or grid.width / count < max(line_height(CLASS_SIZE), len(chart.values) * _HAIRLINE):
+            raise NoRoom
 
     lacks_values = False
     for line in grid.lines(len(charts)):
@@ -81,8 +83,8 @@ def draw_bar_charts(canvas: Canvas, subject: Subject, charts: Sequence[BarChart]
         for index, panel in zip(
             line, grid.add_line([charts[index].title for index in line], height, below), strict=True
         ):
-            lacks_values |= _draw_bars(panel, subject, charts[index], counts[index], axes[index].scale)
             axes[index].draw(panel, grid.left)
+            lacks_values |= _draw_bars(panel, subject, charts[index], counts[index], axes[index].scale)
             set_x_names(panel, names[index][0], upright=names[index][1])
             set_x_title(panel, x_titles[index], depth)
     rows = [row for row in subject.rows if any(row in chart.values for chart in charts)]
@@ -152,7 +154,8 @@ def _write_values(panel: Panel, chart: BarChart, count: int, thickness: float) -
         for group, value in enumerate(own[:count])
         if not math.isnan(value)
     }
-    if any(width_of(text, SMALLEST_SIZE) + 0.5 > thickness * panel.width / count for text in shown.values()):
+    if any(width_of(text, SMALLEST_SIZE) + 1.5 > thickness * panel.width / count for text in shown.values()):
         return
+    panel.axes.grid(False)  # its lines would strike through the numbers
     for place, text in shown.items():
         write_value(panel, text, place, "above")

@@ -6,7 +6,7 @@ from typing import Any
 from harness.outputs.figures.colours import ink
 
 # Dark and light take turns, and the hues stay apart for readers who confuse red with green, or blue with yellow.
-_COLOURS = ("#1b4a86", "#ec9a1e", "#c2412d", "#86cdf0", "#1c1c1c", "#1fa088", "#7d4bb5", "#d9a6b8")
+_COLOURS = ("#1b4a86", "#ec9a1e", "#c2412d", "#86cdf0", "#1fa088", "#7d4bb5", "#1c1c1c", "#d9a6b8")
 # These lists' lengths share no factor, so rows past their ends get new combinations.
 _MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "p", "*", "d", "h")
 _DASHES = ((), (4, 1.5), (1, 1.2), (4.5, 1.2, 1, 1.2), (7, 1.8), (3.5, 1.2, 1, 1.2, 1, 1.2), (2, 2.2))

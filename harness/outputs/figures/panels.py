@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from harness.outputs.figures.canvas import GAP, MARGIN, Canvas, NoRoom, Panel
 from harness.outputs.figures.lettering import (
@@ -24,7 +24,7 @@ TO_LABELS = _TICK + _AFTER_TICK  # from an axis to its ticks' labels
 NUMBERS_BELOW = TO_LABELS + line_height(SMALL_SIZE)
 BETWEEN_PANELS = 7.0
 _NARROWEST = 24.0
-_GRID_LINES = {"color": "#dddddd", "linewidth": 0.4}
+_GRID_LINES: dict[str, Any] = {"color": "#dddddd", "linewidth": 0.4}
 
 
 def balanced(count: int, most: float) -> int:

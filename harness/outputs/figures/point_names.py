@@ -87,4 +87,4 @@ def _near(dots: Floats, others: Floats, distance: float) -> bool:
 
 def _overlap(boxes: Floats, others: Floats) -> Flags:
     crossing = (boxes[:, None, :2] < others[:, 2:]) & (others[:, :2] < boxes[:, None, 2:])
-    return np.asarray(crossing.all(axis=2).any(axis=1))
+    return np.asarray((crossing[..., 0] & crossing[..., 1]).any(axis=1))

@@ -86,7 +86,7 @@ class Scale:
         for value in values:
             unit = next((each for each in reversed(units) if MULTIPLIERS.get(each, 1) <= abs(value)), units[0])
             number = value / MULTIPLIERS.get(unit, 1)
-            if (has_tiny and 0 < abs(number) < 1) or abs(number) >= 1e6:
+            if (has_tiny and 0 < abs(number) < 0.01) or abs(number) >= 1e6:
                 digits, _, power = f"{number:.9e}".partition("e")
                 text = f"{float(digits):.10g}e{int(power)}"
             else:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from matplotlib.patches import Patch
@@ -35,7 +36,7 @@ _COLOURS = {
     "rest": "#f2f2f2",
     "surplus": "#111111",
 }
-_OUTLINE = {"edgecolor": "#333333", "linewidth": 0.25}
+_OUTLINE: dict[str, Any] = {"edgecolor": "#333333", "linewidth": 0.25}
 _PITCH, _BAR_SHARE = 14.0, 0.74
 _NARROWEST_PANEL = 75.0
 _NAMES_SHARE = 0.36  # of the figure's width, at most
