@@ -43,7 +43,10 @@ def _converted(value: Any) -> NDArray[Any]:
             return np.array([as_array(each) for each in value])
         # As objects, a list's names and ids stay apart; numpy would make text of both.
         has_names = any(issubclass(kind, str | bytes) for kind in set(map(type, value)))
-        return np.array(value, dtype=object if has_names else None)
+        array = np.array(value, dtype=object if has_names else None)
+        if array.dtype == object and not has_names and any(map(np.ndim, array.flat)):
+            raise ValueError("its parts differ in shape")  # numpy before 1.24 only warns of that
+        return array
     except (TypeError, ValueError, RuntimeError) as error:
         cause = str(error).partition("\n")[0]
         raise BadFile("type", f"cannot be read as an array ({cause}). Pass a list, an array or a tensor.") from None
