@@ -1,12 +1,13 @@
 """A benchmark's keys for a paper: its page, its tables and figures, and the tags and bibkeys of its rows."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Annotated, Any
 
 from msgspec import Meta
 
+from harness.config.dataset import Dataset
 from harness.config.figures import look_order, read_figure
 from harness.config.model import Tags
 from harness.config.page import read_page
@@ -74,7 +75,7 @@ class Paper:
         return {"paper": asdict(self.page), "tables": tables, "figures": figures} | rows
 
 
-def read_paper(benchmark: Section, datasets: Collection[str] | None, protocol: Protocol, log: Log) -> Paper:
+def read_paper(benchmark: Section, datasets: Mapping[str, Dataset] | None, protocol: Protocol, log: Log) -> Paper:
     """`datasets` is None where some could not be read."""
     paper = Paper(read_page(benchmark, log))
     tags = subsection(benchmark, "tags", "{MS-TCN: {params: 0.8M}}", log)
@@ -87,11 +88,12 @@ def read_paper(benchmark: Section, datasets: Collection[str] | None, protocol: P
         if key := converted(bibkeys, name, Text, log):
             paper.bibkeys[name] = key
             check_latex(key, bibkeys.place(name), log)
+    groups = [group for dataset in (datasets or {}).values() for group in dataset.groups]
     tables = subsection(benchmark, "tables", "{main: {rows: [ours]}}", log)
     for name in tables:
         section = subsection(tables, name, "{rows: [ours]}", log)
         spec = _read_table(name, section, log)
-        check_metrics(spec.metrics, section.place("metrics"), log, protocol)
+        check_metrics(spec.metrics, section.place("metrics"), log, protocol, groups)
         _check_name(name, spec.label, paper.tables, tables.place(name), log)
         check_datasets(spec.datasets, datasets, section.place("datasets"), log)
         paper.tables[name] = spec

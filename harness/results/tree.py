@@ -202,7 +202,11 @@ class DatasetResult:
     def standings(self) -> list[tuple[int | None, Entrant]]:
         """Best first. Rows that lack a score, or have other videos, come last, and have no rank."""
         entrants: list[Entrant] = [*filter(self.is_ranked, self.models), *self.cited]
-        merits = [round(self.scorer.merit(self.scores_of(entrant)), 9) for entrant in entrants]
+        headline = set(self.scorer.protocol.scores)
+        merits = [
+            round(self.scorer.merit(entrant.scores), 9) if headline <= entrant.scores.keys() else math.nan
+            for entrant in entrants
+        ]
         ranks = [None if math.isnan(own) else 1 + sum(other > own for other in merits) for own in merits]
         ranked = sorted(zip(ranks, entrants, strict=True), key=lambda pair: pair[0] or math.inf)
         return [*ranked, *((None, model) for model in self.models if not self.is_ranked(model))]

@@ -1,6 +1,6 @@
 """The files of `run`, which `Results.save` writes too."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from harness.analysis.significance import Comparison, comparison_columns
@@ -38,12 +38,12 @@ def save_run(
     else:
         for name, rows in benchmark.skipped.items():
             log.warn(name, f"it was skipped, since --model leaves out {listed(rows, 3)}.", "skipped")
-    files: dict[str, str | bytes] = {
+    files: dict[str, str | bytes | Iterator[str]] = {
         "leaderboard.csv": data_files.csv(results.leaderboard_columns()),
         "leaderboard.md": markdown.render(leaderboards(results, settings.decimals, comparisons), settings.note),
         **_paper(benchmark, results, comparisons, log),
         "splits.csv": data_files.csv(results.splits_columns()),
-        "videos.csv": data_files.csv(results.videos_columns()),
+        "videos.csv": data_files.csv_in_parts(results.videos_columns()),
     }
     if spared:
         files = {name: content for name, content in files.items() if not name.startswith(_OF_THE_PAPER)}

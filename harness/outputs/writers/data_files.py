@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -14,13 +14,21 @@ from harness.results.dataframes import Results
 from harness.version import __version__
 
 FORMAT = 1
+_ROWS_AT_ONCE = 50_000
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
 def csv(table: Columns) -> str:
-    columns = [[_spelled(name), *_written(column)] for name, column in table.arrays.items()]
-    return "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
+    return "".join(csv_in_parts(table))
+
+
+def csv_in_parts(table: Columns) -> Iterator[str]:
+    """Some rows at a time, so that a long table's text is never held whole."""
+    yield ",".join(map(_spelled, table.arrays)) + "\n"
+    for first in range(0, max(map(len, table.arrays.values())), _ROWS_AT_ONCE):
+        columns = [_written(column[first : first + _ROWS_AT_ONCE]) for column in table.arrays.values()]
+        yield "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
 
 
 def _written(column: NDArray[Any]) -> list[str]:

@@ -64,7 +64,8 @@ def _hits(tolerance: str) -> Tally:
 
         def places(side: Side) -> Ints:
             """In the truth's frames, of which every `step`th is scored."""
-            return (side.start * step + side.video * _VIDEOS_APART)[_is_boundary(side)]
+            starts: Ints = side.start * step + side.video * _VIDEOS_APART
+            return starts[_is_boundary(side)]
 
         video = truth.video[_is_boundary(truth)]
         are_hit = _are_hit(places(truth), places(matching.predicted), _in_frames(tolerance, matching)[video])
