@@ -7,7 +7,6 @@ its number, and so is wrong everywhere.
 from itertools import pairwise
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles, Protocol
@@ -44,6 +43,8 @@ def assigned(overlay: Overlay, scored_frames: Overlay, protocol: Protocol, roles
 
 def _pairs(group: Overlay, ids: Ints, protocol: Protocol) -> list[tuple[int, int]]:
     """Each original shapes the matrix in its own way, which decides its ties."""
+    from scipy.optimize import linear_sum_assignment  # slow to import
+
     clusters, row = np.unique(group.predicted, return_inverse=True)
     present, first_piece, column = np.unique(ids[group.truth], return_index=True, return_inverse=True)
     class_of_column = dict(enumerate(group.truth[first_piece].tolist()))

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from harness.scoring import sums
+from harness.scoring.assignment import assigned
 from harness.scoring.matching import Matching
 from harness.scoring.metrics import may_be_empty, metric
 from harness.scoring.metrics.base import Metric, Tally
@@ -58,8 +59,6 @@ class Scorer:
         prepared = self._prepared(overlay)
         if not self.protocol.has_clusters:
             return prepared
-        from harness.scoring.assignment import assigned  # scipy is slow to import
-
         scored = prepared.without_surplus()
         return assigned(scored, scored, self.protocol, self.roles)
 
@@ -68,8 +67,6 @@ class Scorer:
         merged = overlay.relabelled(np.array(self.roles.becomes))
         if not self.protocol.has_clusters:
             return merged
-        from harness.scoring.assignment import assigned
-
         return assigned(merged, self._prepared(overlay).without_surplus(), self.protocol, self.roles)
 
     def _prepared(self, overlay: Overlay) -> Overlay:
