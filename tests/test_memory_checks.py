@@ -35,6 +35,11 @@ def test_padding_that_cannot_be_known_is_asked_for():
         harness.score(*IDS, background=[], protocol="bcn", dataset="brekfast")
 
 
+def test_evaluators_that_would_drop_other_padding_are_not_merged():
+    with pytest.raises(harness.InputError, match="differ in `padding`"):
+        harness.Evaluator(dataset="breakfast").merge(harness.Evaluator(dataset="breakfast", padding=[]))
+
+
 def test_a_bundled_dataset_merges_names():
     videos = [["cut_tomato", "cut_cheese"]], [["cut_cheese", "cut_cheese"]]
     assert [harness.score(*videos, dataset="50salads-eval", merge=own)["acc"] for own in (None, {})] == [100, 50]

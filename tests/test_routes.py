@@ -133,6 +133,13 @@ def test_forms_of_predictions(model):
     assert run(model).leaderboard["acc"].item() == 82.5
 
 
+def test_a_video_may_be_called_like_a_key():
+    dataset = {"ground_truth": {"end": [0, 0], "b": [0, 1]}, "background": []}
+    assert run({"end": [0, 1], "b": [0, 1]}, dataset).leaderboard["acc"].item() == 75
+    with pytest.raises(harness.InputError, match="names no video"):
+        run("ours", {"ground_truth": lambda *_: [0]})
+
+
 def test_tensors_at_half_rate():
     torch = library("torch")
     logits = {"v": torch.tensor(one_hot("ab"), requires_grad=True).bfloat16()}

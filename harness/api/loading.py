@@ -80,5 +80,5 @@ def _path(given: object, place: str) -> str:
 
 
 def _path_or_keys(given: Any, place: str, way: Way) -> str | Section:
-    keys = plain_value(given, place, way) if isinstance(given, Mapping) or callable(given) else None
+    keys = plain_value(given, place, way) if hasattr(given, "keys") or callable(given) else None
     return keys if isinstance(keys, Section) else _path(given, place)

@@ -44,6 +44,8 @@ def plain_value(value: Any, place: str, way: Way) -> Any:
             return section_of({"predictions": value}, place, way)
         case ("datasets", _, "ground_truth") if _holds_videos(value, Source):
             return InMemory("ground_truth", value)
+        case ("datasets", _, "ground_truth") if callable(value) or (isinstance(value, Mapping) and not value):
+            raise InputError(f"{place}: names no video. Give a dict from each video to its labels, or a path.")
     if value is None or isinstance(value, str):
         return value
     if isinstance(value, bool | np.bool_):
@@ -64,6 +66,7 @@ def _holds_videos(value: Any, form: type) -> bool:
     """Whether it is a mapping from videos to labels, rather than the keys of `form`."""
     if not hasattr(value, "keys") or not (names := list(value.keys())):
         return False
-    keys = {"predictions", "datasets", *(each.name for each in fields(form))}
-    # A misspelt `path` has text, and should get its spelling.
-    return keys.isdisjoint(names) and not isinstance(value[names[0]], str | os.PathLike)
+    # A video may be called `end`. A misspelt `path` has text, and should get its spelling.
+    keys = {each.name for each in fields(form)}.intersection(names)
+    is_keys = {"path", "predictions", "datasets"}.intersection(names) or 2 * len(keys) > len(names)
+    return not is_keys and not isinstance(value[names[0]], str | os.PathLike)

@@ -57,7 +57,10 @@ class Keywords:
 
     def differences(self, other: "Keywords") -> list[str]:
         keys = [each.name for each in fields(self) if each.compare]
-        return [key for key in keys if getattr(self, key) != getattr(other, key)]
+        # Left out, these two come from the dataset; given as empty, they do not.
+        filled = {key for key in ("padding", "merge") if getattr(self.bundled, key, None)}
+        unlike = filled & (self.left_out ^ other.left_out)
+        return [key for key in keys if key in unlike or getattr(self, key) != getattr(other, key)]
 
     def completed(self, true_labels: Collection[Label], log: Log) -> "Keywords":
         """With what the bundled dataset says in place of those left out. Its names are of no use among bare ids."""
