@@ -18,11 +18,6 @@ class Page:
     def has_one_column(self) -> bool:
         return self.column >= self.width
 
-    @property
-    def is_wide(self) -> bool:
-        """As wide as a page of two columns usually is."""
-        return self.width >= 6
-
 
 CVPR = Page(6.875, 3.25, 8.875)
 _LLNCS = Page(12.2 / _CENTIMETRES_AN_INCH, 12.2 / _CENTIMETRES_AN_INCH, 19.3 / _CENTIMETRES_AN_INCH)

@@ -36,8 +36,7 @@ def paper_files(
             tables[name] = with_tests(shown, style.comparisons, own_log)
             files |= _table_files(name, tables[name], style, own_log)
     provenance = provenance_table(datasets, tables, note, style)
-    in_print = provenance if style.page.is_wide else in_three_columns(provenance)
-    files["tables/provenance.tex"] = latex.render(fitted_prose(in_print, style.page))
+    files["tables/provenance.tex"] = latex.render(fitted_prose(in_three_columns(provenance), style.page))
     files["tables/provenance.md"] = markdown.render([provenance])
     if characters := unsettable("".join(text for name, text in files.items() if name.endswith(".tex"))):
         remedy = "Give the model a `latex` name or the table a `latex_caption`, or use XeLaTeX with a font that has it."

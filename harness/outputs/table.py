@@ -67,6 +67,7 @@ class Column(NamedTuple):
     group: str = ""  # a heading that it shares with its neighbours
     shared_title: str = ""  # in print, one title for it and its like, in place of their own
     align: Literal["left", "centre"] = "centre"  # in print
+    title_above: str = ""  # in print, the first line of a title that was broken in two
     share: float = 0.0  # of the printed width, for text that wraps
 
 

@@ -61,8 +61,9 @@ def in_floats(
 
 
 def _head_height(block: Table, heights: Heights) -> float:
-    has_two_lines = any(column.group for column in block.columns)
-    return (heights.of_heading + has_two_lines * (heights.of_heading + _RULE)) * heights.scale + _AROUND_BLOCK
+    has_groups = any(column.group for column in block.columns)
+    lines = 1 + has_groups + any(column.title_above for column in block.columns)
+    return (lines * heights.of_heading + has_groups * _RULE) * heights.scale + _AROUND_BLOCK
 
 
 def _pieces(block: Table, heights: Heights, tallest: float) -> list[_Piece]:

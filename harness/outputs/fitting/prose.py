@@ -1,23 +1,24 @@
-"""Fitting a table of prose, such as the provenance. Its text wraps, and each column's width follows its content."""
+"""Fitting a table of prose, such as the provenance. Its text wraps."""
 
 import re
 from dataclasses import replace
-from statistics import fmean
 
 from harness.outputs.fitting.fitted import MAY_BREAK, NOTE_SIZE, Fitted, line_height
 from harness.outputs.fitting.floats import Heights, in_floats
-from harness.outputs.fitting.text_sizes import cell_text, lines_needed, text_width, word_widths
+from harness.outputs.fitting.text_sizes import cell_text, lines_needed, text_width
 from harness.outputs.table import Group, Line, Note, Table
 from harness.page import POINTS_AN_INCH, Page
 
 LINE_SPACE = 2  # between two lines of the table
 _GAP = 6.0
+_WIDEST_SHARE = 0.21  # of the page, for any column but the last
+_WIDE_PAGE = 6  # inches, from which there is room for larger type
 _LONG_WORD = re.compile(r"\S{13,}")
 _AFTER_PUNCTUATION = re.compile(r"(?<=[-/_@,.+:=])(?=\w)")
 
 
 def fitted_prose(table: Table, page: Page) -> Fitted:
-    size, points = 8 if page.is_wide else 7, page.width * POINTS_AN_INCH
+    size, points = 8 if page.width >= _WIDE_PAGE else 7, page.width * POINTS_AN_INCH
     widths = _column_widths(table, size, points - _GAP * len(table.columns))
 
     def wrapped(line: Line) -> Line:
@@ -37,16 +38,12 @@ def fitted_prose(table: Table, page: Page) -> Fitted:
 
 
 def _column_widths(table: Table, size: int, room: float) -> list[float]:
-    """Each column gets room for its longest word. What is left goes to the columns that have the most text."""
-    least, wanted = [], []
-    for index, column in enumerate(table.columns):
-        texts = [column.title, *(cell_text(line.cells[index]) for line in table.lines)]
-        longest_word = max(width for text in set(texts) for width in word_widths(_at_punctuation(text), size))
-        least.append(min(longest_word, room / len(table.columns)))
-        lengths = [text_width(text, size) for text in texts]
-        # One long cell counts for more than its share, since it makes its whole line tall.
-        wanted.append(max((fmean(lengths) * max(lengths)) ** 0.5 - least[-1], 1.0))
-    return [own + (room - sum(least)) * more / sum(wanted) for own, more in zip(least, wanted, strict=True)]
+    """The first columns are as wide as their text, up to a limit. The last, which holds the prose, takes the rest."""
+    widths = []
+    for index, column in enumerate(table.columns[:-1]):
+        texts = {column.title, *(cell_text(line.cells[index]) for line in table.lines)}
+        widths.append(min(max(text_width(f"{text} ", size) for text in texts), _WIDEST_SHARE * room))
+    return [*widths, room - sum(widths)]
 
 
 def _at_punctuation(text: str) -> str:

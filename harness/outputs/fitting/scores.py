@@ -32,35 +32,39 @@ def fitted_scores(table: Table, width: Literal["column", "page"] | None, page: P
     def column_widths(aside_size: int) -> list[float]:
         return [max(cell_width(cell, FULL_SIZE, aside_size) for cell in cells) for cells in by_column]
 
-    def natural_width(blocks: Blocks, size: float) -> float:
+    def natural_width(table: Table, blocks: Blocks, size: float) -> float:
         return max(_block_width(table, block, column_widths(_aside_size(size)), _gap(size)) for block in blocks)
 
-    def sizes_that_fit(blocks: Blocks, inches: float) -> list[float]:
-        return [size for size in _SIZES if natural_width(blocks, size) * size / FULL_SIZE <= inches * POINTS_AN_INCH]
+    def sizes_that_fit(table: Table, blocks: Blocks, inches: float) -> list[float]:
+        room = inches * POINTS_AN_INCH * FULL_SIZE
+        return [size for size in _SIZES if natural_width(table, blocks, size) * size <= room]
 
+    narrower = replace(table, columns=[*map(_with_title_broken, table.columns, column_widths(FULL_SIZE))])
     ways = list(_ways_to_stack(table.columns))
     if width is None:
-        width = "column" if _SMALLEST_IN_COLUMN in sizes_that_fit(ways[0], page.column) else "page"
+        width = "column" if _SMALLEST_IN_COLUMN in sizes_that_fit(narrower, ways[0], page.column) else "page"
     inches, spans_columns = (page.column, False) if width == "column" else (page.width, not page.has_one_column)
-    blocks = next((way for way in ways if sizes_that_fit(way, inches)), None)
+    if FULL_SIZE not in sizes_that_fit(table, ways[0], inches):
+        table = narrower
+    blocks = next((way for way in ways if sizes_that_fit(table, way, inches)), None)
     if blocks is None:
         remedy = "Set `width: page`, or show" if inches < page.width else "Show"
         log.warn("", f"it may shrink to under {SMALLEST_SIZE} points. {remedy} fewer tags or shorter names.")
-        blocks = min(ways, key=lambda way: natural_width(way, _SMALLEST))
+        blocks = min(ways, key=lambda way: natural_width(table, way, _SMALLEST))
     parts = [_block(table, block) for block in blocks]
     notes = [*table.notes, Note("", table.signature)] if table.signature else table.notes
     points = inches * POINTS_AN_INCH
 
     def at(size: float) -> Fitted:
         scale, line = size / FULL_SIZE, line_height(FULL_SIZE)
-        widest = natural_width(blocks, size) + (_WIDEST_GAP - _gap(size)) * max(map(len, blocks))
+        widest = natural_width(table, blocks, size) + (_WIDEST_GAP - _gap(size)) * max(map(len, blocks))
         heights = Heights(lambda _: line, line, scale)
         floats = in_floats(parts, notes, heights, page, points, points if scale < 1 else min(points, widest))
         return Fitted(
             table, floats, spans_columns, _gap(size), FULL_SIZE, _aside_size(size), scale, widest, len(parts) > 1
         )
 
-    largest, *smaller = sizes_that_fit(blocks, inches) or [_SMALLEST]
+    largest, *smaller = sizes_that_fit(table, blocks, inches) or [_SMALLEST]
     fitted = at(largest)
     if len(fitted.floats) > 1:  # slightly smaller type is better than a further float
         return min([fitted, *(at(size) for size in smaller if size >= _COMFORTABLE)], key=lambda own: len(own.floats))
@@ -77,6 +81,16 @@ def with_digits_in_line(table: Table) -> Table:
         if len({(len(cell.gain), bool(cell.deviation), cell.marks) for cell in scores}) > 1:
             columns[index] = columns[index]._replace(align="left")
     return replace(table, columns=columns)
+
+
+def _with_title_broken(column: Column, cells_width: float) -> Column:
+    """A title that is much wider than its cells takes two lines, of about one length."""
+    words = column.title.split(" ")
+    if len(words) == 1 or column.shared_title or text_width(column.title, FULL_SIZE) < cells_width + _WIDEST_GAP / 2:
+        return column
+    breaks = [(" ".join(words[:count]), " ".join(words[count:])) for count in range(1, len(words))]
+    above, below = min(breaks, key=lambda lines: max(text_width(line, FULL_SIZE) for line in lines))
+    return column._replace(title=below, title_above=above)
 
 
 def _aside_size(size: float) -> int:
@@ -118,7 +132,12 @@ def _block_width(table: Table, block: Sequence[int], cell_widths: Sequence[float
     pairs = zip(_columns_of(table, block), (cell_widths[index] + gap for index in block), strict=True)
     for group, in_group in groupby(pairs, lambda pair: pair[0].group):
         widths = [
-            under(shared, sum(width if shared else under(column.title, width) for column, width in own))
+            under(
+                shared,
+                sum(
+                    width if shared else under(column.title_above, under(column.title, width)) for column, width in own
+                ),
+            )
             for shared, own in groupby(in_group, lambda pair: pair[0].shared_title)
         ]
         total += under(group, sum(widths))

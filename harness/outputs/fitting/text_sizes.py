@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
 
 from harness.outputs.fitting.fitted import MAY_BREAK
@@ -26,7 +25,7 @@ _CAPITAL = 0.8
 _STRETCH = {7: 1.12, 8: 1.04}  # small type is wide for its size
 _BOLD = 1.16
 _CITATION = " [00]"
-_WORDS = re.compile(f"[^ {MAY_BREAK}]+ ?")
+_WORDS = re.compile(f"[^ {MAY_BREAK}]+ ?")  # what cannot be broken, with the space after it
 
 
 @lru_cache(maxsize=10_000)
@@ -51,14 +50,9 @@ def cell_width(cell: Cell, size: int, aside_size: int) -> float:
     return text_width(cell_text(cell), size) * (_BOLD if cell.emphasis == "best" else 1) + aside
 
 
-def word_widths(text: str, size: int) -> Iterator[float]:
-    """Of each stretch that cannot be broken, with the space after it."""
-    return (text_width(word, size) for word in _WORDS.findall(text))
-
-
 def lines_needed(text: str, size: int, width: float) -> int:
     lines, used = 1, 0.0
-    for word in word_widths(text, size):
+    for word in (text_width(word, size) for word in _WORDS.findall(text)):
         if used and used + word > width:
             lines, used = lines + 1, 0.0
         used += word

@@ -38,7 +38,7 @@ def provenance_table(
 
 
 def in_three_columns(provenance: Table) -> Table:
-    """For a narrow page, where six columns would each hold a word or two."""
+    """For print, where six columns would each hold a word or two."""
 
     def joined(line: Line) -> Line:
         name, datasets, source, protocol, epoch, remarks = line.cells

@@ -43,6 +43,8 @@ def _head(columns: Sequence[Column]) -> list[str]:
         lines.append(_row([_spanning(own[0].group, len(own)) for _, own in spans]))
         rules = [rf"\cmidrule(lr){{{first}-{first + len(own) - 1}}}" for first, own in spans if own[0].group]
         lines.append(" ".join(rules))
+    if any(column.title_above for column in columns):
+        lines.append(_row([escape(column.title_above) for column in columns]))
     spans = _spans(columns, lambda column: (column.group, column.shared_title) if column.shared_title else None)
     return [*lines, _row([_spanning(own[0].shared_title or own[0].title, len(own)) for _, own in spans])]
 
