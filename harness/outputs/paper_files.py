@@ -35,7 +35,7 @@ def paper_files(
         if shown := _rows(spec, datasets, own_log):
             tables[name] = with_tests(shown, style.comparisons, own_log)
             files |= _table_files(name, tables[name], style, own_log)
-    provenance = provenance_table(datasets, tables, note, style)
+    provenance = provenance_table(datasets, tables.values(), note, style)
     files["tables/provenance.tex"] = latex.render(fitted_prose(in_three_columns(provenance), style.page))
     files["tables/provenance.md"] = markdown.render([provenance])
     if characters := unsettable("".join(text for name, text in files.items() if name.endswith(".tex"))):

@@ -1,6 +1,6 @@
 """Where every row comes from and what was done to it: a table for the supplement."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from harness.outputs.table import Cell, Column, Group, Line, Note, Table
@@ -13,9 +13,7 @@ from harness.results.tree import DatasetResult, Entrant
 _TITLES = ("Method", "Datasets", "Source", "Protocol", "Epoch", "Remarks")
 
 
-def provenance_table(
-    results: Sequence[DatasetResult], tables: Mapping[str, TableRows], note: str, style: Style
-) -> Table:
+def provenance_table(results: Sequence[DatasetResult], tables: Iterable[TableRows], note: str, style: Style) -> Table:
     datasets = [dataset for dataset in results if dataset.has_rows]
     scored, cited = ranked_rows(datasets)
     cited.sort(key=lambda row: row.name.casefold())
@@ -25,7 +23,7 @@ def provenance_table(
             "A published row's protocol and epoch are those of its released code, or as its authors state them. "
             "A second-hand figure was read in someone else's table."
         )
-    remarks += [_tests(name, shown) for name, shown in tables.items()]
+    remarks += [_tests(shown) for shown in tables]
     remarks += [f"{dataset.title}: {dataset.signature}" for dataset in datasets]
     return Table(
         title="Provenance",
@@ -49,15 +47,15 @@ def in_three_columns(provenance: Table) -> Table:
     return replace(provenance, columns=columns, groups=[Group([*map(joined, own.lines)]) for own in provenance.groups])
 
 
-def _tests(name: str, shown: TableRows) -> str:
+def _tests(shown: TableRows) -> str:
     if not shown.comparisons:
         return ""
-    rivals = "the table's other scored rows" if shown.spec.baseline else "all other models of the run"
+    rivals = "the other scored rows" if shown.spec.baseline else "all other models of the run"
     baseline = shown.comparisons[0].baseline.title
     method = (
         "paired randomisation over the test videos, with Holm's correction over those rows for each dataset and score"
     )
-    return f"For the table {name}, {rivals} were tested against {baseline}: {method}."
+    return f"In the table labelled {shown.spec.label}, {rivals} were tested against {baseline}: {method}."
 
 
 def _lines(row: PaperRow, datasets: Sequence[DatasetResult], style: Style) -> list[Line]:
