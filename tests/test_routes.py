@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import harness
@@ -65,6 +65,7 @@ ROLES = [{}, {"padding": ["cut"]}, {"ignore": ["cut"]}, {"merge": {"heat": ["add
 
 
 @settings(max_examples=30)
+@example([("b", None), ("b", None)], "mstcn", {}, [])
 @given(
     st.lists(st.tuples(DRAWN, DRAWN | st.none()), min_size=1, max_size=3),
     st.sampled_from(["mstcn", "bcn", "ltcontext", "fact", "isba", "tasl", "cte", "tw-finch", "phase-strict"]),
@@ -72,7 +73,8 @@ ROLES = [{}, {"padding": ["cut"]}, {"ignore": ["cut"]}, {"merge": {"heat": ["add
     st.lists(st.tuples(st.sampled_from(list(REFERENCES)), st.integers(1, 6)), max_size=2),
 )
 def test_every_route_gives_the_same_scores_and_warnings(pairs, protocol, roles, steps):
-    truth = {1: {f"v{at}": f"a{true}" for at, (true, _) in enumerate(pairs)}}
+    # In a text file alone, a first line that stands apart might be a header, and gets a warning.
+    truth = {1: {f"v{at}": f"aa{true}" for at, (true, _) in enumerate(pairs)}}
     guess = {
         1: {
             video: ((own or true) * 50)[: len(true)]
