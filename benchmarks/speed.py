@@ -73,8 +73,8 @@ class Bench:
         cases = [
             ("each further model", self.models[:11], self.models, 25),
             ("the same, 100 fragments a video", flickering, flickering, 25),
-            ("the same, `.npy` ids", ids, self.models, 0),
-            ("the same, `.npy` scores (48, T)", scores, self.models, 0),
+            ("the same, `.npy` ids", ids, self.models, 30),
+            ("the same, `.npy` scores (48, T)", scores, self.models, 8),
         ]
         for case, models, as_text, floor in cases:
             theirs_one, theirs_two, bytes_only, one, several = fastest(
@@ -84,7 +84,7 @@ class Bench:
                 self.ours(models[:1], cores=1),
                 self.ours(models, cores=1),
             )
-            self.check_equal(theirs_two if floor else theirs_one)
+            self.check_equal(theirs_two if models[:2] == as_text[:2] else theirs_one)
             theirs = Timing(theirs_two.seconds - theirs_one.seconds)
             yield Finding(case, Timing((several.seconds - one.seconds) / (len(models) - 1)), "baseline", theirs, floor)
             yield Finding("only reading those bytes", bytes_only, "baseline", theirs)

@@ -60,7 +60,7 @@ class LabelFiles:
 
     def decode(self, video: str, timing: Timing) -> Decoded | None:
         """None for a video that has no file. Raises BadFile."""
-        locator, (source, labels, log, *_) = self.locator, self._context
+        locator, (source, labels, log) = self.locator, self._context[:3]
         if (path := locator.find(video)) is None:
             return None
         if source.rows:

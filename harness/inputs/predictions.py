@@ -170,18 +170,19 @@ def _fitted(
     sizes = zip(truth.videos, truth.segments.frames.tolist(), truth.segments.sizes.tolist(), strict=True)
     is_changed = False
     for video, frames, true_segments in sizes:
-        if video not in decoded:
+        if (predicted := decoded.get(video)) is None:
             continue
         try:
-            predicted = with_stride(decoded[video], model.stride)
-            if fit := fit_prediction(predicted, frames, model, labels):
+            fit: Decoded | None = predicted
+            if model.stride > 1 or predicted.segments.frames != frames:
+                predicted, is_changed = with_stride(predicted, model.stride), True
+                fit = fit_prediction(predicted, frames, model, labels)
+            if fit:
                 check_work(true_segments, len(fit.segments.ends))
                 fitted.append(fit)
+            written.append((video, predicted, frames, fit is not None))
         except BadFile as fault:
             log.bad_file(files.place(video), fault)
-            continue
-        written.append((video, predicted, frames, fit is not None))
-        is_changed = is_changed or fit is not predicted
     if is_changed:
         lengths = [
             Length(files.place(video), predicted.segments.frames, frames, fits, predicted, truth.timings.get(video))

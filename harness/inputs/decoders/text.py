@@ -17,17 +17,17 @@ from harness.problems import BadFile, quoted
 from harness.scoring.segments import Segments
 
 EMPTY_CELL = 'empty cells ("") were skipped as blank lines. If they stand for frames, write a label in them.'
+_USUAL_HEADER = "### Frame level recognition: ###\n"
 _HEADER = re.compile(r"#+ *Frame[- ]level recognition:? *#+", re.IGNORECASE)
 _PREAMBLE = re.compile(r"(?:\s*(?:# |##)[^\n]*)*\s*")  # blank lines, and comments such as numpy.savetxt's header
 _BLANK = -1
-_WINDOW = 2 * limits.LABEL_CHARACTERS  # characters passed in one comparison
+_WINDOW = 440  # characters in one comparison; Python allocates text of up to this size fastest
 
 
 def decode_text(whole: str, context: Context) -> Decoded:
     source = context.source
     if source.rows:
         raise BadFile("rows", NOT_JSON)
-    refuse_markup(whole)
     text, start = _frames_part(whole)
     if source.header:
         start = below_declared_header(text, start, context)
@@ -39,7 +39,7 @@ def decode_text(whole: str, context: Context) -> Decoded:
     else:
         first_line = text.count("\n", 0, start) + 1
         separator = "\t" if isinstance(whole, TabbedText) else source.separator or ""
-        separator = separator or _separator(text[start : start + _WINDOW], context.labels)
+        separator = separator or _separator(text[start : start + limits.LABEL_CHARACTERS + 3], context.labels)
         if separator == " " and (context.labels.phrases or '"' in text):
             text, start, separator = _a_label_a_line(text[start:], context.labels), 0, "\n"
     if len(text) > limits.FRAMES:  # shorter text cannot hold too many
@@ -47,18 +47,19 @@ def decode_text(whole: str, context: Context) -> Decoded:
     segments = _find_runs(text + separator, start, separator, context, first_line)
     if not len(segments.ends):
         raise empty_file()
-    if source.header is not None:
-        return Decoded(segments)
-    stands_alone = segments.ends.item(0) == 1
-    if stands_alone and context.labels.is_free:
+    if context.labels.is_free and source.header is None and segments.ends[0] == 1:
         refuse_undeclared_header(context.labels.classes[segments.labels[0]])
-    if first_end < 0 or "#" in text[:start]:
+    if first_end < 0 or source.header is not None or "#" in text[:start]:
         return Decoded(segments)
-    return Decoded(segments, (), FirstLine(unquoted(text[start:first_end]), stands_alone))
+    return Decoded(segments, (), FirstLine(unquoted(text[start:first_end]), segments.ends.item(0) == 1))
 
 
 def _frames_part(text: str) -> tuple[str, int]:
     """The text up to the last label, and where the first one starts."""
+    start = len(_USUAL_HEADER)
+    if text.startswith(_USUAL_HEADER) and text[start : start + 1].isalnum() and text.find("#", start) < 0:
+        return text.rstrip(), start  # a short cut for the commonest file
+    refuse_markup(text)
     start = 0
     if "#" in text and (header := _HEADER.search(text)):
         start = header.end()
@@ -99,7 +100,7 @@ def _find_runs(text: str, position: int, separator: str, context: Context, only_
     ends: list[int] = []
     common_length, known = Prefix.similarity, context.labels.learnt[separator]
     frames, previous = 0, _BLANK
-    find, size = text.find, len(text)
+    find, starts_with, size = text.find, text.startswith, len(text)
     while position < size:
         token = text[position : find(separator, position)]
         try:
@@ -114,7 +115,7 @@ def _find_runs(text: str, position: int, separator: str, context: Context, only_
                 context.warn("blank", EMPTY_CELL)
         length = common_length(text[position : position + span], block)
         if length == span:
-            while text.startswith(block, position + length):
+            while starts_with(block, position + length):
                 length += span
             length += common_length(text[position + length : position + length + span], block)
         count = length // width
