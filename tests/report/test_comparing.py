@@ -30,7 +30,7 @@ def test_the_list_shows_each_difference_and_sorts_by_it(shared, cli):
         (video, list(map(compared, ours.loc[video], theirs.loc[video]))) for video in order
     ]
     assert ((ours - theirs)["mean"] > 0).tolist() == [True, True, True, False]
-    assert "ours is better than sweep on 3 videos, worse on 1, and equal on 0." in page.inner_text("#video-wins")
+    assert "ours is better than sweep on 3 of 4 videos, worse on 1, and equal on 0." in page.inner_text("#video-wins")
     page.click("#video-table a:text-is('Mean difference')")
     assert first_column(page, "#video-table") == order[::-1]
     page.click("#video-table a:text-is('Acc')")

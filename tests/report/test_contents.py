@@ -173,6 +173,15 @@ def test_views_are_videos_with_their_truth(report):
     assert "other views" in page.inner_text("#differences")
 
 
+def test_a_timeline_says_which_of_its_frames_the_scores_leave_out(report):
+    toy()
+    write("own.yaml", "accuracy: foreground\nscore_every: {toy: 2}\n")
+    assert report("bench.yaml", "--protocol", "own.yaml").inner_text("#unscored-frames") == (
+        "The bars show every frame, but only one frame in 2 is scored. "
+        "Acc leaves out the frames whose truth is background, also where they are marked."
+    )
+
+
 def test_the_real_report_is_small_and_opens_on_breakfast(real, report):
     page = report("public-runs", "--root", real)
     assert Path("out/report.html").stat().st_size < 5_000_000

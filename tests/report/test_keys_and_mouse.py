@@ -101,10 +101,18 @@ def test_keys_go_along_a_bar_and_from_one_wrong_stretch_to_the_next(shared):
         ("p", "ours: cut, frames 8 to 8"),
         ("Tab", "sweep (epoch 2): add, frames 6 to 9"),
         ("Home", "sweep (epoch 2): cut, frames 0 to 1"),
+        ("Shift+Tab", "ours: background, frames 0 to 1"),
+        ("Tab", "sweep (epoch 2): cut, frames 0 to 1"),
         ("ArrowRight", "sweep (epoch 2): cut, frames 2 to 4"),
     ]:
         press(page, key)
         assert readout(page).startswith(start)
+
+
+def test_from_the_truth_n_finds_a_wrong_stretch_at_the_very_start(shared):
+    page = shared(several_models, "#open-video?video=v4")  # bbaaaaaa, for ccaaaaaa
+    press(page, "Tab", "n")
+    assert readout(page).startswith("ours: boil, frames 0 to 1 (0.0 to 1.0 s). 2 frames wrong: confused")
 
 
 def test_a_wrong_stretch_tells_what_it_should_be_and_when(shared):

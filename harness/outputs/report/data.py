@@ -48,11 +48,13 @@ class DatasetData:
     def shared(self) -> Json:
         """What the page reads as soon as it opens."""
         dataset, colours = self._dataset, colours_of(self._dataset)
+        roles, protocol = dataset.scorer.roles, dataset.scorer.protocol
         video_sets = {videos: number for number, videos in enumerate(model.videos for model in dataset.models)}
         return {
             "name": dataset.name,
             "title": dataset.title,
-            "step": dataset.scorer.roles.step(dataset.scorer.protocol),
+            "step": roles.step(protocol),
+            "accSkipsBackground": roles.effective(protocol).accuracy == "foreground",
             "splits": len(dataset.splits),
             "signature": dataset.signature,
             "classes": [

@@ -13,3 +13,4 @@ function writeAddress({ place, ...choices }) {
 
 // The section, table or open video that holds a node, as the address names it.
 const placeOf = (node) => node.closest("article, section")?.id ?? "";
+const placeNamed = (name) => every("article, section").find(({ id }) => id === name);

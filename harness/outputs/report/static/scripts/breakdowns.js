@@ -13,7 +13,7 @@ const pairTitle = ({ model, versus }) => titleWithSplits(model) + (versus ? `, c
 function comparisonNote(view) {
   const { model, versus } = view;
   if (!versus) return "";
-  if (haveSameVideos(view)) return `Each score is that of ${model.title} minus that of ${versus.title}, with the two below it.`;
+  if (haveSameVideos(view)) return differenceNote(model.title, versus.title);
   return `${model.title} and ${versus.title} were scored on different videos, so their scores are shown, and no difference.`;
 }
 

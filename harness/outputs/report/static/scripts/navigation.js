@@ -46,7 +46,7 @@ function amendChoice(control, changes) {
 function followAddress() {
   const address = readAddress();
   draw(address);
-  const place = address.place && byId(address.place);
+  const place = placeNamed(address.place);
   if (place) {
     place.scrollIntoView();
     place.querySelector("h2, h3, summary")?.focus({ preventScroll: true });

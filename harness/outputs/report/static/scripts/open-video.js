@@ -17,8 +17,10 @@ function drawOpenVideo(view) {
   byId("more-bars").hidden = others.length <= MOST_OTHERS;
   byId("more-bars").textContent = address.bars === "all" ? "Show fewer models" : `Show all ${whole(chosen.length + others.length)} models`;
   setChanges(byId("more-bars"), { bars: address.bars === "all" ? "" : "all", place: "open-video" });
-  byId("video-step").textContent = dataset.step > 1
-    ? `Only one frame in ${dataset.step} is scored. The bars show every frame, so they may differ a little from the scores.` : "";
+  byId("unscored-frames").textContent = sentences(
+    dataset.step > 1 && `The bars show every frame, but only one frame in ${dataset.step} is scored.`,
+    dataset.accSkipsBackground && "Acc leaves out the frames whose truth is background, also where they are marked.",
+  );
   byId("video-signature").textContent = dataset.signature;
   drawRecipes(dataset, video, chosen);
 }

@@ -19,9 +19,9 @@ function draw(asked) {
 // They stand at the place to which the address leads, where they cannot be missed.
 function drawProblems({ address, problems }) {
   const notice = byId("problems");
-  const heading = address.place && byId(address.place)?.querySelector("h2, h3");
+  const heading = placeNamed(address.place)?.querySelector("h2, h3");
   notice.textContent = problems.join(" ");
-  (heading || document.querySelector("nav")).after(notice);
+  (heading ?? document.querySelector("nav")).after(notice);
 }
 
 followAddress();

@@ -19,15 +19,20 @@ function description({ title, pieces, classes, fps }, piece) {
   return spaced(parts);
 }
 
-function pointAt(node, piece) {
+function pointAt(node, piece, frame = piece.start) {
   const track = trackOf.get(node);
   document.querySelector(".pointed")?.remove();
-  node.querySelector(".bar").append(element("span", { class: "pointed", style: extentOn(track, piece), "data-frame": piece.start }));
+  node.querySelector(".bar").append(element("span", { class: "pointed", style: extentOn(track, piece), "data-frame": frame }));
   byId("readout").replaceChildren(...description(track, piece));
 }
 
 const pointedFrame = () => Number(document.querySelector(".pointed")?.dataset.frame ?? -1);
 const nearestPiece = (pieces, frame) => pieceAt(pieces, frame) ?? pieces.at(-1);
+
+function pointAtFrame(node, frame) {
+  const piece = nearestPiece(trackOf.get(node).pieces, frame);
+  pointAt(node, piece, Math.min(Math.max(frame, piece.start), piece.end - 1));
+}
 
 function followPointer({ target, clientX }) {
   const node = target.closest(".bar, [data-piece]")?.closest(".track");
@@ -41,7 +46,7 @@ function followPointer({ target, clientX }) {
 function followFocus({ target }) {
   const node = target.closest(".track");
   if (!node) return;
-  pointAt(node, nearestPiece(trackOf.get(node).pieces, pointedFrame()));
+  pointAtFrame(node, pointedFrame());
   if (!target.matches(":focus-visible")) return;
   byId("open-video").scrollIntoView({ block: "nearest" });
   if (!node.closest(".pinned")) node.scrollIntoView({ block: "nearest" });
@@ -60,9 +65,11 @@ const MOVES_TO_WRONG = { n: MOVES.ArrowRight, p: MOVES.ArrowLeft };
 function goToWrongPiece(target, key) {
   const node = target.closest("#timelines > .track") ?? document.querySelector("#timelines > .track");
   const wrong = trackOf.get(node).pieces.filter(isWrong);
-  const piece = MOVES_TO_WRONG[key](wrong, pointedFrame());
+  const frame = pointedFrame();
+  const onEntering = !node.querySelector(".pointed") && wrong.find(({ start, end }) => start <= frame && frame < end);
+  const piece = onEntering || MOVES_TO_WRONG[key](wrong, frame);
   node.querySelector(".bar").focus();
-  pointAt(node, piece ?? nearestPiece(trackOf.get(node).pieces, pointedFrame()));
+  pointAtFrame(node, piece?.start ?? frame);
   if (!piece) byId("readout").prepend(element("strong", {}, `No wrong stretch comes ${key === "n" ? "after" : "before"} this.`), " ");
 }
 

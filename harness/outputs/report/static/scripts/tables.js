@@ -11,6 +11,8 @@ function differenceCell(ours, theirs) {
   return { value: ours - theirs, content: [element("span", { class: text.startsWith("-") ? "worse" : "" }, text), both] };
 }
 
+const differenceNote = (ours, theirs) => `A difference is ${ours} minus ${theirs}. The two scores stand below it.`;
+
 function tableHead(columns) {
   const headings = columns.map(({ key, title, isText, sortsByNumber }) =>
     element("th", { scope: "col", class: isText && !sortsByNumber ? "" : "number", "data-key": key }, element("a", {}, title)));

@@ -52,7 +52,7 @@ function winsAndLosses({ dataset, model, versus }) {
   const tests = [(each) => each > TIE, (each) => each < -TIE, (each) => Math.abs(each) <= TIE, Number.isNaN];
   const [better, worse, equal, undefinedOn] = tests.map((test) => differences.filter(test).length);
   return sentences(
-    `By the mean of the ${HEADLINE_SCORES}, ${model.title} is better than ${versus.title} on ${counted(better, "video")},`,
+    `By the mean of the ${HEADLINE_SCORES}, ${model.title} is better than ${versus.title} on ${whole(better)} of ${counted(shared.length, "video")},`,
     `worse on ${whole(worse)}, and equal on ${whole(equal)}.`,
     undefinedOn && `That mean is undefined on ${counted(undefinedOn, "video")}.`,
     shared.length < own.length && `${versus.title} was not scored on the other ${counted(own.length - shared.length, "video")}.`,
@@ -63,7 +63,7 @@ function winsAndLosses({ dataset, model, versus }) {
 function listNote({ model, versus, pair }, isMixed) {
   const averaged = pair.filter((each) => each.seeds > 1 && !(isMixed && each === model));
   return sentences(
-    versus && `Each figure is the score of ${isMixed ? "the row's model" : model.title} minus that of ${versus.title}, with the two below it.`,
+    versus && differenceNote(isMixed ? "the row's model" : model.title, versus.title),
     ...averaged.map(({ title, seeds }) => `Each score of ${title} is the mean of ${seeds} seeds.`),
   );
 }
@@ -96,7 +96,7 @@ function drawVideoList(view) {
 
   if (byId("video-search").value !== search) byId("video-search").value = search;
   byId("video-list-title").textContent = isMixed ? "Videos of several models" : pairTitle(view);
-  byId("video-wins").textContent = view.versus ? winsAndLosses(view) : "";
+  byId("video-wins").textContent = view.versus && !isMixed ? winsAndLosses(view) : "";
   byId("video-note").textContent = listed.length ? listNote(view, isMixed) : "";
   byId("video-count").textContent = listed.length
     ? `${whole(first + 1)} to ${whole(first + shown.length)} of ${whole(listed.length)}${search.trim() && ` found for “${search.trim()}”`}`
