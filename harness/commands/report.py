@@ -48,7 +48,7 @@ def _plot_command(request: Request, benchmark: Benchmark) -> PlotCommand:
     added = {row for name, _ in request.models for row in benchmark.variants.get(name, [name])}
     return PlotCommand(
         benchmark=request.benchmark if isinstance(request.benchmark, str) else None,
-        flags={"root": request.root, "data": request.data, "protocol": request.protocol, "output": request.output},
+        flags={"root": request.root, "data": request.data, "protocol": request.protocol},
         datasets=[dataset for dataset in request.datasets if isinstance(dataset, str)],
         splits=request.splits,
         added_paths={entry.name: entry.model.path for entry in benchmark.entries if entry.name in added},
