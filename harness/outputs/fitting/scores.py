@@ -74,12 +74,13 @@ def fitted_scores(table: Table, width: Literal["column", "page"] | None, page: P
 
 
 def with_digits_in_line(table: Table) -> Table:
-    """Centred, scores would shift by what follows only some of them."""
-    columns = list(table.columns)
-    for index, cells in enumerate(zip(*(line.cells for line in table.lines), strict=True)):
+    """Centred, scores would shift by what follows only some of them. A dataset's scores are all aligned alike."""
+    ragged = set()
+    for column, cells in zip(table.columns, zip(*(line.cells for line in table.lines), strict=True), strict=False):
         scores = [cell for cell in cells if cell.value is not None and cell.text != NO_VALUE]
         if len({(len(cell.gain), bool(cell.deviation), cell.marks) for cell in scores}) > 1:
-            columns[index] = columns[index]._replace(align="left")
+            ragged.add(column.group)
+    columns = [column._replace(align="left") if column.group in ragged else column for column in table.columns]
     return replace(table, columns=columns)
 
 
