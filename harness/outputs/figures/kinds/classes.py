@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from harness.analysis.classes import ClassCounts
 from harness.outputs.figures.canvas import Canvas
@@ -19,7 +18,7 @@ def values(subject: Subject) -> list[Record]:
         order = most_frequent({name: own.frames for name, own in each.items()} for each in scores.values())
         for metric in subject.spec.metrics:
             for name in order:
-                found = {model: asdict(own[name])[metric] for model, own in scores.items() if name in own}
+                found = {model: getattr(own[name], metric) for model, own in scores.items() if name in own}
                 if not all(map(math.isnan, found.values())):
                     records += [
                         {"dataset": dataset.name, "model": model, "class": name, "metric": metric, "value": value}

@@ -90,12 +90,14 @@ def values(subject: Subject) -> list[Record]:
 
 
 def draw(canvas: Canvas, subject: Subject, records: Sequence[Record]) -> list[Record]:
-    matrices = [
-        _Matrix(dataset, model.name, distinct(own, "class"), of_dataset(own, dataset, model=model.name))
-        for dataset in subject.datasets
-        if (own := of_dataset(records, dataset))
-        for model in dataset.models
-    ]
+    matrices = []
+    for dataset in subject.datasets:
+        own = of_dataset(records, dataset)
+        by_row: dict[str, list[Record]] = {model.name: [] for model in dataset.models}
+        for record in own:
+            by_row[record["model"]].append(record)
+        classes = distinct(own, "class")
+        matrices += [_Matrix(dataset, row, classes, found) for row, found in by_row.items() if found]
     grid, count, side = _arrangement(canvas, matrices)
     for line in grid.lines(len(matrices)):
         _add_line(grid, subject, [matrices[index] for index in line], count, side)

@@ -1,7 +1,7 @@
 """Bars for each bin of the true segments' lengths."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from harness.analysis.lengths import lengths_of
 from harness.outputs.figures.canvas import Canvas
@@ -12,7 +12,7 @@ from harness.outputs.figures.subject import Record, Subject, of_dataset
 def values(subject: Subject) -> list[Record]:
     return [
         {"dataset": dataset.name, "model": model.name, "shortest": own.shortest, "longest": own.longest}
-        | {"segments": own.segments, "metric": metric, "value": asdict(own)[metric]}
+        | {"segments": own.segments, "metric": metric, "value": getattr(own, metric)}
         for dataset in subject.datasets
         for model in dataset.models
         for own in lengths_of(dataset, model)
