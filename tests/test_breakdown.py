@@ -10,9 +10,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import harness
+from harness.analysis.audit import audit
 from harness.analysis.classes import classes_columns
 from harness.analysis.confusion import confusion_columns
 from harness.analysis.lengths import lengths_of
+from harness.outputs.tables.audit import audit_tables
 from harness.outputs.tables.diagnosis import missed_lengths
 from harness.scoring.scorer import Scorer
 from tests import drawn
@@ -198,3 +200,13 @@ def test_each_real_class_and_boundary_equals_the_published_code(real):
     for row in boundaries.itertuples():
         names = [f"boundary_{kind}_{row.tolerance}" for kind in ("precision", "recall", "f1")]
         assert ours.loc[(row.model, row.split), names].tolist() == close([row.precision, row.recall, row.f1])
+
+
+def test_the_audit_spells_out_only_the_first_changes_of_order():
+    guesses = ["aaaaaa", "..aaab"] * 8  # the first is ahead on Acc only where the background is left out
+    models = {f"m{place}": [[[("..aaaa", guess)]]] for place, guess in enumerate(guesses)}
+    (found,) = audit(drawn.datasets(MSTCN, **models), list(PROTOCOLS.values()))
+    sentences, cases = audit_tables(found, 2)[1].findings, len(list(found.reversals()))
+    assert cases >= 64
+    assert len(sentences) == 51
+    assert f"in {cases - 50} more cases" in sentences[-1]

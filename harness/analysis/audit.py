@@ -1,6 +1,6 @@
 """The same predictions under several protocols."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress
@@ -12,6 +12,7 @@ from harness.results.dataframes import spread_columns
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.protocol import FAMILIES, Protocol
 from harness.scoring.scorer import Scorer, Scores, in_batches, mean
+from harness.scoring.segments import Flags
 from harness.scoring.selection import TIE
 
 Rescore = Callable[[Protocol], Scores]
@@ -53,22 +54,23 @@ class Audit:
     models: list[ModelAudit]
     left_out: list[str]  # the protocols of its family for which the dataset lacks a key
 
-    def reversals(self) -> list[Reversal]:
+    def reversals(self) -> Iterator[Reversal]:
         """The pairs of models whose order on a score depends on the protocol."""
+        for ours, later, ahead, behind in self._leads():
+            for rival, metric in np.argwhere(ahead.any(axis=-1) & behind.any(axis=-1)).tolist():
+                under = (list(compress(ours.scores, each[rival, metric])) for each in (ahead, behind))
+                yield Reversal(self.metrics[metric], ours.model, later[rival].model, *under)
+
+    def count_reversals(self) -> int:
+        return sum(int(np.sum(ahead.any(axis=-1) & behind.any(axis=-1))) for _, _, ahead, behind in self._leads())
+
+    def _leads(self) -> Iterator[tuple[ModelAudit, list[ModelAudit], Flags, Flags]]:
+        """Each ranked model, the later ones, and where it is ahead and behind them: by rival, metric and protocol."""
         ranked = [each for each in self.models if self.dataset.is_ranked(each.model)]
-        if len(ranked) < 2:
-            return []
-        protocols = list(ranked[0].scores)
-        # By model, metric and protocol.
-        scores = np.array([[[each.scores[own][name] for own in protocols] for name in self.metrics] for each in ranked])
-        found = []
+        scores = np.array([[[own[name] for own in each.scores.values()] for name in self.metrics] for each in ranked])
         for place, ours in enumerate(ranked):
             leads = scores[place] - scores[place + 1 :]
-            ahead, behind = leads > TIE, leads < -TIE
-            for later, metric in np.argwhere(ahead.any(axis=-1) & behind.any(axis=-1)).tolist():
-                under = (list(compress(protocols, each[later, metric])) for each in (ahead, behind))
-                found.append(Reversal(self.metrics[metric], ours.model, ranked[place + 1 + later].model, *under))
-        return found
+            yield ours, ranked[place + 1 :], leads > TIE, leads < -TIE
 
 
 def audit(datasets: Sequence[DatasetResult], protocols: Sequence[Protocol]) -> list[Audit]:

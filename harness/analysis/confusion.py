@@ -26,17 +26,21 @@ def confusion_columns(datasets: Sequence[DatasetResult]) -> Columns:
 def confusion_of(model: ModelResult) -> Confusion:
     """Summed over seeds, in the order of the dataset's classes. A pair without a frame is left out."""
     known = model.scorer.roles.classes
-    frames_of: Counter[tuple[int, int, str, str]] = Counter()
+    # Labels that the dataset lacks have other numbers in each split, so they are numbered again, by name.
+    unknown = sorted({name for split in model.splits for name in split.classes[known:]})
+    names, places = [*model.splits[0].classes[:known], *unknown], {name: at for at, name in enumerate(unknown, known)}
+    pairs, lengths = [], []
     for split in model.splits:
-        overlay, names = model.scorer.scored_frames(split.overlay).without_surplus(), split.classes
-        pairs, pair_of_piece = np.unique(overlay.truth * len(names) + overlay.predicted, return_inverse=True)
-        for pair, frames in zip(pairs.tolist(), np.bincount(pair_of_piece, overlay.length).tolist(), strict=True):
-            truth, predicted = divmod(pair, len(names))
-            # Labels that the dataset lacks have other numbers in each split, so they come last, by name.
-            frames_of[truth, min(predicted, known), names[truth], names[predicted]] += int(frames)
+        overlay = model.scorer.scored_frames(split.overlay).without_surplus()
+        numbers = np.array([*range(known), *(places[name] for name in split.classes[known:])])
+        pairs.append(overlay.truth * len(names) + numbers[overlay.predicted])
+        lengths.append(overlay.length)
+    present, pair_of_piece = np.unique(np.concatenate(pairs), return_inverse=True)
+    frames = np.bincount(pair_of_piece, np.concatenate(lengths)).astype(np.int64)
+    truths, predictions = np.divmod(present, len(names))
     confusion: Confusion = defaultdict(Counter)
-    for (_, _, true_name, predicted_name), frames in sorted(frames_of.items()):
-        confusion[true_name][predicted_name] = frames
+    for truth, predicted, count in zip(truths.tolist(), predictions.tolist(), frames.tolist(), strict=True):
+        confusion[names[truth]][names[predicted]] = count
     return dict(confusion)
 
 

@@ -43,7 +43,8 @@ def margins(model: Sequence[Jackknife], baseline: Sequence[Jackknife], videos: S
 def _pseudo_values(difference: float, without_each: Floats) -> Floats:
     """Each video's own difference where the score is a mean over videos, and what stands for it elsewhere."""
     # If the score is undefined without a video, that video is all of its split.
-    return difference + (len(without_each) - 1) * np.nan_to_num(difference - without_each)
+    influence: Floats = np.where(np.isnan(without_each), 0.0, difference - without_each)
+    return difference + (len(without_each) - 1) * influence
 
 
 def _margin(by_split: Sequence[float], pseudo_values: Sequence[Floats], videos: Sequence[Ints], level: float) -> float:
@@ -51,13 +52,14 @@ def _margin(by_split: Sequence[float], pseudo_values: Sequence[Floats], videos: 
 
     sizes = np.array([len(own) for own in videos])
     _, video = np.unique(np.concatenate(videos), return_inverse=True)
-    # A video that is in several splits is one observation, which has its weights in all of them.
-    weight_in_split = np.repeat(1 / sizes / len(sizes), sizes)
-    weights = np.bincount(video, weight_in_split)
-    values = np.bincount(video, weight_in_split * np.concatenate(pseudo_values)) / weights
-    freedom = len(values) - 1
+    freedom = video.max()
     if not freedom:
         return np.nan
     # Small splits say little of how videos vary, so all are pooled, and the spread between splits counts too.
-    variance = np.sum((values - np.average(by_split, weights=sizes)) ** 2) / freedom
-    return float(stdtrit(freedom, 1 - level / 2) * np.sqrt(variance * np.sum(weights**2)))
+    deviations = np.concatenate(pseudo_values) - np.average(by_split, weights=sizes)
+    weights = np.repeat(1 / sizes / len(sizes), sizes)
+    variance = np.mean(deviations**2) * np.sum(weights**2)
+    # A video that is in several splits is one observation: as far as its values there agree, their errors add up.
+    shares = weights * deviations
+    covariance = np.sum(np.bincount(video, shares) ** 2 - np.bincount(video, shares**2))
+    return float(stdtrit(freedom, 1 - level / 2) * np.sqrt((variance + max(covariance, 0)) * (freedom + 1) / freedom))

@@ -1,5 +1,7 @@
 """The audit as tables: the scores under every protocol, and how far they lie apart."""
 
+from itertools import islice
+
 from harness.analysis.audit import Audit, Range
 from harness.outputs.table import Cell, Footnotes, Group, Line, Note, Table, columns, fixed, score_cell
 from harness.outputs.tables.notes import name_cell
@@ -79,13 +81,12 @@ def _range_cells(own: Range, decimals: int) -> list[Cell]:
 
 
 def _reversal_sentences(audit: Audit) -> list[str]:
-    reversals = audit.reversals()
     sentences = [
         f"The order changes on {audit.dataset.scorer.title(each.metric)}: {each.model.title} is ahead of "
         f"{each.rival.title} under {in_prose(each.ahead_under)}, and behind under {in_prose(each.behind_under)}."
-        for each in reversals[:_MOST_REVERSALS]
+        for each in islice(audit.reversals(), _MOST_REVERSALS)
     ]
-    if more := len(reversals) - len(sentences):
+    if more := audit.count_reversals() - len(sentences):
         sentences.append(f"The order changes in {counted(more, 'more case')}, each of two models and a score.")
     if not sentences and sum(audit.dataset.is_ranked(each.model) for each in audit.models) > 1:
         return ["No pair of models changes order on any score."]
