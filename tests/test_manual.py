@@ -96,7 +96,7 @@ def test_the_recipe_for_a_metric(cli, monkeypatch):
 def test_the_recipe_for_a_format(monkeypatch):
     monkeypatch.setitem(formats.FORMATS, ".rle", None)
     exec(blocks("docs/architecture.md", "python")[1], {"np": np} | vars(formats) | vars(files))
-    one_video("aaabb", "add*2\nboil*3\n", "v.rle")
+    one_video("aaabb", "add*2\nboil*3\n", "v.rle", path="ours/{video}.rle")
     assert decoded()[1] == names("aabbb")
 
 
