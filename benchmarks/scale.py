@@ -87,7 +87,7 @@ def on_breakfast(data: Path, models: Sequence[Path], scratch: Path) -> Iterator[
 def findings(scratch: Path) -> Iterator[Finding]:
     wide = Synthetic(scratch / "wide", videos=1_700, classes=2_500)
     case = "`compare`, 2 models, 1,700 videos, 2,500 classes, by class"
-    yield Finding(case, wide.job("compare", 2, BY_CLASS)(), "`run`", wide.job("run", 2, BY_CLASS)(), 1 / 8, MEGABYTES)
+    yield Finding(case, wide.job("compare", 2, BY_CLASS)(), "`run`", wide.job("run", 2, BY_CLASS)(), 1 / 10, MEGABYTES)
 
     large, size = Synthetic(scratch / "large", videos=17_000, classes=2_500), "10 models, 17,000 videos, 2,500 classes"
     by_class = large.job("run", 10, BY_CLASS)()
