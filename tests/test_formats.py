@@ -36,6 +36,13 @@ def matlab(**variables):
     return stream.getvalue()
 
 
+def matlab_of_no_type():
+    """scipy's reader would crash the process on it."""
+    stream = io.BytesIO()
+    savemat(stream, {"x": [0.0, 1.0]})
+    return stream.getvalue()[:176] + b"\xff" + stream.getvalue()[177:]
+
+
 def one_file(ending, content, **keys):
     one_video(TRUTH, content, f"v.{ending}", path=f"ours/{{video}}.{ending}", **keys)
 
@@ -97,6 +104,8 @@ def test_a_damaged_file_gives_a_result_or_our_own_error(form):
         ("json", lambda: '[0, 2, "add"]\n[2, 8, "cut"]', INTERVALS, "end its name with .jsonl"),
         ("mat", lambda: matlab(a=[0], b=[1]), {}, "Name the one to read with `key`"),
         ("mat", lambda: matlab(a={"pred": [0]}), {}, "`a` is of type struct"),
+        ("mat", lambda: matlab(a=[1j]), {}, "something else than real numbers"),
+        ("mat", matlab_of_no_type, {}, "is not a whole .mat file"),
         ("mat", lambda: b"MATLAB 7.3 MAT-file".ljust(512) + b"\x89HDF", {}, "version 7.3, which is HDF5"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
@@ -122,6 +131,12 @@ def test_a_workbook_past_its_limit_is_refused_before_unpacking(refused, monkeypa
     monkeypatch.setattr("harness.limits.WORKBOOK_BYTES", 100_000)
     monkeypatch.setattr(zipfile.ZipFile, "open", lambda *_: pytest.fail("it was unpacked"))
     assert "over the limit of 100,000" in refused()
+
+
+def test_a_matlab_array_past_its_limit_is_refused(refused, monkeypatch):
+    one_file("mat", matlab(x=np.zeros(5000)))
+    monkeypatch.setattr("harness.limits.FILE_BYTES", 10_000)
+    assert "over the limit of 10,000" in refused()
 
 
 def test_one_workbook_holds_a_whole_dataset():

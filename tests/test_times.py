@@ -74,6 +74,7 @@ def test_times_become_frames(cli, rows, keys, fps, drawn):
         ("1700000000,1700000003,add", SECONDS, "set `extent: annotated`"),
         ("2024-01-01 10:00:00,2024-01-01 10:00:03,add", SECONDS, "set `extent: annotated`"),
         ("1700000000,1700000002,add\n2,3,boil", SECONDS | DATED, 'v.txt:2: "2" is no date or Unix time'),
+        ("0.1,0.2,add", SECONDS, "none of its rows covers a frame"),
         ("0,3,add", INTERVALS | {"round": "down"}, "`round` turns times into frames"),
         ("0,3,add", INTERVALS | {"overlap": "confident"}, "the role `confidence`"),
         ("0,add\n2,boil", MOMENTS | {"lasts": "next"}, "Give it in the dataset's `video_info`"),
@@ -90,6 +91,16 @@ def test_a_guessed_end_is_not_hidden_by_align(cli):
     truth("0,add\n20,boil", 30, MOMENTS)
     write_benchmark({"ours": {"path": "ours", "align": "fit"}}, datasets=["d.yaml"])
     assert "its last row's length is a guess" in cli("check", "bench.yaml").err
+
+
+def test_an_open_last_row_hides_no_wrong_unit(cli):
+    keys = {"columns": ["frame", "label"], "lasts": "next"}
+    truth("0,add\n1,boil\n3,add", 100, keys, info="video,frames\nv,100")
+    write("ours/v.txt", "0,add\n2,boil\n4,add")
+    write_benchmark({"ours": {"path": "ours", **keys}}, datasets=["d.yaml"])
+    said = cli("check", "bench.yaml").err
+    assert "truth/v.txt: its last row was taken to last for 97" in said
+    assert "ours/v.txt: its last row was taken to last for 96" in said
 
 
 def test_a_prediction_in_unix_times_starts_where_its_truth_does():

@@ -74,9 +74,8 @@ def _at_length(truth: Decoded, frames: int, source: Source, labels: Labels, warn
     segments, change = truth.segments, truth.last_change
     if change is not None and change < frames:
         if source.lasts == "next" or source.gaps is None or frames <= segments.frames:
-            if change and 2 * (frames - change) > frames and source.lasts != "next":
-                text = f"its last row was taken to last for {frames - change:,} of the video's {frames:,} frames."
-                warn("last row", f"{text} Check that it is whole, and its `unit` and `stride`; then set `lasts: next`.")
+            if doubt := doubt_of_last_row(truth, frames, source):
+                warn("last row", doubt)
             return truth._replace(segments=segments.fitted(frames))
         text = "its last row was taken to last as long as the one before it, and `gaps` filled the rest."
         warn("last row", f"{text} If it lasts to the video's end, set `lasts: next`.")
@@ -94,6 +93,14 @@ def _at_length(truth: Decoded, frames: int, source: Source, labels: Labels, warn
         text = f"its labels run {surplus:,} frames past the length in `video_info`, and were cut."
         warn("beyond", f"{text} Are both in the right unit, and at the same `fps`?")
     return truth.adjusted(segments.fitted(frames), "beyond", surplus)
+
+
+def doubt_of_last_row(decoded: Decoded, frames: int, source: Source) -> str:
+    """A last row that lasts to the video's end could hide a file that was cut short, or times in another unit."""
+    change = decoded.last_change or 0
+    is_long = 10 * change < frames and len(decoded.segments.ends) > 2 if source.lasts else 2 * change < frames
+    text = f"its last row was taken to last for {frames - change:,} of the video's {frames:,} frames."
+    return f"{text} Check that the file is whole, and its `unit` and `stride`." if change and is_long else ""
 
 
 def _with_tail(decoded: Decoded, frames: int, gaps: str, labels: Labels) -> Decoded:

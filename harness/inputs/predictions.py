@@ -13,7 +13,7 @@ from harness.inputs.checks.lengths import Length, LengthCheck
 from harness.inputs.clusters import as_clusters, id_order
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.dataset.truth import Split, Truth
-from harness.inputs.decoded import Context, Decoded
+from harness.inputs.decoded import Context, Decoded, Timing
 from harness.inputs.fit import check_work, fit_prediction, with_stride
 from harness.inputs.label_files import LabelFiles, ParseCache, open_label_files
 from harness.inputs.labels import Labels
@@ -185,7 +185,14 @@ def _fitted(
             log.bad_file(files.place(video), fault)
     if is_changed:
         lengths = [
-            Length(files.place(video), predicted.segments.frames, frames, fits, predicted, truth.timings.get(video))
+            Length(
+                files.place(video),
+                predicted.segments.frames,
+                frames,
+                fits,
+                predicted,
+                truth.timings.get(video, Timing()),
+            )
             for video, predicted, frames, fits in written
         ]
         source, has_header, has_lengths = given.truth_source, given.truth_may_have_header, given.truth_has_lengths

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from harness.config.model import Model
 from harness.config.source import Source
 from harness.inputs.decoded import Decoded, Timing
-from harness.inputs.fit import tolerance_of
+from harness.inputs.fit import doubt_of_last_row, tolerance_of
 from harness.problems import Log, listed, quoted
 
 _USUAL_RATES = (1, 10, 12, 15, 20, 24, 25, 30, 50, 60)
@@ -21,7 +21,7 @@ class Length(NamedTuple):
     true: int
     was_fitted: bool
     decoded: Decoded
-    timing: Timing | None  # the truth's
+    timing: Timing  # the truth's
 
     @property
     def surplus(self) -> int:
@@ -64,6 +64,8 @@ class LengthCheck:
         ends = each.decoded.segments.ends
         if not each.predicted:
             log.warn(each.place, f"has no interval, so all of the video was taken as {gaps}.", "empty")
+        elif is_open and (doubt := doubt_of_last_row(each.decoded, each.true, self.model)):
+            log.warn(each.place, doubt, "last row")
         elif each.surplus < 0 and gaps is not None and not is_open and abs(2 * each.predicted - each.true) < 3:
             log.warn(each.place, "ends at half of the truth's length. If it is at half rate, set `stride: 2`.", "half")
         # Half-rate output is a frame too long as well, but all of its segments end at even frames.
@@ -85,15 +87,11 @@ class LengthCheck:
             log.warn(place, "every prediction ends in its video's first fifth. Check its `unit` and `stride`.", "tail")
         elif model.align == "resample" and model.gaps is None:
             for each in self._outliers():
-                text = (
-                    f"{each.predicted:,} frames were stretched to {each.true:,}, at another rate than the other files."
-                )
+                text = f"{each.predicted:,} frames were stretched to {each.true:,}, at another rate than other files."
                 log.warn(each.place, f"{text} {_NO_ONE_CAUSE}", "hidden")
         else:
             for each in self._cut_short():
-                text = (
-                    f"is {-each.surplus:,} frames short, and was filled up, while most files reach their video's end."
-                )
+                text = f"is {-each.surplus:,} frames short, and was filled up, while most files are whole."
                 log.warn(each.place, f"{text} {_NO_ONE_CAUSE}", "hidden")
 
     def _misreading(self) -> str:
@@ -114,11 +112,11 @@ class LengthCheck:
 
     def _other_extent(self) -> str:
         stride = self.model.stride
-        spans = [(each, each.timing.annotated) for each in self.lengths if each.timing and each.timing.annotated]
+        spans = [(each, each.timing.annotated) for each in self.lengths if each.timing.annotated]
         if len(spans) < len(self.lengths):
             return ""
-        if any(each.timing and each.timing.region for each in self.lengths):
-            if all(each.timing and each.predicted >= (each.timing.frames or 0) - stride for each in self.lengths):
+        if any(each.timing.region for each in self.lengths):
+            if all(each.predicted >= (each.timing.frames or 0) - stride for each in self.lengths):
                 return "The predictions must hold only the part between `start` and `end` in `video_info`. Cut them."
             return ""
         if self.truth.extent:
@@ -145,12 +143,12 @@ class LengthCheck:
 
     def _guessed_end(self) -> str:
         for each in self.lengths:
-            start = each.timing.guessed_from if each.timing else None
+            start = each.timing.guessed_from
             if each.surplus and (start is None or each.predicted <= start or each.predicted > 100 * each.true):
                 return ""
         text = "The truth's rows say only where a label starts, so its last row's length is a guess."
         return (
-            f"{text} Give each video's length in the dataset's `video_info`, and set `lasts: next` on `ground_truth`."
+            f"{text} Check its `unit`, give the videos' lengths in the dataset's `video_info`, and set `lasts: next`."
         )
 
     def _early_end(self) -> str:
@@ -170,30 +168,22 @@ class LengthCheck:
         if not self.truth_has_lengths or self.truth.extent:  # else no key of the truth changes its length
             sides.insert(0, (self.truth, "`ground_truth`", -1))
         for source, owner, power in sides:
-            # How many times too long this side is, at the least and at the most.
-            ratios = [(each.predicted / each.true) ** power for each in self.lengths]
-            slack = 0.02 + 1 / min(min(each.predicted, each.true) for each in self.lengths)
-
-            def all_near(ratio: float, ratios: list[float] = ratios, slack: float = slack) -> bool:
-                return all(abs(each / ratio - 1) <= min(slack, 0.1) for each in ratios)
-
             in_milliseconds = [1000] if source.unit == "seconds" else [1000 / rate for rate in rates]
-            if source.has_times and source.unit != "milliseconds" and any(map(all_near, in_milliseconds)):
-                return (
-                    f"Times seem to be in milliseconds: set `unit: milliseconds` on {owner}, with the dataset's `fps`."
-                )
-            if (
-                source.has_intervals
-                and source.unit == "frames"
-                and any(all_near(1 / rate) for rate in rates if rate > 10)
-            ):
-                return f"Times seem to be in seconds: set `unit: seconds` on {owner}, with the dataset's `fps`."
+            in_seconds = [1 / rate for rate in rates if rate > 10 and source.has_intervals and source.unit == "frames"]
+            for unit, ratios in (("milliseconds", in_milliseconds), ("seconds", in_seconds)):
+                if source.has_times and source.unit != unit and any(self._all_near(each**power) for each in ratios):
+                    return f"Times seem to be in {unit}: set `unit: {unit}` on {owner}, with the dataset's `fps`."
         # A truth that ends before its video does gives no exact ratio, but hardly any model is this coarse.
         ratios = [each.true / each.predicted for each in self.lengths]
         is_usual_step = any(all(abs(each - step) < 0.03 * step for each in ratios) for step in (*rates, 16, 32, 64))
         if self.truth.has_intervals and self.truth.unit != "milliseconds" and min(ratios) > 11 and not is_usual_step:
             return "If the truth's times are in milliseconds, set `unit: milliseconds` on `ground_truth`."
         return ""
+
+    def _all_near(self, ratio: float) -> bool:
+        """Whether every prediction is about so many times as long as its truth."""
+        slack = min(0.02 + 1 / min(min(each.predicted, each.true) for each in self.lengths), 0.1)
+        return all(abs(each.predicted / each.true / ratio - 1) <= slack for each in self.lengths)
 
     def _other_rate(self) -> str:
         def fits(written: int, step: int, frames: int) -> bool:
@@ -238,9 +228,7 @@ class LengthCheck:
             return "All files differ alike, as at another frame rate. If that is so, set `align: resample`."
         if 0 < 2 * len(odd) < len(lengths) and all(each.surplus for each in lengths):
             places = listed((each.place for each in odd), 3)
-            return (
-                f"Most files differ alike, but not {places}. Check first that each of those is its video's, and whole."
-            )
+            return f"Most files differ alike, but not {places}. Check first that each is its video's, and whole."
         if past and self.model.align != "auto":
             return f"That is past the `tolerance` of {tolerance_of(self.model, past[0].true):,}. {_NO_ONE_CAUSE}"
         return ""
@@ -259,11 +247,8 @@ class LengthCheck:
     def _off_rate(self) -> list[Length]:
         ratio = median_high(each.predicted / each.true for each in self.lengths)  # damage shortens a file
         slack = 2 * max(self.model.stride, ratio)
-        return [
-            each
-            for each in self.lengths
-            if abs(each.predicted - ratio * each.true) > max(slack, 0.04 * ratio * each.true)
-        ]
+        errors = [(each, abs(each.predicted - ratio * each.true)) for each in self.lengths]
+        return [each for each, error in errors if error > max(slack, 0.04 * ratio * each.true)]
 
     def _outliers(self) -> list[Length]:
         """Predictions that share neither the others' rate nor, as some models write them, their one length."""

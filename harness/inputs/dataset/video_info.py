@@ -116,7 +116,7 @@ def _columns_by_header(content: Content, layout: Layout) -> dict[str, tuple[str,
         raise BadFile("video_info", f"nothing says where its values are. {_NAME_THEM} Give `rows` too.")
     _, header = header_by_name(content, ["video"], layout.separator or SEPARATORS, role_of)
     columns: dict[str, tuple[str, ...]] = {role: (heading,) for heading in header.cells if (role := role_of(heading))}
-    if sorted(map(casefolded, header.cells))[:2] == ["end", "start"] and len(header.cells) == 3:
+    if columns.keys() <= {"video"} and {"start", "end"} <= set(map(casefolded, header.cells)):
         columns |= {"start": ("start",), "end": ("end",)}
     lengths = columns.keys() & {"frames", "seconds"}
     unread = [cell for cell in header.cells if not role_of(cell) and words_of(cell) & {"duration", "length", "frames"}]

@@ -13,7 +13,7 @@ from harness.inputs.decoders.text import EMPTY_CELL
 from harness.inputs.formats.content import Content
 from harness.inputs.scores import NO_CLASS, best_classes
 from harness.inputs.table import read_sheet
-from harness.inputs.table.intervals import NO_FRAME, Mark, Span, from_marks, from_spans
+from harness.inputs.table.intervals import NO_FRAME, Span, from_moments, from_spans
 from harness.inputs.table.rows import Row
 from harness.inputs.table.shape import SCORE_WORDS
 from harness.inputs.table.sheet import Sheet, SheetHints
@@ -46,30 +46,26 @@ def decode_rows(rows: Sequence[Row], sheet: Sheet, context: Context) -> Decoded:
         check_rows(rows, sheet, context)
     if source.has_intervals:
         rows = [row for row in rows if not _is_not_done(row, sheet, context)]
-    labels = (
-        _best_classes(rows, sheet, context) if rows and "scores" in sheet.positions else _labels(rows, sheet, context)
-    )
+    if rows and "scores" in sheet.positions:
+        labels = _best_classes(rows, sheet, context)
+    else:
+        labels = [context.labels.index(sheet.text(row, "label"), row.line) for row in rows]
     if not source.has_times:
         if doubt := doubt_of_versions(rows, sheet, None):
             context.warn("versions", doubt)
         return _from_frames(rows, labels, sheet, context)
 
-    labels = [_or_gaps(label, context) for label in labels]
-    times = [_times(row, sheet) for row in rows]
+    times, spans, has_ends = [_times(row, sheet) for row in rows], [], source.has_intervals
     clock = Clock(source, context.timing, [start for start, _ in times])
-    spans, marks = [], []
     for row, label, (start, end) in zip(rows, labels, times, strict=True):
         first = clock.frame(start, row.line)
-        if source.has_intervals:
-            stop = clock.frame(end, row.line, is_end=True)
-        else:
-            stop = first + (row.repeats - 1) * sheet.step + 1
-            marks.append(Mark(first, stop - 1, row.repeats, label, row.line))
-        spans.append(Span(first, stop, label, row.line, _confidence(row, sheet)))
+        stop = clock.frame(end, row.line, is_end=True) if has_ends else first + (row.repeats - 1) * sheet.step + 1
+        confidence = _score(sheet.text(row, "confidence"), row) if "confidence" in sheet.positions else 0
+        spans.append(Span(first, stop, _or_gaps(label, context), row.line, confidence, row.repeats))
     clock.check()
     doubt = doubt_of_versions(rows, sheet, spans)
     try:
-        decoded = from_marks(marks, context) if marks else from_spans(spans, context)
+        decoded = from_spans(spans, context) if has_ends or not spans else from_moments(spans, context)
     except BadFile as fault:
         if doubt and fault.kind in ("overlap", "order"):  # their own advice would blend the versions
             raise BadFile("versions", doubt, fault.line) from None
@@ -105,21 +101,10 @@ def _times(row: Row, sheet: Sheet) -> tuple[str, str]:
 def _is_not_done(row: Row, sheet: Sheet, context: Context) -> bool:
     """Some datasets write -1, -1 for a step that was left out."""
     start, end = _times(row, sheet)
-    if (
-        is_skipped := start.startswith("-")
-        and (parse_number(start) or 0) < 0
-        and parse_number(start) == parse_number(end)
-    ):
-        context.warn("no frame", NO_FRAME, row.line)
-    return is_skipped
-
-
-def _confidence(row: Row, sheet: Sheet) -> float:
-    return _score(sheet.text(row, "confidence"), row) if "confidence" in sheet.positions else 0
-
-
-def _labels(rows: Sequence[Row], sheet: Sheet, context: Context) -> list[int]:
-    return [context.labels.index(sheet.text(row, "label"), row.line) for row in rows]
+    if not (start.startswith("-") and (parse_number(start) or 0) < 0 and parse_number(start) == parse_number(end)):
+        return False
+    context.warn("no frame", NO_FRAME, row.line)
+    return True
 
 
 def _best_classes(rows: Sequence[Row], sheet: Sheet, context: Context) -> list[int]:

@@ -42,7 +42,9 @@ def _parse(text: str, line: int | None = None) -> Any:
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        remedy = "Write a whole value on each line." if line else "Write it again, whole, with json.dump."
+        remedy = (
+            "Write a value a line, or end its name with .json." if line else "Write it again, whole, with json.dump."
+        )
         if error.msg == "Extra data" and not line:
             remedy = "If it has an object a line, end its name with .jsonl."
         text = f"is not valid JSON: {error.msg}, at character {error.colno}. {remedy}"

@@ -13,6 +13,7 @@ from harness.files import read_bytes
 from harness.inputs.formats.content import TabbedText, check_unpacked_size, damage_as_bad_file
 from harness.problems import BadFile, listed, quoted, suggestion
 
+_LONGEST_CELL = 2 * limits.LABEL_CHARACTERS  # a longer one is no label, and many cells may share its text
 _AS_CSV = "Save the sheet as CSV."
 
 
@@ -56,7 +57,7 @@ def _shown(cell: Any) -> str:
     if isinstance(value, time):
         value = datetime.combine(datetime.min, value) - datetime.min
     if not isinstance(value, timedelta):
-        return "" if value is None else " ".join(str(value).split())
+        return "" if value is None else " ".join(str(value)[:_LONGEST_CELL].split())
     minutes, seconds = divmod(value.total_seconds(), 60)
     hours_and_minutes = f"{minutes // 60:.0f}:{minutes % 60:02.0f}"
     # A spreadsheet stores a typed 1:30 as an hour and a half. It is read as it is shown, and as its CSV would be.

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from harness.inputs.decoded import Context, Decoded, empty_file
+from harness.inputs.decoded import Context, Decoded
 from harness.problems import BadFile, Line
 from harness.scoring.segments import from_runs
 
@@ -13,55 +13,52 @@ NO_FRAME = "the row covers no frame, and was skipped."
 
 
 class Span(NamedTuple):
+    """An interval; or rows with one time and one label, evenly spaced from `start` to the frame before `end`."""
+
     start: int
     end: int  # exclusive
     label: int
     line: Line
     confidence: float = 0
+    rows: int = 1
+
+    @property
+    def last(self) -> int:
+        return self.end - 1
 
 
-class Mark(NamedTuple):
-    """Rows of [frame, label] with one label, evenly spaced from the first frame to the last."""
-
-    first: int
-    last: int
-    rows: int
-    label: int
-    line: Line
-
-
-def from_marks(marks: list[Mark], context: Context) -> Decoded:
+def from_moments(moments: list[Span], context: Context) -> Decoded:
     """Without `lasts`, each row lasts until the next, and the last as long as the one before it."""
     source = context.source
-    for mark, following in pairwise(marks):
-        if following.first < mark.last or (following.first == mark.last and source.unit == "frames"):
-            text = f"its time does not come after that of the row before it ({_named(mark.line)} or later)."
+    for moment, following in pairwise(moments):
+        if following.start < moment.last or (following.start == moment.last and source.unit == "frames"):
+            text = f"its time does not come after that of the row before it ({_named(moment.line)} or later)."
             raise BadFile("order", f"{text} Sort the rows by time.", following.line)
     if lasts := source.row_frames:
-        return from_spans([Span(mark.first, mark.last + lasts, mark.label, mark.line) for mark in marks], context)
-    spans = [Span(mark.first, following.first, mark.label, mark.line) for mark, following in pairwise(marks)]
-    final, step = marks[-1], 1  # under `lasts: next`, fitting then takes it to the video's end
+        return from_spans([moment._replace(end=moment.last + lasts) for moment in moments], context)
+    spans = [moment._replace(end=following.start) for moment, following in pairwise(moments)]
+    final, step = moments[-1], 1  # under `lasts: next`, fitting then takes it to the video's end
     if source.lasts is None:
-        _warn_of_holes(marks, context)
-        step = _step(final) if final.rows > 1 else final.first - marks[-2].last if spans else 1
-    decoded = from_spans([*spans, Span(final.first, final.last + step, final.label, final.line)], context)
-    frames, rows = decoded.segments.frames, sum(mark.rows for mark in marks)
+        _warn_of_holes(moments, context)
+        step = _step(final) if final.rows > 1 else final.start - moments[-2].last if spans else 1
+    decoded = from_spans([*spans, final._replace(end=final.last + step)], context)
+    frames, rows = decoded.segments.frames, sum(moment.rows for moment in moments)
     are_changes = source.lasts == "next" or (frames > rows and 2 * len(decoded.segments.ends) > rows)
     return decoded._replace(last_change=frames - step) if are_changes else decoded
 
 
-def _step(mark: Mark) -> int:
-    return (mark.last - mark.first) // (mark.rows - 1)
+def _step(moment: Span) -> int:
+    return (moment.last - moment.start) // (moment.rows - 1)
 
 
-def _warn_of_holes(marks: list[Mark], context: Context) -> None:
+def _warn_of_holes(moments: list[Span], context: Context) -> None:
     """Evenly spaced rows with some missing may be rows for labelled frames only."""
-    steps = Counter(following.first - mark.last for mark, following in pairwise(marks))
-    repeats = sum(mark.label == following.label for mark, following in pairwise(marks))
-    for mark in marks:
-        if mark.rows > 1:
-            steps[_step(mark)] += mark.rows - 1
-            repeats += mark.rows - 1
+    steps = Counter(following.start - moment.last for moment, following in pairwise(moments))
+    repeats = sum(moment.label == following.label for moment, following in pairwise(moments))
+    for moment in moments:
+        if moment.rows > 1:
+            steps[_step(moment)] += moment.rows - 1
+            repeats += moment.rows - 1
     if not steps:
         return
     usual, count = min(steps.items(), key=lambda item: (-item[1], item[0]))
@@ -70,7 +67,7 @@ def _warn_of_holes(marks: list[Mark], context: Context) -> None:
         return
     usual = max(usual, 1)
     longest = 1.5 * usual if context.source.unit == "frames" else 1.5 * usual + 1  # times were rounded
-    hole = next((mark for mark, following in pairwise(marks) if following.first - mark.last > longest), None)
+    hole = next((moment for moment, following in pairwise(moments) if following.start - moment.last > longest), None)
     if hole:
         apart = "a frame" if usual == 1 else f"{usual} frames"
         text = f"most rows are {apart} apart, but frames are missing after this one, and took its label."
@@ -87,7 +84,7 @@ def from_spans(spans: list[Span], context: Context) -> Decoded:
     source, region = context.source, context.timing.region if context.labels.is_truth else None
     covering = sorted(_covering(spans, context), key=lambda span: span.start)
     if not covering and (source.gaps is None or (spans and context.labels.is_truth)):
-        raise empty_file()
+        raise BadFile("empty", "none of its rows covers a frame. Check its times, their `unit`, and `fps`.")
     if not covering:
         return Decoded(from_runs([], []))
     spans, first = covering, covering[0].start
@@ -116,9 +113,8 @@ def from_spans(spans: list[Span], context: Context) -> Decoded:
             filled += max(end - max(start, scored_from), 0)
         ends.append(end - origin)
     segments = from_runs(labels, ends)
-    decoded = Decoded(segments, annotated=range(first, origin + ends[-1])).adjusted(
-        segments, "gaps", filled, source.gaps
-    )
+    decoded = Decoded(segments, annotated=range(first, origin + ends[-1]))
+    decoded = decoded.adjusted(segments, "gaps", filled, source.gaps)
     winner = "most confident" if source.overlap == "confident" else source.overlap
     return decoded.adjusted(segments, "overlap", sum(span.end - span.start for span in spans) - covered, winner)
 
@@ -140,17 +136,10 @@ def _covering(spans: list[Span], context: Context) -> list[Span]:
 
 def _check_seams(spans: list[Span], origin: int, context: Context) -> None:
     source = context.source
-    # One frame missing, or shared, at every seam is the mark of the wrong `end`.
-    seams = {following.start - span.end for span, following in pairwise(spans)}
-    other_end = {("exclusive", 1): "inclusive", ("inclusive", -1): "exclusive"}.get(
-        (source.end or "", min(seams or [0]))
-    )
-    hint = (
-        f" Consecutive intervals are all one frame apart: is it `end: {other_end}`?"
-        if other_end and len(seams) == 1
-        else ""
-    )
-
+    seams, hint = {following.start - span.end for span, following in pairwise(spans)}, ""
+    if (source.end, seams) in (("exclusive", {1}), ("inclusive", {-1})):
+        other_end = "inclusive" if source.end == "exclusive" else "exclusive"
+        hint = f" Consecutive intervals are all one frame apart: is it `end: {other_end}`?"
     reached = Span(origin, origin, 0, 0)
     for span in spans:
         first, last = (frame + source.first_frame for frame in sorted((reached.end, span.start)))

@@ -127,9 +127,6 @@ def json_sheet(document: Document, layout: Layout, hints: SheetHints) -> Sheet:
         if video is not None and (None in tested or row_filter.keeps([_tested(node, path) for path in layout.where])):
             empty_videos[video] = is_list
 
-    for place in places:
-        if place.value in ([], None):
-            note_empty(place, is_list=place.value == [])
     label_at = roles.index("label") - is_keyed if "label" in roles else 0
     for record in records:
         if layout.where and not row_filter.keeps([_tested(record, path) for path in layout.where]):
@@ -140,6 +137,9 @@ def json_sheet(document: Document, layout: Layout, hints: SheetHints) -> Sheet:
             check_row_count(len(rows))
         if len(rows) == before:
             note_empty(record, is_list=True)
+    for place in places:
+        if place.value in ([], None):
+            note_empty(place, is_list=place.value == [])
     row_filter.check()
     _warn_of_unread_items(records, columns, hints)
     positions = {role: [at for at, each in enumerate(roles) if each == role] for role in roles}
@@ -157,10 +157,8 @@ def _rows_in(place: Node, width: int) -> list[Node]:
 def _with_height(column: _Column, records: Sequence[Node]) -> _Column:
     """A column that no row has stands in an object above them. One that only some rows lack is a fault."""
     path, nodes = _STAR.split(column.in_object)[0].strip("/"), records
-    is_position = path.partition("/")[0].isdecimal() or (
-        column.in_list != column.in_object and records and not isinstance(records[0].value, dict)
-    )
-    if column.role == "video" or is_position:
+    are_lists_by_position = column.in_list != column.in_object and records and not isinstance(records[0].value, dict)
+    if column.role == "video" or are_lists_by_position or path.partition("/")[0].isdecimal():
         return column
     for height in count():
         if any(node.find(path) for node in nodes):
