@@ -28,6 +28,14 @@ def test_a_header_above_rows_that_leave_room_for_one_more(cli, above, keys, mess
     assert message in said if message else said == ""
 
 
+def test_headers_that_the_first_release_read():
+    one_video("ab", "0\nadd\nadd\n", dataset={"mapping": None, "background": []}, columns=["label"])
+    assert decoded()[1] == names("aa")
+    one_video("aa", "t,action\n0,add\n1,action\n", dataset={"background": []}, columns=["frame", "label"])
+    write("data/toy/mapping.txt", "0 add\n1 action")
+    assert decoded()[1] == ["add", "action"]
+
+
 def json_video(value, **keys):
     one_video("aaaa", json.dumps(value), "v.json", path="ours/{video}.json", **GAPS | {"columns": NAMED} | keys)
 

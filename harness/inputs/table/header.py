@@ -125,7 +125,7 @@ def _has_headings(row: Row, shape: Shape, labels: Collection[str] = ()) -> bool:
 
 def _may_be_a_row(row: Row, labels: Collection[str], shape: Shape) -> bool:
     """Whether a line that does not fit has a time or a label, or something mistyped in a number's place."""
-    cells, words = shape.number_cells(row), [shape.name(row)]
+    cells, words = shape.number_cells(row), [name for name in [shape.name(row)] if name not in LABEL_HEADINGS]
     if shape.is_wide(row):
         has_number = not all(re.match(r"[^\W\d]", cell) for cell in cells)
     else:  # it may be cut by another separator
@@ -155,7 +155,8 @@ def _above_names(sample: Sequence[Row], shape: Shape) -> int:
         raise BadFile("header", f"{name} may be a header or the class of id 0. {_SAY_WHICH}", line)
     if role != "label" or first or len(sample) == 1 or names.count(names[0]) > 1 or hints.knows(names[0]):
         return first
-    if not hints.takes_any_name or not (hints.is_truth or names[0] == "0"):
+    is_id = names[0] == "0" and parse_number(names[1]) is not None
+    if not hints.takes_any_name or not (hints.is_truth or is_id):
         hints.warn("header", f"{name} is not a class, and was taken for a header. {_SAY_WHICH}", line)
         return 1
     if parse_number(names[0]) is None:

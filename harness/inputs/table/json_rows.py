@@ -38,12 +38,14 @@ class Node(NamedTuple):
         return [self, *self.parent.upwards()] if self.parent else [self]
 
     def find(self, path: str) -> "Node | None":
-        value = _step(self.value, path) if path else self.value  # a key may hold a slash
+        if not path:
+            return self
+        value = self.value
+        for step in [path] if isinstance(value, dict) and path in value else path.split("/"):  # a key may hold a slash
+            value = _step(value, step)
         if value is _ABSENT and "/" in path:
-            value = self.value
-            for step in path.split("/"):
-                value = _step(value, step)
-        return None if value is _ABSENT else self.child(path, value) if path else self
+            value = _step(self.value, path)
+        return None if value is _ABSENT else self.child(path, value)
 
     def find_upwards(self, path: str) -> "Node | None":
         return self.find(path) or (self.parent.find_upwards(path) if self.parent else None)
@@ -54,10 +56,10 @@ class Node(NamedTuple):
             remedy = "Give the path to one value in `rows` and `columns`; `*` goes through a list."
             raise BadFile("row", f"is {described(value)}, where one value is needed. {remedy}", self.path)
         if isinstance(value, str):
-            if re.search("[\ud800-\udfff]", value):
+            if not value.isascii() and re.search("[\ud800-\udfff]", value):
                 raise BadFile("encoding", "holds half of a character, which is not Unicode. Correct it.", self.path)
             return value.strip()
-        return "" if value is None else json.dumps(value)
+        return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 class _Column(NamedTuple):
@@ -243,8 +245,10 @@ def _warn_of_unread_items(records: Sequence[Node], columns: Sequence[_Column], h
 
 def _unread(columns: Sequence[_Column], first: Row) -> Getters:
     def cell(key: str, row: Row) -> str:
-        found = row.node.find_upwards(key)
-        return "" if found is None or isinstance(found.value, dict | list) else str(found.value)
+        node = row.node
+        while node and not (isinstance(node.value, dict) and key in node.value):
+            node = node.parent
+        return "" if node is None or node.value[key] is None else str(node.value[key])
 
     objects = [node.value for node in first.node.upwards() if isinstance(node.value, dict)]
     read = {casefolded(column.in_object.rpartition("/")[2]) for column in columns}

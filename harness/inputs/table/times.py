@@ -9,7 +9,7 @@ from decimal import Decimal
 from harness import limits
 from harness.config.source import Source
 from harness.inputs.cells import parse_number
-from harness.inputs.decoded import Timing, check_frames
+from harness.inputs.decoded import Timing
 from harness.problems import BadFile, Line, quoted
 
 _CLOCK = re.compile(r"(?:([0-9]{1,4}):([0-5]?[0-9]):|([0-9]{1,4}):(?=[0-5][0-9]))([0-5]?[0-9](?:[.,][0-9]{1,12})?)")
@@ -75,10 +75,9 @@ class Clock:
             if value * self._fps < -1e-9:
                 raise BadFile("time", f"the time {cell} is negative. Times count from the video's start.", line)
             value = rounded(min(value * self._fps, 1e18), self._source.round, is_end=is_end)
-        if value > limits.FRAMES and self.origin is None and self._moment(cell) is not None:
+        if value - 1 > limits.FRAMES:
             text = f"{cell} is over the limit of {limits.FRAMES:,} frames a video. Check `unit`."
             raise BadFile("size", f"{text} If it is a Unix time, set `extent: annotated` on `ground_truth`.", line)
-        check_frames(value - 1, line)
         if value != int(value):
             remedy = "If these are seconds, set `unit: seconds`; if it has a thousands separator, remove that."
             raise BadFile("time", f"{cell} is not a whole frame. {remedy}", line)
