@@ -62,7 +62,7 @@ def _warn_of_unread_order(rows: Sequence[Row], sheet: Sheet, context: Context) -
         back = next((row for (_, before), (row, time) in pairwise(numbered) if time < before), None)
         if back and (_names_a_time(heading) or _counts_rows(list(map(cell_of, rows)))):
             text = f"the rows were read as frames in their order, but the column {quoted(heading)} goes back here."
-            context.warn("order", f"{text} Sort the rows by it, or by its number if it is a name.", back.line)
+            context.warn("order", f"{text} Sort the rows by its numbers, so that 2 comes before 10.", back.line)
             return
 
 

@@ -20,7 +20,7 @@ def doubt_of_versions(rows: Sequence[Row], sheet: Sheet, spans: Sequence[Span] |
     objects = [row.node.group for row in rows] if rows[0].node else []
     unread, is_in_two_objects = sheet.unread(rows[0]), len(set(objects)) > 1
     overlaps = bool(unread and spans and _overlap(spans))
-    for heading in sorted(unread, key=lambda heading: not _names_a_version(heading)):
+    for heading in sorted(unread, key=lambda heading: (not _names_a_version(heading), "id" in words_of(heading))):
         if not (_names_a_version(heading) or is_in_two_objects or overlaps):
             break
         values = list(map(unread[heading], rows))

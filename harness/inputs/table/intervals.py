@@ -92,7 +92,7 @@ def from_spans(spans: list[Span], context: Context) -> Decoded:
     scored_from = region.start // source.stride if region else origin
     if source.gaps is None and first <= scored_from:  # what lies before a region needs no label
         spans[0] = spans[0]._replace(start=origin)
-    _check_seams(spans, origin, context)
+    _check_neighbours(spans, origin, context)
 
     # A sweep over the boundaries, with the intervals that have begun in a heap, the winner on top.
     direction = -1 if source.overlap == "later" else 1
@@ -134,10 +134,10 @@ def _covering(spans: list[Span], context: Context) -> list[Span]:
     return covering
 
 
-def _check_seams(spans: list[Span], origin: int, context: Context) -> None:
+def _check_neighbours(spans: list[Span], origin: int, context: Context) -> None:
     source = context.source
-    seams, hint = {following.start - span.end for span, following in pairwise(spans)}, ""
-    if (source.end, seams) in (("exclusive", {1}), ("inclusive", {-1})):
+    distances, hint = {following.start - span.end for span, following in pairwise(spans)}, ""
+    if (source.end, distances) in (("exclusive", {1}), ("inclusive", {-1})):
         other_end = "inclusive" if source.end == "exclusive" else "exclusive"
         hint = f" Consecutive intervals are all one frame apart: is it `end: {other_end}`?"
     reached = Span(origin, origin, 0, 0)
@@ -156,4 +156,4 @@ def _check_seams(spans: list[Span], origin: int, context: Context) -> None:
             raise BadFile("overlap", f"overlaps {_named(reached.line)} from frame {first:,}. {remedy}{hint}", span.line)
         reached = max(reached, span, key=lambda either: either.end)
     if hint and len(spans) > 2:
-        context.warn("seams", hint.strip())
+        context.warn("end", hint.strip())
