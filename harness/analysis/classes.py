@@ -1,7 +1,7 @@
 """How each class fares, over all of a model's splits and seeds together."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -57,10 +57,16 @@ class ClassCounts:
         """The true and the predicted class that share most wrong frames; then, if either is no action, two that are."""
         roles = self._scorer.roles
         idle = {self._classes[label] for label in (*roles.background, *roles.padding)}
-        wrong = [(truth, other) for truth, taken_for in self.confusion.items() for other in taken_for if other != truth]
-        actions = [pair for pair in wrong if idle.isdisjoint(pair)]
-        most = (max(pairs, key=lambda pair: self.confusion[pair[0]][pair[1]]) for pairs in (wrong, actions) if pairs)
-        return list(dict.fromkeys(most))
+
+        def most_without(left_out: Set[str]) -> tuple[str, str] | None:
+            most, pair = 0, None
+            for truth, taken_for in self.confusion.items():
+                for other, frames in taken_for.items():
+                    if frames > most and other != truth and left_out.isdisjoint((truth, other)):
+                        most, pair = frames, (truth, other)
+            return pair
+
+        return list(dict.fromkeys(filter(None, (most_without(set()), most_without(idle)))))
 
     def _add(self, split: SplitResult) -> None:
         scorer, names = self._scorer, split.classes
