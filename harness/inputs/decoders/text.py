@@ -21,7 +21,7 @@ _USUAL_HEADER = "### Frame level recognition: ###\n"
 _HEADER = re.compile(r"#+ *Frame[- ]level recognition:? *#+", re.IGNORECASE)
 _PREAMBLE = re.compile(r"(?:\s*(?:# |##)[^\n]*)*\s*")  # blank lines, and comments such as numpy.savetxt's header
 _BLANK = -1
-_WINDOW = 440  # characters in one comparison; Python allocates text of up to this size fastest
+_WINDOW = 1200  # characters passed in one comparison
 
 
 def decode_text(whole: str, context: Context) -> Decoded:
