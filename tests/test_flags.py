@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import harness
-from tests.helpers import GUESS, POOR, table, toy, write_benchmark, write_dataset, write_model
+from tests.helpers import GUESS, POOR, SCORES, table, toy, write, write_benchmark, write_dataset, write_model
 
 
 @pytest.fixture
@@ -116,3 +116,23 @@ def test_a_pack_of_a_bundled_dataset_needs_no_flag(cli, real):
     os.symlink(real / "data", "data")
     (file,) = harness.pack(datasets=["gtea"], models={"m": f"{real}/Self-Action/results/gtea/split_{{split}}"})
     assert harness.run(file).leaderboard["edit"].round(2).tolist() == [81.85]
+
+
+@pytest.mark.parametrize(
+    ("tags", "is_doubted"),
+    [("{params: 1,250,000}", True), ("{size: big, slow }", True), ('{params: "1,250"}', False), ("{a: 1, b: }", False)],
+)
+def test_a_comma_that_cuts_a_value_short_gets_a_warning(cli, tags, is_doubted):
+    toy()
+    write("own.yaml", f"datasets: [toy.yaml]\nmodels:\n  ours: {{path: ours, tags: {tags}}}\n")
+    assert ("own.yaml:3: within { }, a comma ends a value" in cli("check", "own.yaml").err) == is_doubted
+
+
+def test_one_tables_metrics_add_no_column_to_another(cli):
+    toy()
+    tables = {"main": {"average": True}, "strict": {"metrics": ["f1_90"]}}
+    write_benchmark({"ours": "ours"}, metrics=["f1_75"], tables=tables)
+    cli("run", "bench.yaml")
+    printed, values = Path("out/tables/main.md").read_text(), table("tables/main.csv").iloc[0]
+    assert ("F1@75" in printed, "F1@90" in printed, "f1_90" in values) == (True, False, True)
+    assert values["average"] == pytest.approx(values[[*SCORES, "f1_75"]].mean())

@@ -134,6 +134,18 @@ def test_a_dropped_table_goes_unless_it_was_edited(cli):
     assert "removed tables/ablation.md, tables/ablation.csv" in said
     left = {name: own for name, own in paper().items() if "ablation" in name or "notes" in name}
     assert left == {"tables/ablation.tex": b"edited", "tables/notes.tex": b"mine"}
+    assert "ablation.tex: this command no longer writes it" in cli("run", "bench.yaml").err
+    os.remove("out/tables/ablation.tex")
+    assert "warning" not in cli("run", "bench.yaml").err
+
+
+def test_a_run_of_flags_alone_leaves_a_benchmarks_paper(cli):
+    two_datasets()
+    cli("run", "bench.yaml")
+    before = paper()
+    said = cli("run", "--dataset", "toy.yaml", "--model", "new=poor/toy/split_{split}", "--output", "out").err
+    assert "has no tables or figures of its own, so it kept the fuller run's tables/ and numbers.tex" in said
+    assert (paper(), table("leaderboard.csv")["model"].tolist()) == (before, ["new"])
 
 
 @pytest.mark.parametrize("flags", [["--dataset", "toy"], ["--model", "ours"], ["--split", "1"]])

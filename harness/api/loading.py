@@ -81,4 +81,6 @@ def _path(given: object, place: str) -> str:
 
 def _path_or_keys(given: Any, place: str, way: Way) -> str | Section:
     keys = plain_value(given, place, way) if hasattr(given, "keys") or callable(given) else None
-    return keys if isinstance(keys, Section) else _path(given, place)
+    if not isinstance(keys, Section) and not isinstance(given, str | os.PathLike):
+        raise InputError(f"{place}: must be a name or a path, or a dict of keys, but is a {type(given).__name__}.")
+    return keys if isinstance(keys, Section) else os.fspath(given)

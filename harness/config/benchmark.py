@@ -71,6 +71,7 @@ class Benchmark:
     protocol: Protocol
     settings: Settings = field(default_factory=Settings)
     name: str = "latest"
+    has_file: bool = False
     folder: Path = field(default_factory=Path)  # of its file
     root: Path = field(default_factory=Path)
     data: Path = Path("data")

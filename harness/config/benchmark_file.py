@@ -79,7 +79,7 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     paper = read_paper(section, datasets if is_whole else None, protocol, log)
     if is_whole:
         _check_groups((*protocol.scores, *settings.metrics), section.place("metrics"), paper, datasets, log)
-    paper = paper.without_figure_metrics_in_tables([*protocol.scores, *settings.metrics])
+    paper = paper.with_usual_metrics([*protocol.scores, *settings.metrics])
     settings = replace(settings, metrics=tuple(dict.fromkeys([*settings.metrics, *paper.metrics])))
     for name in protocol.score_every:
         if name not in datasets and name not in bundled.names("dataset"):
@@ -92,6 +92,7 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         protocol=protocol,
         settings=settings,
         name=file.stem if file else "latest",
+        has_file=file is not None,
         folder=folder,
         root=root,
         data=expanded(settings.data) if request.data else root / expanded(settings.data),

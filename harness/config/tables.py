@@ -33,6 +33,7 @@ class Paper:
     page: Page = CVPR
     tables: dict[str, TableSpec] = field(default_factory=dict)
     figures: dict[str, FigureSpec] = field(default_factory=dict)
+    usual_metrics: tuple[str, ...] = ()  # the protocol's and the benchmark's, for a table that names none
     look_order: tuple[str, ...] = ()  # the rows that have the first choice of colours and markers
     varied: dict[str, VariedEntry] = field(default_factory=dict)  # by name
     bibkeys: dict[str, str] = field(default_factory=dict)
@@ -56,13 +57,12 @@ class Paper:
     def needs_overlays(self) -> bool:
         return any(figure.needs_overlays for figure in self.figures.values())
 
-    def without_figure_metrics_in_tables(self, scored: Sequence[str]) -> "Paper":
-        """A table without `metrics` shows all that is scored. But a figure must not add a column to it."""
-        usual = tuple(dict.fromkeys([*scored, *(name for spec in self.tables.values() for name in spec.metrics)]))
-        if set(self.metrics) <= set(usual):
-            return self
-        tables = {name: replace(spec, metrics=spec.metrics or usual) for name, spec in self.tables.items()}
-        return replace(self, tables=tables)
+    def with_usual_metrics(self, usual: Sequence[str]) -> "Paper":
+        """What one table or figure names must not add a column or a panel to another."""
+        metrics = tuple(dict.fromkeys(usual))
+        bare = [name for name, spec in self.figures.items() if spec.kind == "curve" and not spec.metrics]
+        curves = {name: replace(self.figures[name], metrics=metrics) for name in bare}
+        return replace(self, usual_metrics=metrics, figures=self.figures | curves)
 
     def tags_of(self, row: str, own: Mapping[str, str | None]) -> dict[str, str | None]:
         """A row's own tags, with those that `tags` gives to it."""

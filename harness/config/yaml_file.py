@@ -3,6 +3,7 @@
 Scalars stay as they were typed. YAML's own guesses would make a class `no` false, and a video `010` the number 8.
 """
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import yaml
 
 from harness import limits
 from harness.files import read_text
-from harness.problems import BadFile, Log, located
+from harness.problems import BadFile, Log, located, quoted
 
 NULL, MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
 # After these keys, `Null` and `NULL` are names; only `null` is no value.
@@ -91,6 +92,7 @@ class _Builder:
     def section(self, node: yaml.MappingNode, depth: int) -> Section:
         section = Section(located(self.file, node.start_mark.line + 1))
         inherited: list[object] = []
+        self._warn_of_commas(node)
         for key_node, value_node in node.value:
             line = key_node.start_mark.line + 1
             key, value = self.value(key_node, depth + 1), self.value(value_node, depth + 1)
@@ -111,3 +113,12 @@ class _Builder:
                 raise BadFile("yaml", "`<<` must be followed by a mapping's alias.", node.start_mark.line + 1)
             section = section.over(defaults)
         return section
+
+    def _warn_of_commas(self, node: yaml.MappingNode) -> None:
+        """`{params: 1,250}` is the value 1, and then a key 250 that has no colon."""
+        for (key, value), (stray, nothing) in pairwise(node.value if node.flow_style else ()):
+            is_unquoted = isinstance(value, yaml.ScalarNode) and value.value and not value.style
+            after = nothing.start_mark.buffer[stray.end_mark.pointer : nothing.start_mark.pointer]
+            if is_unquoted and nothing.value == "" and ":" not in after:
+                text = f"within {{ }}, a comma ends a value, so `{key.value}` is only {quoted(value.value)}."
+                self.log.warn(located(self.file, key.start_mark.line + 1), f"{text} Put the whole value in quotes.")

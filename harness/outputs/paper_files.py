@@ -1,6 +1,7 @@
 """The text files that `run` writes for a paper: leaderboard.tex, numbers.tex and the folder `tables`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from harness.outputs.fitting.prose import fitted_prose
 from harness.outputs.fitting.scores import fitted_scores, with_digits_in_line
@@ -32,9 +33,10 @@ def paper_files(
     tables = {}
     for name, spec in specs.items():
         own_log = log.about(f"table {name}")
-        if shown := _rows(spec, datasets, own_log):
+        if shown := _rows(replace(spec, metrics=spec.metrics or style.metrics), datasets, own_log):
             tables[name] = with_tests(shown, style.comparisons, own_log)
-            files |= _table_files(name, tables[name], style, own_log)
+            files |= _printed(name, tables[name], style, own_log)
+            files[f"tables/{name}.csv"] = csv(paper_columns(tables[name], has_every_metric=not spec.metrics))
     provenance = provenance_table(datasets, tables.values(), note, style)
     files["tables/provenance.tex"] = latex.render(fitted_prose(in_three_columns(provenance), style.page))
     files["tables/provenance.md"] = markdown.render([provenance])
@@ -59,11 +61,10 @@ def _rows(spec: TableSpec, datasets: Sequence[DatasetResult], log: Log) -> Table
     return shown
 
 
-def _table_files(name: str, shown: TableRows, style: Style, log: Log) -> dict[str, str]:
+def _printed(name: str, shown: TableRows, style: Style, log: Log) -> dict[str, str]:
     table, width = paper_table(name, shown, style), shown.spec.width
     if width == "bare":
         tex = latex.render_bare(with_digits_in_line(table))
     else:
         tex = latex.render(fitted_scores(table, width, style.page, log))
-    endings = {"tex": tex, "md": markdown.render([table]), "csv": csv(paper_columns(shown))}
-    return {f"tables/{name}.{ending}": text for ending, text in endings.items()}
+    return {f"tables/{name}.tex": tex, f"tables/{name}.md": markdown.render([table])}

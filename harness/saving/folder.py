@@ -58,7 +58,8 @@ class OutputFolder:
         written = Written(command, digests)
         if results:
             written.fingerprint, written.parts = fingerprint(results), parts_of(results.configuration)
-        self._record(written, dropped={*left_over, *files})
+        # An edited file that stays is left on record, so that each run warns of it.
+        self._record(written, dropped={*removed, *filter(self._was_read, left_over), *files})
         for name in same:
             if not ((self.path / name).is_symlink() or self._was_read(name)):
                 os.replace(self._stage / name, self.path / name)  # in one step: another command may be reading it
@@ -66,7 +67,7 @@ class OutputFolder:
 
         self._tell_of_set_aside({name: aside[name] for name in moved})
         self._tell_of_left_over(left_over, removed, files)
-        self._warn_of_stale(written)
+        self._warn_of_stale(written, left_over)
 
     def _staged(self, name: str, content: bytes | str | Iterator[str]) -> str:
         if (self.path / name).is_dir():
@@ -131,16 +132,17 @@ class OutputFolder:
 
     def _tell_of_left_over(self, left_over: Sequence[str], removed: Sequence[str], files: Files) -> None:
         if kept := [name for name in left_over if name not in removed]:
-            text = "this command no longer writes it. It stays, since you changed or used it, but it may be stale."
-            self._log.warn(listed(self.path / name for name in kept), text)
+            text = "this command no longer writes it, so it may be stale. It stays, since you changed or used it."
+            self._log.warn(listed(self.path / name for name in kept), f"{text} Move or delete it.")
         if gone := [name for name in removed if name.casefold() not in map(str.casefold, files)]:
             self.notes.append(f"removed {listed(gone)}, which an earlier run wrote and this one does not.")
 
-    def _warn_of_stale(self, written: Written) -> None:
+    def _warn_of_stale(self, written: Written, told: Collection[str]) -> None:
         stale: dict[tuple[str, str], list[str]] = {}
         for each in self.record:
-            if each.files and (cause := disagreement(each.fingerprint, written.fingerprint)):
-                stale.setdefault((each.command, cause), []).extend(each.files)
+            untold = [name for name in each.files if name not in told]
+            if untold and (cause := disagreement(each.fingerprint, written.fingerprint)):
+                stale.setdefault((each.command, cause), []).extend(untold)
         for (command, cause), names in stale.items():
             verb, them = ("is", "it") if len(names) == 1 else ("are", "them")
             remedy = f"Write {them} again with `tas-harness {command}`, or give each run its own --output."

@@ -62,7 +62,7 @@ def _paper(
     benchmark: Benchmark, results: Results, comparisons: Sequence[Comparison], log: Log
 ) -> dict[str, str | bytes]:
     paper, settings = benchmark.paper, benchmark.settings
-    style = Style(settings.decimals, paper.bibkeys, comparisons, paper.page)
+    style = Style(settings.decimals, paper.bibkeys, comparisons, paper.page, paper.usual_metrics)
     has_numbers = bool(paper.tables or paper.figures or benchmark.skipped)
     tables = paper_files(results.datasets, paper.tables, settings.note, style, log, with_numbers=has_numbers)
     return {**tables, **figure_files(results.datasets, paper.figures, figure_style(benchmark), log)}
@@ -77,15 +77,15 @@ def figure_style(benchmark: Benchmark) -> FigureStyle:
 def _paper_of_fuller_run(folder: OutputFolder, benchmark: Benchmark) -> list[str]:
     """The paper's files that are already there, if they show something that this run's flags leave out."""
     left_out = named_parts(*benchmark.left_out)
+    is_flags_alone = not (benchmark.has_file or benchmark.paper.row_choices or benchmark.skipped)
     for earlier in folder.record:
         names = [name for name in earlier.files if name.startswith(_OF_THE_PAPER)]
         lacking = [part for part in left_out if part in earlier.parts]
         # A provenance alone goes with leaderboard.tex, which every run writes.
-        if lacking and any(not name.startswith("tables/provenance.") for name in names):
+        if (lacking or is_flags_alone) and any(not name.startswith("tables/provenance.") for name in names):
             places = in_prose([place for place in _OF_THE_PAPER if any(name.startswith(place) for name in names)])
-            folder.notes.append(
-                f"this run leaves out {listed(lacking, 3)}, so it kept the fuller run's {places} unchanged. "
-                "To write this run's, give another --output."
-            )
+            cause = f"leaves out {listed(lacking, 3)}" if lacking else "has no tables or figures of its own"
+            remedy = "To keep each run's files apart, give another --output."
+            folder.notes.append(f"this run {cause}, so it kept the fuller run's {places} unchanged. {remedy}")
             return names
     return []

@@ -29,6 +29,7 @@ class Style:
     bibkeys: Mapping[str, str] = field(default_factory=dict)
     comparisons: Sequence[Comparison] = ()  # those of --baseline
     page: Page = CVPR
+    metrics: tuple[str, ...] = ()  # of a table that names none
 
 
 def whole_leaderboard(results: Sequence[DatasetResult], note: str, comparisons: Sequence[Comparison]) -> TableRows:

@@ -165,8 +165,16 @@ def _have_the_same_videos(dataset: DatasetResult, first: Entrant, second: Entran
     return ours.get(split) == theirs.get(split)
 
 
-def paper_columns(shown: TableRows) -> Columns:
-    """A record for each dataset and line, unrounded."""
+def paper_columns(shown: TableRows, *, has_every_metric: bool = False) -> Columns:
+    """A record for each dataset and line, unrounded. The average is always that of the printed metrics."""
+    records = _records(shown)
+    if has_every_metric:
+        every = _records(replace(shown, spec=replace(shown.spec, metrics=())))
+        records = [wider | printed for wider, printed in zip(every, records, strict=True)]
+    return Columns.of(records, ["dataset", "model"])
+
+
+def _records(shown: TableRows) -> list[dict[str, object]]:
     records = []
     for dataset in shown.datasets:
         for title, rows in shown.groups.items():
@@ -178,7 +186,7 @@ def paper_columns(shown: TableRows) -> Columns:
                             keys["split"] = "mean" if split is None else split
                         own = _record(row.entrants[dataset.name], scores, shown.spec.tags)
                         records.append(keys | own | {"group": title})
-    return Columns.of(records, ["dataset", "model"])
+    return records
 
 
 def _record(entrant: Entrant, scores: LineScores, tags: Sequence[str]) -> dict[str, object]:
