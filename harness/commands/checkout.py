@@ -18,7 +18,7 @@ from harness.runner.evaluate import evaluate
 _EVAL_TITLES = {"acc": "Acc", "edit": "Edit"} | {f"f1_{iou}": f"F1@0.{iou}" for iou in (10, 25, 50, 75, 90)}
 _USUAL_FIVE = {"acc", "edit", "f1_10", "f1_25", "f1_50"}
 # Kinds of problem whose remedy is a model's key, for which `eval` has no flag.
-_MENDED_BY_KEYS = {"length", "numbers", "key", "shape", "header", "two files", "strangers"}
+_MENDED_BY_KEYS = {"length", "numbers", "key", "shape", "header", "two files", "unknown"}
 
 
 def usual_eval(call: Invocation, dataset: str, split: str, result_dir: str | None) -> str:
