@@ -11,6 +11,7 @@ from harness.config.dataset import Dataset, dataset_from, pooled, read_dataset
 from harness.config.groups import check_named_groups
 from harness.config.length_bins import check_edges
 from harness.config.model import Entry, read_entries
+from harness.config.model_keys import parents_of
 from harness.config.protocol import check_metrics, load_protocol
 from harness.config.source import path_section
 from harness.config.tables import PAPER_KEYS, Paper, check_latex, read_paper
@@ -59,12 +60,13 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
 
     entries = []
     models = _models(section, request, root, log)
+    parents = parents_of({name: keys for name, (keys, _) in models.items()}, datasets)
     for name, (keys, start) in models.items():
         if isinstance(keys.get("latex"), str):
             check_latex(keys["latex"], keys.place("latex"), log)
         # A dataset that could not be read would only make the models' faults misleading.
         own_log = log if is_whole or "datasets" not in keys else Log()
-        entries += (own_entries := read_entries(name, keys, datasets, start, own_log))
+        entries += (own_entries := read_entries(name, keys, parents.get(name), datasets, start, own_log))
         if protocol.has_clusters and any(entry.model.postprocess for entry in own_entries):
             text = f"under {protocol.name}, predictions are clusters, but `postprocess` is defined on classes."
             log.error(keys.place("postprocess"), f"{text} Remove it, or choose another protocol.")

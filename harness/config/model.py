@@ -10,11 +10,12 @@ from msgspec import Meta
 from harness.config.dataset import Dataset, read_mapping_keys
 from harness.config.in_memory import InMemory
 from harness.config.layout import NESTED, Layout, as_layout, layout_values
+from harness.config.model_keys import Parent, keys_by_dataset
 from harness.config.postprocess import Steps, read_steps
 from harness.config.source import LABEL_ROLES, PLACEHOLDER, Source, check_placeholders, check_source
-from harness.config.validation import Count, Nested, Text, Texts, checked, converted, subsection
+from harness.config.validation import Count, Nested, Text, Texts, checked
 from harness.config.yaml_file import Section
-from harness.problems import Log, nearest, quoted, suggestion
+from harness.problems import Log, in_prose, nearest, quoted, suggestion
 from harness.scoring.selection import BEST_RULES
 
 RULES = ("last", *BEST_RULES)
@@ -66,18 +67,18 @@ class Entry:
         return f'model "{self.name}" on {self.dataset}'
 
 
-def read_entries(name: str, section: Section, datasets: Mapping[str, Dataset], folder: Path, log: Log) -> list[Entry]:
+def read_entries(
+    name: str, section: Section, parent: Parent | None, datasets: Mapping[str, Dataset], folder: Path, log: Log
+) -> list[Entry]:
     checked(section, Model, log=log, datasets=Nested, **_NESTED)  # also the keys that every dataset overrides
+    usual = [each for each in datasets if not (parent and parent.has_vary) or each in parent.by_dataset]
     entries = []
-    for dataset, own_keys in _keys_by_dataset(section, datasets, log).items():
+    for dataset, own_keys in keys_by_dataset(section, usual, log).items():
         if dataset not in datasets:
             remedy = f"Add it to the benchmark's `datasets`. {suggestion(dataset, datasets)}"
             log.error(section.place("datasets"), f"model {quoted(name)} names the dataset {dataset}. {remedy}")
             continue
-        merged = own_keys.over(section)
-        merged.start = section.start
-        if "datasets" not in own_keys:
-            merged.pop("datasets", None)
+        merged = own_keys.over(parent.passed_on(dataset) if parent else Section(section.start))
         values = checked(merged, Model, log=log, **_NESTED) | layout_values(merged, LABEL_ROLES, log)
         values["postprocess"] = read_steps(merged, log)
         if "predictions" in values:
@@ -88,18 +89,17 @@ def read_entries(name: str, section: Section, datasets: Mapping[str, Dataset], f
             values["mapping"] = read_mapping_keys(merged, log)
         model = Model(**{"title": name, "splits": datasets[dataset].split_names, **values})
         _check(model, merged, datasets[dataset], log)
+        if parent and (lost := _lost_keys(model, merged, parent.keys_on(dataset))):
+            text = f"{quoted(name)} is also a row of {quoted(parent.name)}, but is scored without that entry's {lost}."
+            log.warn(section.start, f"{text} A listed row of {{model}} needs its own. Give it the value that you mean.")
         entries.append(Entry(name, dataset, model, folder))
     return entries
 
 
-def _keys_by_dataset(section: Section, datasets: Mapping[str, Dataset], log: Log) -> dict[str, Section]:
-    given = section.get("datasets")
-    if given is not None and not given:
-        log.error(section.place("datasets"), "`datasets` is empty. Name the model's datasets, or remove the key.")
-    if isinstance(given, Section):
-        return {name: subsection(given, name, "{stride: 2}", log) for name in given}
-    names = datasets if given is None else converted(section, "datasets", Texts, log) or ()
-    return {name: Section(section.start) for name in names}
+def _lost_keys(model: Model, own: Section, of_entry: Section) -> str:
+    """Those in which a listed row differs from its entry's other rows without saying so."""
+    values = checked(of_entry, Model, log=Log(), **_NESTED)
+    return in_prose([f"`{key}`" for key, value in values.items() if key not in own and value != getattr(model, key)])
 
 
 def _check_memory(section: Section, log: Log) -> None:
@@ -113,19 +113,19 @@ def _check_memory(section: Section, log: Log) -> None:
 
 def _check_vary(model: Model, section: Section, log: Log) -> None:
     used, place = PLACEHOLDER.findall(model.path), section.place("vary")
-    known = [*PLACEHOLDERS, *model.vary]
-    for name in dict.fromkeys(used):
-        if name not in known:
-            hint = (
-                "" if not nearest(name, known) else suggestion(f"{{{name}}}", [f"{{{each}}}" for each in known]) + " "
-            )
+    unknown = [name for name in dict.fromkeys(used) if name not in (*PLACEHOLDERS, *model.vary)]
+    meant = {name: nearest(name, unknown) for name in model.vary if name not in (*PLACEHOLDERS, *used)}
+    for name in unknown:
+        if [name] not in meant.values():
+            hint = f"Did you mean `{{{close[0]}}}`? " if (close := nearest(name, PLACEHOLDERS)) else ""
             remedy = f"{hint}For a row for each of its values, add `vary: [{name}]`."
             log.error(section.place("path"), f"{{{name}}} cannot stand in this path. {remedy}")
     for name in model.vary:
         if name in PLACEHOLDERS:
             log.error(place, f"{{{name}}} has a meaning of its own. To vary it, give it another name in the path too.")
         elif name not in used:
-            log.error(place, f"`vary` names {quoted(name)}, but `path` has no {{{name}}}. Add it there.")
+            remedy = suggestion(name, meant[name]) if meant[name] else "Add it there."
+            log.error(place, f"`vary` names {quoted(name)}, but `path` has no {{{name}}}. {remedy}")
         elif model.vary.count(name) > 1:
             log.error(place, f"`vary` names {quoted(name)} twice. Keep one.")
         elif name in model.tags:

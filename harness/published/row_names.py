@@ -8,6 +8,7 @@ from harness.problems import Log, quoted, suggestion
 from harness.published.csv_file import TAGS, Citations
 
 _UNKNOWN_ROW = "is neither a model nor a published method"
+_NOT_IN_TABLE = "is not a row of this table"
 _UNKNOWN_TAG = "is not a tag of any model or published row"
 
 
@@ -44,10 +45,12 @@ def check_row_names(benchmark: Benchmark, known: Citations, cited: Collection[st
     for table, spec in paper.tables.items():
         places = {key: place for (owner, key), place in paper.places.items() if owner == table}
         shown = spec.row_names or [*models, *cited]
+        if not set(spec.row_names) <= set(everyone):  # until `rows` is corrected, anyone may be meant to be in it
+            shown = everyone
         one_row = {"difference_from": [spec.difference_from], "baseline": [spec.baseline]}
         for key, names in ({"highlight": spec.highlight} | one_row).items():
             if spec.row_names or not benchmark.may_lack_variants:
-                check(names, shown, places.get(key, ""), "is not a row of this table")
+                check(names, shown, places.get(key, ""), _UNKNOWN_ROW if shown is everyone else _NOT_IN_TABLE)
         if spec.baseline in shown and spec.baseline in everyone and spec.baseline not in models:
             reason = "A test needs each video's predictions, and a published row has only its scores."
             remedy = "Name one of your models, or show the gain with `difference_from`."

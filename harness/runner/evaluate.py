@@ -10,7 +10,7 @@ from harness.inputs.dataset.families import check_relaxation, warn_of_window
 from harness.inputs.dataset.groups import check_groups_fit, warn_of_groups
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
-from harness.problems import Log, listed
+from harness.problems import Log
 from harness.published.citations import citations_for
 from harness.published.row_tags import with_tags
 from harness.results.citation import Citation
@@ -22,6 +22,7 @@ from harness.runner.packs import PackScorer, is_pack
 from harness.runner.plans import collect_model, plan_model
 from harness.runner.signature import signatures
 from harness.runner.task import Outcome, perform
+from harness.runner.uneven_rows import warn_of_uneven_rows
 from harness.runner.workers import outcomes_of
 from harness.scoring.scorer import Scorer
 
@@ -74,7 +75,7 @@ def evaluate(
     log.raise_problems(advice_on_absences(benchmark, log))
 
     datasets = [_dataset_result(benchmark, truth, scorers[name], models[name], cited) for name, truth in truths.items()]
-    _warn_of_uneven_seeds(datasets, log)
+    warn_of_uneven_rows(datasets, log)
     return Results(datasets, benchmark.metrics, benchmark.record(), log.warnings.lines())
 
 
@@ -120,14 +121,3 @@ def _dataset_result(
         length_bins=benchmark.settings.length_bins,
         video_fps={video: rate for split in truth.splits.values() for video, rate in split.rates.items()},
     )
-
-
-def _warn_of_uneven_seeds(datasets: list[DatasetResult], log: Log) -> None:
-    seeds: dict[str, dict[str, int]] = {}
-    for dataset in datasets:
-        for model in dataset.models:
-            seeds.setdefault(model.name, {})[dataset.name] = len(model.seeds)
-    for name, counts in seeds.items():
-        if len(set(counts.values())) > 1:
-            uneven = listed(f"{count} on {where}" for where, count in counts.items())
-            log.warn(f'model "{name}"', f"its number of seeds differs by dataset: {uneven}.")

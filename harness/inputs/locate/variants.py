@@ -39,7 +39,7 @@ def with_variants(benchmark: Benchmark, log: Log, wanted: Sequence[str] = ()) ->
             benchmark = replace(benchmark, may_lack_variants=True)
 
     entries = {(entry.name, entry.dataset): entry for entry in benchmark.entries if entry.scope not in found}
-    order = []
+    listed_too, order = set(entries), []
     for entry in benchmark.entries:
         if entry.scope not in found:
             order.append((entry.name, entry.dataset))
@@ -50,8 +50,13 @@ def with_variants(benchmark: Benchmark, log: Log, wanted: Sequence[str] = ()) ->
             elif other.model.path != row.model.path:
                 text = f"this path finds {quoted(row.name)}, but there is already a model of that name"
                 log.error(entry.model.path, f"{text}, with another path. Rename one.")
-            elif row.varied_from:  # a model that is listed with the row's name and path gives that row its own keys
-                model = replace(other.model, tags=row.model.tags | other.model.tags)
+            elif (row.name, row.dataset) not in listed_too:
+                if replace(other.model, title=row.model.title, tags=row.model.tags) != row.model:
+                    text = f"an earlier entry finds {quoted(row.name)} too, so the row has only that entry's keys."
+                    log.warn(entry.model.path, f"{text} For both rows, list one of them under another name.")
+            elif row.varied_from:  # it is listed too, and has the entry's other keys already
+                title = row.model.title if other.model.title == other.name else other.model.title
+                model = replace(other.model, title=title, tags=row.model.tags | other.model.tags)
                 entries[row.name, row.dataset] = replace(other, model=model, varied_from=row.varied_from)
     log.raise_problems()
     everyone = list(dict.fromkeys(row for name in benchmark.model_names for row in rows.get(name, [name])))
