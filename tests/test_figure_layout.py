@@ -11,6 +11,7 @@ import harness
 from harness.figure_spec import FigureSpec, inches_of
 from harness.outputs.figures.colours import to_lab
 from harness.outputs.figures.files import FigureStyle, draw_figure
+from harness.outputs.figures.grouped_bars import BarChart, _count_form
 from harness.outputs.figures.looks import Look
 from harness.outputs.figures.scales import Scale
 from harness.page import VENUES
@@ -74,13 +75,20 @@ def test_where_not_all_classes_fit_the_most_frequent_are_shown_and_that_is_said(
     figure, records = drawn(datasets, kind)
     count = int(re.search(r"the (\d+) most frequent of 48 classes", prose(figure))[1])
     assert 10 <= count < 48
-    assert list(dict.fromkeys(record["class"] for record in records)) == CLASSES[:count]
+    assert list(dict.fromkeys(record["class"] for record in records)) == CLASSES
+    assert list(dict.fromkeys(record["class"] for record in records if record["drawn"])) == CLASSES[:count]
     names = [label.get_text() for label in figure.axes[0].get_xticklabels()][:count]
     assert names[:2] + names[4:] == CLASSES[:2] + CLASSES[4:count]
     assert len(set(names)) == count  # the two that are shortened too
     if kind == "confusion":
         cells = figure.axes[0].collections[0].get_array().reshape(count, -1)
         assert cells.sum(axis=1).tolist() == pytest.approx([100] * count)
+
+
+@pytest.mark.parametrize(("most", "first"), [(99, "n=5"), (12345, "(5)"), (10**12, None)])
+def test_the_numbers_of_segments_are_written_alike_in_every_panel(most, first):
+    charts = [BarChart("", "frames", ["<1", "1-2"], {}, segments=[5, own]) for own in (7, most)]
+    assert (_count_form(charts, width=54).format(5) or None) == first
 
 
 def test_a_page_has_room_for_48_classes(datasets):

@@ -113,7 +113,7 @@ def test_a_sweep_is_a_line_with_a_band_and_a_lone_row_is_a_named_marker():
     sweep = harness.run("bench.yaml").leaderboard.query("model != 'base' and model != 'ours'")
     band = axes.collections[0].get_paths()[0].vertices[:, 1]
     assert band.max() == pytest.approx((sweep.f1_75 + sweep.f1_75_sd).max())
-    assert "over seeds" in prose(figure)
+    assert "over 2 seeds. One seed only: base." in prose(figure)
     plain = harness.figure("bench.yaml", EVERY_KIND["curve"] | {"hide": ["deviations"], "x_title": "λ"})
     assert not plain.axes[0].collections
     assert "λ (log scale)" in said(plain)

@@ -1,6 +1,7 @@
 """What a path finds on disk: `{model}`, `vary`, a literal star and the folders of splits."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -80,6 +81,80 @@ def test_a_listed_model_gives_one_varied_row_its_own_keys():
     ]
 
 
+@pytest.mark.parametrize(("own", "purged"), [({"title": "Best"}, True), ({"postprocess": {}}, False)])
+def test_a_listed_row_keeps_every_key_of_its_entry_that_it_does_not_give(own, purged):
+    write_dataset(name="other", folder="toy")
+    Path("toy.yaml").rename("other.yaml")
+    write_dataset()
+    for value in ("a-b", "c"):
+        write_model(f"runs/{value}/1")
+        write_model(f"runs/{value}/2", POOR)
+    path, steps = "runs/{x}/{epoch}/toy/split_{split}", {"diffact-purge": 3}
+    entry = {"path": path, "vary": ["x"], "title": "At {x}", "postprocess": steps, "datasets": {"toy": {"select": 1}}}
+    listed = {"path": path.replace("{x}", "a-b"), **own}
+    write_benchmark({"sweep-a-b": listed, "sweep": entry}, datasets=["toy.yaml", "other.yaml"])
+    (first, second), on_other = (dataset.models for dataset in harness.run("bench.yaml").datasets)
+    assert (first.title, first.select, on_other) == (own.get("title", "At a-b"), "1", [])
+    assert (first.scores == second.scores, first.scores["acc"] == 82.5) == (purged, not purged)
+
+
+def test_a_listed_row_of_model_is_post_processed_and_is_told_of_the_keys_that_it_lacks():
+    own = write_model("runs/b")
+    write_model("runs/a")
+    entry = {"path": "runs/{model}/{dataset}/split_{split}", "postprocess": {"diffact-purge": 3}, "stride": 1}
+    scores = rows(all=entry, b=own)
+    assert scores["a"] == scores["b"] != 82.5
+    with pytest.warns(harness.InputWarning, match='"b" is also a row of "all".* without that entry.s `splits`\\.'):
+        rows(all=entry | {"splits": [1]}, b=own)
+    assert len(set(rows(all=entry | {"splits": [1]}, b={"path": own, "splits": [1]}).values())) == 1
+
+
+def test_two_entries_that_find_one_row_with_different_keys_are_told():
+    write_model("runs/a")
+    path = "runs/{model}/{dataset}/split_{split}"
+    with pytest.warns(harness.InputWarning, match='an earlier entry finds "a" too'):
+        assert rows(plain=path, smooth={"path": path, "postprocess": {"diffact-purge": 3}}) == {"a": 82.5}
+
+
+@pytest.mark.parametrize("rule", ["last", "best-shared"])
+def test_rows_that_end_at_different_epochs_are_told(rule):
+    folders, path = ["1/10", "2/10", "2/20", "3/10", "3/20"], "runs/{lambda}/{epoch}"
+    with pytest.warns(harness.InputWarning, match="epochs: 10 for sweep-1; 20 for sweep-2, sweep-3.*`select: 10`"):
+        sweep(folders, path, select=rule)
+    assert [model.splits[0].epoch for model in sweep(folders, path, select=10)] == [10] * 3
+
+
+def test_rows_with_different_numbers_of_seeds_are_told_and_the_notes_say_so():
+    with pytest.warns(harness.InputWarning, match="numbers of seeds: 1 for sweep-1; 2 for sweep-2"):
+        sweep(["1/1", "2/1", "2/2"], "runs/{lambda}/{seed}")
+    with pytest.warns(harness.InputWarning, match="numbers of seeds"):
+        figure = harness.figure("bench.yaml", {"kind": "curve", "x": "lambda", "metrics": ["acc"]})
+    assert any("over 2 seeds. One seed only: sweep-1." in text.get_text() for text in figure.texts)
+
+
+def test_the_notes_tell_of_a_single_seed_and_name_a_table_by_its_caption(cli):
+    for folder in ("runs/1", "runs/2"):
+        write_model(folder)
+    write_dataset()
+    models = {"one": "runs/1/toy/split_{split}", "two": "runs/{seed}/toy/split_{split}"}
+    tables = {"a": {"baseline": "one", "caption": "One vs. Two. Best in bold."}, "loss-terms": {"baseline": "one"}}
+    write_benchmark(models, tables=tables)
+    cli("run", "bench.yaml")
+    assert "over 2 seeds. A score without it is from one seed." in Path("out/tables/a.tex").read_text()
+    provenance = Path("out/tables/provenance.md").read_text(encoding="utf-8")
+    assert re.findall("In the table .(.*?)., the other", provenance) == ["One vs. Two", "loss terms"]
+
+
+@pytest.mark.parametrize("keys", [{"highlight": ["ours"]}, {"baseline": "ours"}, {"difference_from": "our"}])
+def test_a_misspelt_row_is_never_suggested(keys):
+    write_dataset()
+    write_benchmark({"ours": write_model("ours")}, tables={"t": {"rows": ["Ours"], **keys}})
+    with pytest.raises(harness.InputError, match="Did you mean `ours`") as raised:
+        harness.run("bench.yaml")
+    assert "`Ours`" not in str(raised.value)
+    assert str(raised.value).count("Did you mean") == 1 + ("difference_from" in keys)
+
+
 def test_an_entrys_name_stands_for_its_rows_in_their_own_order(cli):
     tables = {"all": {}, "named": {"rows": {"Base": ["sweep-2"], "Rest": ["sweep"]}, "highlight": ["sweep"]}}
     write_model("runs/0.5", POOR)
@@ -94,7 +169,7 @@ def test_an_entrys_name_stands_for_its_rows_in_their_own_order(cli):
     ("keys", "said"),
     [
         ({"vary": []}, r"add `vary: \[lambda\]`"),
-        ({"vary": ["lamda"]}, r"Did you mean `\{lamda\}`"),
+        ({"vary": ["lamda"]}, r"(?s)^1 problem.*has no \{lamda\}. Did you mean `lambda`\?$"),
         ({"vary": ["lambda", "split"]}, "a meaning of its own"),
         ({"vary": ["lambda", "lambda"]}, "twice"),
         ({"tags": {"lambda": 1}}, "Remove it from `tags`"),

@@ -125,5 +125,5 @@ def test_a_long_heading_takes_two_lines_before_a_table_is_stacked(cli, pdflatex,
     cli("run", "bench.yaml")
     typeset(pdflatex, ["out/tables/column.tex"])
     assert (tex("column").count(r"\begin{tabular}"), smallest_type(program) >= 7) == (1, True)
-    assert [" Boundary F1@5 " in tex(name) for name in tables] == [False, True]
-    assert "Boundary F1@5" in Path("out/tables/column.md").read_text(encoding="utf-8")
+    assert [" Boundary F1 (5 frames) " in tex(name) for name in tables] == [False, True]
+    assert "Boundary F1 (5 frames)" in Path("out/tables/column.md").read_text(encoding="utf-8")

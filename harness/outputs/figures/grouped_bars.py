@@ -32,6 +32,7 @@ _NARROWEST_PANEL = 95.0
 _THINNEST_BAR, _THICKEST_BAR, _BARS_SHARE = 3.0, 17.0, 0.8
 _HAIRLINE = 0.75  # where no group may be cut, bars get thinner, down to this
 _LONGEST_NAME, _BETWEEN_NAMES = 110.0, 3.0
+_COUNT, _SHORT_COUNT = "n={:,}", "({})"
 _NO_VALUE = "\N{MULTIPLICATION SIGN}"
 
 
@@ -42,7 +43,7 @@ class BarChart:
     groups: Sequence[str]  # their names
     values: Mapping[str, Sequence[float]]  # by row, one for each group; NaN where it has none
     x_title: str = ""
-    subtitles: Sequence[str] = ()  # a line under each group's name, where there is room for it
+    segments: Sequence[int] = ()  # how many each group has; written under its name where there is room
 
     @property
     def least_pitch(self) -> float:
@@ -70,9 +71,9 @@ def draw_bar_charts(canvas: Canvas, subject: Subject, charts: Sequence[BarChart]
         if not count or grid.width / count < max(line_height(CLASS_SIZE), len(chart.values) * _HAIRLINE):
             raise NoRoom
 
-    lacks_values = False
+    lacks_values, form = False, _count_form(charts, grid.width)
     for line in grid.lines(len(charts)):
-        names = {index: _names(charts[index], counts[index], grid.width, canvas.squeeze) for index in line}
+        names = {index: _names(charts[index], counts[index], form, grid.width, canvas.squeeze) for index in line}
         depth = (
             TO_LABELS
             + 1
@@ -89,6 +90,8 @@ def draw_bar_charts(canvas: Canvas, subject: Subject, charts: Sequence[BarChart]
             set_x_title(panel, x_titles[index], depth)
     rows = [row for row in subject.rows if any(row in chart.values for chart in charts)]
     add_legend(canvas, [(subject.title(row), Patch(**subject.look(row).bar)) for row in rows], 12.0)
+    if form == _SHORT_COUNT:
+        canvas.notes.append("In brackets: the number of true segments.")
     if lacks_values:
         canvas.notes.append(f"{_NO_VALUE}\N{NO-BREAK SPACE}No value.")
     return counts
@@ -114,15 +117,25 @@ def _grid(canvas: Canvas, charts: Sequence[BarChart], left: float) -> Grid:
     return min(fitting, key=lambda grid: len(grid.lines(len(charts))))
 
 
-def _names(chart: BarChart, count: int, width: float, squeeze: float) -> tuple[list[Block], bool]:
+def _count_form(charts: Sequence[BarChart], width: float) -> str:
+    """How the numbers of segments are written: in all panels alike, or (where this is empty) in none."""
+
+    def fits(chart: BarChart, form: str) -> bool:
+        texts, room = [*chart.groups, *map(form.format, chart.segments)], width / len(chart.groups) - _BETWEEN_NAMES
+        return bool(chart.segments) and all(width_of(text, CLASS_SIZE) <= room for text in texts)
+
+    return next((form for form in (_COUNT, _SHORT_COUNT) if all(fits(chart, form) for chart in charts)), "")
+
+
+def _names(chart: BarChart, count: int, form: str, width: float, squeeze: float) -> tuple[list[Block], bool]:
     """And whether they stand upright, which they do where lying down would break a word or take many lines."""
     groups, room = chart.groups[:count], width / count - _BETWEEN_NAMES
     words = (word for name in groups for word in name.replace("_", "_ ").split())
     if all(width_of(word, CLASS_SIZE) <= room for word in words):
         blocks = [wrapped(name, CLASS_SIZE, room) for name in groups]
-        if chart.subtitles and all(width_of(text, CLASS_SIZE) <= room for text in chart.subtitles):
-            pairs = zip(blocks, chart.subtitles, strict=True)
-            return [Block((*block.lines, text), CLASS_SIZE) for block, text in pairs], False
+        if form:
+            pairs = zip(blocks, chart.segments, strict=True)
+            return [Block((*block.lines, form.format(number)), CLASS_SIZE) for block, number in pairs], False
         if all(len(block.lines) <= 2 for block in blocks):
             return blocks, False
     return [shortened(name, CLASS_SIZE, _LONGEST_NAME * max(squeeze, 0.7)) for name in groups], True

@@ -67,8 +67,8 @@ def _largest_cost(model: ModelResult, costs: list[Cost], decimals: int) -> str:
     most = max(worst.lost, key=lambda name: (not math.isnan(worst.lost[name]), worst.lost[name]))
     return (
         f"{model.title} loses most to {worst.kind} errors ({KINDS[worst.kind]}): "
-        f"{fixed(scorer.merit(worst.lost), decimals)} points a score on average, "
-        f"and {fixed(worst.lost[most], decimals)} of {scorer.title(most)}."
+        f"they cost {fixed(scorer.merit(worst.lost), decimals)} points in the mean of the scores, "
+        f"and {fixed(worst.lost[most], decimals)} in {scorer.title(most)}."
     )
 
 

@@ -1,6 +1,6 @@
 """The few lines below a table for a paper. They explain only what the table prints."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from harness.outputs.table import BETTER, PLUS_MINUS, WORSE, Line, Note
 from harness.outputs.tables.notes import cluster_f1_notes, spread_notes
@@ -22,12 +22,21 @@ def notes_below(shown: TableRows, lines: Sequence[Line]) -> list[Note]:
     return notes + cluster_f1_notes(shown.datasets)
 
 
+def seed_range(counts: Collection[int]) -> str:
+    return f"{min(counts)} to {max(counts)} seeds" if min(counts) < max(counts) else f"{max(counts)} seeds"
+
+
 def _deviation_notes(shown: TableRows) -> list[Note]:
     notes, models = [], [model for row in shown.rows for model in row.models]
-    if seeds := sorted({len(model.seeds) for model in models} - {1}):
-        counts = str(seeds[0]) if len(seeds) == 1 else f"{seeds[0]} to {seeds[-1]}"
-        what = "Means" if any(model.spreads for model in models) else f"{PLUS_MINUS} is the standard deviation"
-        notes.append(Note("", f"{what} over {counts} seeds."))
+    seeds = {len(model.seeds) for model in models}
+    if any(model.spreads for model in models):
+        notes += [Note("", f"Means over {seed_range(seeds)}.")] if seeds != {1} else []
+    elif several := seeds - {1}:
+        text = f"{PLUS_MINUS} is the standard deviation over {seed_range(several)}."
+        if 1 in seeds:
+            published = "" if all(row.models for row in shown.rows) else "published or "
+            text += f" A score without it is {published}from one seed."
+        notes.append(Note("", text))
     if of_the_family := spread_notes(shown.datasets):
         return notes + of_the_family
     if any(isinstance(own, Citation) and own.spreads for row in shown.rows for own in row.entrants.values()):

@@ -1,5 +1,6 @@
 """Where every row comes from and what was done to it: a table for the supplement."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from harness.outputs.tables.paper import Style, row_name
 from harness.outputs.tables.paper_rows import PaperRow, TableRows, ranked_rows
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant
+from harness.table_spec import TableSpec
 
 _TITLES = ("Method", "Datasets", "Source", "Protocol", "Epoch", "Remarks")
 
@@ -55,7 +57,14 @@ def _tests(shown: TableRows) -> str:
     method = (
         "paired randomisation over the test videos, with Holm's correction over those rows for each dataset and score"
     )
-    return f"In the table labelled {shown.spec.label}, {rivals} were tested against {baseline}: {method}."
+    return f"In the table {_table_name(shown.spec)}, {rivals} were tested against {baseline}: {method}."
+
+
+def _table_name(spec: TableSpec) -> str:
+    """Its caption's first sentence, or else its label as words. A supplement cannot refer to the paper's numbers."""
+    caption = re.split(r"(?<!\bvs)(?<!\bal)\.\s+(?=[A-Z])", spec.caption)[0].rstrip(".")
+    name = caption or re.sub(r"[-_:]", " ", spec.label.removeprefix("tab:"))
+    return f"\N{LEFT DOUBLE QUOTATION MARK}{name}\N{RIGHT DOUBLE QUOTATION MARK}"
 
 
 def _lines(row: PaperRow, datasets: Sequence[DatasetResult], style: Style) -> list[Line]:

@@ -81,5 +81,7 @@ def detection(kind: str, tolerance: str) -> Metric:
         true, predicted = boundaries["true_boundaries"], boundaries["predicted_boundaries"]
         return detection_score(kind, hits[f"boundary_hits_{tolerance}"], true, predicted)
 
-    title = f"Boundary {DETECTION[kind][0] if kind == 'f1' else kind}@{tolerance.replace('pct', '%')}"
+    frames = "1 frame" if tolerance == "1" else f"{tolerance} frames"
+    within = tolerance.replace("pct", "% of video") if "pct" in tolerance else frames
+    title = f"Boundary {DETECTION[kind][0] if kind == 'f1' else kind} ({within})"
     return Metric(title, (BOUNDARIES, _hits(tolerance)), finish, follows_average=False)

@@ -11,8 +11,9 @@ from harness.outputs.figures.canvas import Canvas
 from harness.outputs.figures.line_charts import LineChart, Series, draw_line_charts
 from harness.outputs.figures.subject import Record, Subject, distinct, of_dataset
 from harness.outputs.table import PLUS_MINUS
+from harness.outputs.tables.paper_notes import seed_range
 from harness.outputs.tables.paper_rows import PaperRow
-from harness.problems import InputError, listed, quoted
+from harness.problems import InputError, in_prose, listed, quoted
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant, ModelResult
 from harness.scoring.metrics.segments import DETECTION
@@ -94,8 +95,23 @@ def draw(canvas: Canvas, subject: Subject, records: Sequence[Record]) -> Sequenc
     x_title = spec.x_title or {EPOCH: "Epoch", IOU: "IoU threshold (%)"}.get(spec.x, spec.x)
     draw_line_charts(canvas, charts, x_title, units, is_log=spec.log)
     if "deviations" not in spec.hide and any(not math.isnan(record["sd"]) for record in records):
-        canvas.notes.append(f"Mean {PLUS_MINUS} standard deviation over seeds.")
+        canvas.notes.append(_seeds_note(subject, records))
     return records
+
+
+def _seeds_note(subject: Subject, records: Sequence[Record]) -> str:
+    """It names the rows with one seed, whose points would look like those of seeds that agree."""
+    seeds: dict[str, dict[str, int]] = defaultdict(dict)
+    for record in records:
+        if isinstance(model := subject.rows[record["model"]].entrants[record["dataset"]], ModelResult):
+            seeds[model.name][record["dataset"]] = len(model.seeds)
+    single = []
+    for row, own in seeds.items():
+        if titles := [dataset.title for dataset in subject.datasets if own.get(dataset.name) == 1]:
+            single.append(subject.plain_title(row) + (f" on {in_prose(titles)}" if len(titles) < len(own) else ""))
+    several = {count for own in seeds.values() for count in own.values()} - {1}
+    note = f"Mean {PLUS_MINUS} standard deviation over {seed_range(several)}."
+    return f"{note} One seed only: {'; '.join(single)}." if single else note
 
 
 def _lines(subject: Subject, rows: Sequence[str]) -> dict[tuple[str, str], list[str]]:

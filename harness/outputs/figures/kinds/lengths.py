@@ -29,8 +29,8 @@ def draw(canvas: Canvas, subject: Subject, records: Sequence[Record]) -> Sequenc
                 chart = bar_chart(dataset, own, "shortest", bins, f"Segment length ({dataset.length_unit})")
                 # A recall of one segment says little. Rows that lack splits have other counts, and then none is shown.
                 counts = sorted({(record["shortest"], record["segments"]) for record in own})
-                sizes = [f"n={count:,}" for _, count in counts] if len(counts) == len(bins) else []
-                charts.append(replace(chart, subtitles=sizes))
+                sizes = [count for _, count in counts] if len(counts) == len(bins) else []
+                charts.append(replace(chart, segments=sizes))
     draw_bar_charts(canvas, subject, charts, may_cut=False)
     return records
 
