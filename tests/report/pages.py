@@ -55,7 +55,7 @@ def printed_pages(program, file):
 
 def several_models():
     """`sweep` ends at a poor epoch, and `part` has only the first split."""
-    write_dataset(fps=2, groups={"head": ["add", "cut"], "tail": ["boil"]})
+    write_dataset(fps=2, groups={"head": ["add", "cut", "background"], "tail": ["boil"]})
     write_model("epoch1", GUESS)
     write_model("epoch2", POOR)
     models = {"ours": write_model("ours"), "sweep": "epoch{epoch}/toy/split_{split}"}

@@ -47,7 +47,7 @@ def test_videos_that_the_second_model_lacks_have_no_difference(shared):
     assert not page.is_visible("#video-lacking")
     page.click("#video-table a:text-is('v4')")
     assert page.inner_text("#video-lacking") == "part was not scored on v4, so it has no bar."
-    assert page.inner_text("#plot-command").endswith("--model ours --video v4")
+    assert page.inner_text("#plot-command").endswith("--model ours --video v4 --format pdf")
 
 
 def test_classes_groups_and_lengths_have_the_scores_of_the_files_alone_and_compared(shared, cli):
@@ -72,7 +72,7 @@ def test_classes_groups_and_lengths_have_the_scores_of_the_files_alone_and_compa
         for place, (first, scores_of) in places.items():
             expected = [list(map(cell, *pair)) for pair in zip(scores_of("ours"), scores_of("sweep"), strict=True)]
             assert [row[first : first + len(expected[0])] for row in rows(page, place)] == expected
-    assert [row[:4] for row in rows(page, "#groups")] == [["head", "2", "26", "6"], ["tail", "1", "8", "2"]]
+    assert [row[:4] for row in rows(page, "#groups")] == [["head", "3", "32", "6"], ["tail", "1", "8", "2"]]
     assert [row[:2] for row in rows(page, "#by-class")][:2] == [["add", "head"], ["boil", "tail"]]
     assert [row[:3] for row in rows(page, "#lengths")] == [["1 to 2 s", "2", "1"], ["2 to 5 s", "32", "7"]]
     assert page.locator("#confusion h3 small").all_inner_texts() == [
@@ -101,7 +101,7 @@ def pasted(cli, monkeypatch):
         program, *arguments = shlex.split(command)
         assert program == "tas-harness"
         (file,) = cli(*arguments).out.splitlines()
-        assert Path(file).is_file()
+        assert Path(file).read_bytes().startswith(b"%PDF")
         split, drawn_bars = drawn.pop()
         return split, {bar.title: round(bar.scores["acc"], 2) for bar in drawn_bars[1:]}
 

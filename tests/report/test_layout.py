@@ -10,6 +10,7 @@ UNFOLDED = "open=splits-1,differences-1,audit-1,audit-2"
 def test_no_figure_is_cut_off_at_any_width(shared):
     page = shared(crowded, f"#leaderboard?versus=m1&{UNFOLDED}")
     assert page.locator("details[open] table").count() == 4
+    assert page.locator("#video-table.stacked").count() == 0  # ten metrics are still a table on a desktop
     for width in (1280, 800, 390, 320):
         page.set_viewport_size({"width": width, "height": 700})
         page.wait_for_function(f"() => !({CUT_OFF})().length && document.documentElement.scrollWidth <= {width}")

@@ -3,6 +3,7 @@
 Each breakdown is a list of parts. A part has a name, some counts and some scores, in the order of `columns`.
 """
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -73,11 +74,12 @@ def _part(name: str, values: object, scores: Mapping[str, str]) -> Json:
 
 
 def _groups(dataset: DatasetResult, model: ModelResult, by_class: Mapping[str, ClassScores]) -> list[Json]:
-    """The counts are of a group's classes that the truth has."""
+    """The counts are of a group's classes that the truth has. As in F1, a dropped class has no segments."""
     parts, scores = [], group_scores(model)
     for group, names in class_groups(dataset).items():
         present = [by_class[name] for name in names if name in by_class and by_class[name].frames]
-        counts = [len(present), *(sum(getattr(own, key) for own in present) for key in _SIZES)]
+        matched = [own for own in present if not math.isnan(own.segment_f1)]
+        counts = [len(present), sum(own.frames for own in present), sum(own.segments for own in matched)]
         parts.append({"name": group, "counts": counts, "scores": [scores[group][key] for key in GROUP_METRICS]})
     return parts
 

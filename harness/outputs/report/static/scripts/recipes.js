@@ -7,7 +7,7 @@ function drawRecipes(dataset, video, shownModels) {
   const { name, split, flag } = videos[video];
   // A figure takes the first split that holds the video, unless it is told another.
   const needsSplit = videos.findIndex((other) => other.name === name) < video;
-  const words = [plot.start, needsSplit ? plot.onlySplit[split] : plot.splits, ...shownModels.map((model) => model.flag), flag];
+  const words = [plot.start, needsSplit ? plot.onlySplit[split] : plot.splits, ...shownModels.map((model) => model.flag), flag, "--format pdf"];
   const keys = {
     kind: "timeline",
     datasets: `[${yamlText(dataset.name)}]`,

@@ -7,7 +7,7 @@ const scoreCell = (score) => ({ value: score, content: fixed(score) });
 // The difference, over the two scores.
 function differenceCell(ours, theirs) {
   const text = signed(ours - theirs);
-  const both = element("small", { class: "both" }, `${fixed(ours)} vs ${fixed(theirs)}`);
+  const both = element("small", { class: "both" }, `${fixed(ours)} vs\u00a0${fixed(theirs)}`);
   return { value: ours - theirs, content: [element("span", { class: text.startsWith("-") ? "worse" : "" }, text), both] };
 }
 
