@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from scipy import stats
 
 from benchmarks import coverage
-from harness.analysis import diagnosis, significance
+from harness.analysis import diagnosis, randomisation, significance, split_counts
 from harness.analysis.audit import audit
 from harness.analysis.classes import classes_columns
 from harness.analysis.split_counts import SplitCounts
@@ -256,3 +256,12 @@ def test_significance_goes_by_holms_p_and_not_the_raw_one():
 def test_a_classs_segments_match_from_an_iou_of_one_half(guess, recall):
     classes = classes_columns(drawn.datasets(SCORER, ours=[[[("a" * 100, guess.ljust(100, "."))]]])).dataframe()
     assert classes.set_index("class").loc["a", "segment_recall"] == recall
+
+
+def test_threads_give_the_same_p_values(monkeypatch):
+    monkeypatch.setattr(randomisation, "_WIDE", 0)
+    monkeypatch.setattr(split_counts, "_SUMS_AT_ONCE", 20_000)  # so that there are more parts than are held at once
+    random, scorer = Random(0), Scorer(SCORER.protocol, ROLES, ("jaccard",))
+    datasets = drawn.datasets(scorer, **{name: [[noisy(random, 20)]] for name in ("base", "one", "two")})
+    alone, shared = (significance.compare(datasets, "base", Log(), threads=threads)[0] for threads in (1, 2))
+    assert [tests for _, tests in shared.rivals] == [tests for _, tests in alone.rivals]

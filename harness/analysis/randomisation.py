@@ -1,8 +1,10 @@
 """The paired randomisation test. Every draw recomputes the leaderboard's own figure."""
 
-from collections.abc import Iterator, Sequence
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import islice, product
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,21 +17,23 @@ from harness.scoring.selection import TIE
 SEED = 0
 _COINS_AT_ONCE = 1_000_000
 Coins = NDArray[np.uint8]  # (video, draw): 1 where the two models swap that video
+_WIDE = 1_000  # counts a video, from which threads repay their cost
+_MOST_THREADS = 4  # each takes memory, and more would wait for Python's lock
 _FEW_VIDEOS = 12  # so few have fewer ways to be swapped than there are draws
 
 
 class Swaps(NamedTuple):
     """One split's part of some draws. Where it has few videos, many draws are equal, and are scored once."""
 
-    coins: Coins
-    of_draw: Ints  # each draw's column of `coins`
+    coins_as: Callable[[np.dtype[Any]], NDArray[Any]]  # converted once for all models
+    of_draw: Ints  # each draw's column of the coins
 
     @classmethod
     def of(cls, coins: Coins) -> "Swaps":
         if len(coins) > _FEW_VIDEOS:
-            return cls(np.ascontiguousarray(coins), np.arange(coins.shape[1]))
+            return cls(cache(np.ascontiguousarray(coins).astype), np.arange(coins.shape[1]))
         _, first, of_draw = np.unique(2 ** np.arange(len(coins)) @ coins, return_index=True, return_inverse=True)
-        return cls(np.ascontiguousarray(coins[:, first]), of_draw)
+        return cls(cache(np.ascontiguousarray(coins[:, first]).astype), of_draw)
 
 
 class SeedCounts(NamedTuple):
@@ -59,21 +63,41 @@ def p_values(
     differences: Sequence[Scores],
     videos: Sequence[Ints],
     draws: int,
+    threads: int = 1,
 ) -> ScoreArrays:
     """For each metric, the two-sided p of each rival's difference from the baseline. `videos` numbers each split's."""
     observed = {name: np.abs([own[name] for own in differences]) for name in scorer.metrics}
-    milder = {name: np.zeros(len(rivals)) for name in scorer.metrics}
     layouts, base_counts = [seeds[0] for seeds in baseline], against_baseline(baseline, baseline)
-    for swaps in _swaps(layouts[0], videos, draws):
+
+    def count_milder(swaps: list[Swaps]) -> ScoreArrays:
+        milder = {name: np.zeros(len(rivals)) for name in scorer.metrics}
         theirs = list(map(_swap_sums, base_counts, swaps))
         for index, rival in enumerate(rivals):
             ours = map(_swap_sums, rival, swaps)
             gaps = [_gap(scorer, *split) for split in zip(layouts, ours, theirs, swaps, strict=True)]
             for name, gap in mean(gaps).items():
                 # A draw whose score is undefined counts as extreme, which can only raise p.
-                milder[name][index] += np.count_nonzero(np.abs(gap) < observed[name][index] - TIE)
+                milder[name][index] = np.count_nonzero(np.abs(gap) < observed[name][index] - TIE)
+        return milder
+
+    threads = min(threads, _MOST_THREADS) if layouts[0].width >= _WIDE else 1
+    milder = {name: np.zeros(len(rivals)) for name in scorer.metrics}
+    for part in _mapped(count_milder, _swaps(layouts[0], videos, draws), threads):
+        milder = {name: own + part[name] for name, own in milder.items()}
     p = {name: (1 + draws - own) / (1 + draws) for name, own in milder.items()}
     return {name: np.where(np.isnan(observed[name]), np.nan, own) for name, own in p.items()}
+
+
+def _mapped(
+    count: Callable[[list[Swaps]], ScoreArrays], parts: Iterator[list[Swaps]], threads: int
+) -> Iterator[ScoreArrays]:
+    """A few parts at a time, which bounds the memory. numpy lets threads work side by side on large arrays."""
+    if threads == 1:
+        yield from map(count, parts)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        while some := list(islice(parts, 4 * threads)):
+            yield from pool.map(count, some)
 
 
 def _swaps(layout: SplitCounts, videos: Sequence[Ints], draws: int) -> Iterator[list[Swaps]]:
@@ -95,7 +119,7 @@ def _swaps(layout: SplitCounts, videos: Sequence[Ints], draws: int) -> Iterator[
 
 
 def _swap_sums(seeds: list[SeedCounts], swaps: Swaps) -> list[SwapSums]:
-    return [SwapSums(seed.total, weighted_sums(seed.over_baseline, swaps.coins)) for seed in seeds]
+    return [SwapSums(seed.total, weighted_sums(seed.over_baseline, swaps.coins_as)) for seed in seeds]
 
 
 def _gap(

@@ -41,7 +41,9 @@ class Comparison:
     rivals: list[tuple[ModelResult, dict[str, PairedTest]]]  # with a test for each metric
 
 
-def compare(datasets: Sequence[DatasetResult], baseline: str, log: Log, *, or_first: bool = False) -> list[Comparison]:
+def compare(
+    datasets: Sequence[DatasetResult], baseline: str, log: Log, *, or_first: bool = False, threads: int = 1
+) -> list[Comparison]:
     """Every model against the baseline, wherever both were scored on the same videos.
 
     With `or_first`, a dataset that lacks the baseline has its own first model in that place.
@@ -64,7 +66,7 @@ def compare(datasets: Sequence[DatasetResult], baseline: str, log: Log, *, or_fi
             elif model is not base:
                 rivals.append(model)
         if rivals:
-            comparisons.append(Comparison(dataset, base, list(zip(rivals, _tests(rivals, base), strict=True))))
+            comparisons.append(Comparison(dataset, base, list(zip(rivals, _tests(rivals, base, threads), strict=True))))
     return comparisons
 
 
@@ -98,14 +100,14 @@ def _why_not_compared(model: ModelResult, base: ModelResult) -> str:
     return f"{quoted(model.title)} {text}, and was not compared. Give both the same views of each video."
 
 
-def _tests(rivals: Sequence[ModelResult], base: ModelResult) -> list[dict[str, PairedTest]]:
+def _tests(rivals: Sequence[ModelResult], base: ModelResult, threads: int) -> list[dict[str, PairedTest]]:
     scorer, videos = base.scorer, numbered_videos(base.videos)
     base_jackknives, base_counts = _jackknives(base), counts_of(base)
     own_margins = [margins(_jackknives(model), base_jackknives, videos, LEVEL) for model in rivals]
     own_counts = [against_baseline(counts_of(model), base_counts) for model in rivals]
     differences = [minus(model.scores, base.scores) for model in rivals]
     tests: list[dict[str, PairedTest]] = [{} for _ in rivals]
-    for name, p in p_values(scorer, own_counts, base_counts, differences, videos, DRAWS).items():
+    for name, p in p_values(scorer, own_counts, base_counts, differences, videos, DRAWS, threads).items():
         for index, (own_p, p_holm) in enumerate(zip(p.tolist(), holm(p).tolist(), strict=True)):
             difference = differences[index][name]
             low, high = _interval(difference, own_margins[index][name], own_p)

@@ -1,6 +1,7 @@
 """A split's counts as matrices, so that one product sums them over many choices of videos."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ class SplitCounts:
                     self._places.append((tally, name, 0, slice(first, len(plain)), values.shape[1:]))
         self._blocks = [np.array(plain, np.float64).reshape(-1, self.videos), *by_class]
         self.width: int = sum(block.shape[0] for block in self._blocks)
-        self.total = weighted_sums(self._blocks, np.ones((self.videos, 1)))
+        self.total = weighted_sums(self._blocks, partial(np.ones, (self.videos, 1)))
 
     def minus(self, other: "SplitCounts") -> list[Block]:
         """What each video counts here more than there. The truth's own counts cancel, and then cost nothing."""
@@ -60,10 +61,10 @@ def counts_of(model: ModelResult) -> list[list[SplitCounts]]:
     return [[SplitCounts(split.counts) for split in seeds] for seeds in by_split]
 
 
-def weighted_sums(blocks: list[Block], weights: NDArray[Any]) -> Sums:
-    """`weights` are (video, draw), and each is 0 or 1."""
+def weighted_sums(blocks: list[Block], weights: Callable[[np.dtype[Any]], NDArray[Any]]) -> Sums:
+    """`weights` gives them in a block's own type. They are (video, draw), and each is 0 or 1."""
     return [
-        block @ weights.astype(block.dtype, copy=False)
+        block @ weights(block.dtype)
         if isinstance(block, np.ndarray) or block.nnz
         else np.zeros((block.shape[0], 1), block.dtype)
         for block in blocks

@@ -6,7 +6,7 @@ from harness.analysis.classes import classes_columns
 from harness.analysis.confusion import confusion_columns
 from harness.analysis.lengths import lengths_columns
 from harness.analysis.scope import compared, no_diagnosis
-from harness.commands.invocation import Invocation
+from harness.commands.invocation import Invocation, cores_for
 from harness.config.benchmark import Benchmark
 from harness.config.protocol import bundled_protocols
 from harness.outputs.tables.audit import audit_tables
@@ -22,7 +22,7 @@ def compare(call: Invocation, baseline: str | None) -> str:
     benchmark = call.load()
     baseline = benchmark.baseline(baseline)
     results = call.evaluate(benchmark)
-    comparisons = compared(results.datasets, baseline, call.log)
+    comparisons = compared(results.datasets, baseline, call.log, cores_for(benchmark))
     _write(call, "compare", benchmark, results, {"comparison.csv": significance.comparison_columns(comparisons)})
     tables = [comparison_table(each, benchmark.settings.decimals) for each in comparisons]
     return text.render(tables, benchmark.settings.note)

@@ -10,6 +10,7 @@ from harness.problems import Log, listed
 from harness.results.dataframes import Results
 from harness.runner.evaluate import Progress, evaluate
 from harness.runner.loading import load
+from harness.runner.workers import usable_cores
 from harness.saving.folder import Files, OutputFolder, opened
 
 
@@ -43,3 +44,7 @@ class Invocation:
         """A folder stands for its files."""
         names = dict.fromkeys("".join(name.partition("/")[:2]) for name in written)
         self.tell(f"Wrote {listed(names, 4)} in {output}")
+
+
+def cores_for(benchmark: Benchmark) -> int:
+    return benchmark.settings.jobs or usable_cores()

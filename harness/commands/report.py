@@ -4,7 +4,7 @@ from harness.analysis.audit import audit
 from harness.analysis.diagnosis import diagnose
 from harness.analysis.scope import NOTHING_TO_COMPARE, no_diagnosis
 from harness.analysis.significance import compare
-from harness.commands.invocation import Invocation
+from harness.commands.invocation import Invocation, cores_for
 from harness.config.benchmark import Benchmark, Request
 from harness.config.protocol import bundled_protocols
 from harness.outputs.report.plot_command import PlotCommand
@@ -23,7 +23,7 @@ def report(call: Invocation, given_baseline: str | None) -> str:
     baseline, decimals = benchmark.baseline(given_baseline), benchmark.settings.decimals
     results = call.evaluate(benchmark, keep_overlays=True)
     datasets, left_out = results.datasets, Log()
-    comparisons = compare(datasets, baseline, left_out, or_first=True)
+    comparisons = compare(datasets, baseline, left_out, or_first=True, threads=cores_for(benchmark))
     alone = [dataset.title for dataset in datasets if [model.name for model in dataset.models] == [baseline]]
     undiagnosed = no_diagnosis(benchmark.protocol)
     contents = page.Contents(
