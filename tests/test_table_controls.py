@@ -159,14 +159,15 @@ def test_forty_supervised_methods_are_bundled():
     assert len(every_method()) == 40
 
 
-def test_a_figures_metric_is_scored_but_adds_no_column_to_a_table():
+def test_a_figures_metric_is_scored_but_adds_no_column_to_a_table(cli):
     write_dataset()
     figures = {"f": {"kind": "curve", "x": "size", "metrics": ["jaccard"]}}
-    write_benchmark(
-        {"ours": {"path": "ours", "tags": {"size": 1}}}, tables={"t": {}}, figures=figures, metrics=["f1_75"]
-    )
-    benchmark = load_benchmark(Request("bench.yaml"), Log())
-    assert benchmark.metrics == (*benchmark.paper.tables["t"].metrics, "jaccard") == (*SCORES, "f1_75", "jaccard")
+    models = {"ours": {"path": write_model("ours"), "tags": {"size": 1}}}
+    write_benchmark(models, tables={"t": {}}, figures=figures, metrics=["f1_75"])
+    cli("run", "bench.yaml")
+    assert load_benchmark(Request("bench.yaml"), Log()).metrics == (*SCORES, "f1_75", "jaccard")
+    heading = next(line for line in read("t.md").splitlines() if line.startswith("|"))
+    assert re.findall(r"toy (\S+)", heading) == ["F1@10", "F1@25", "F1@50", "Edit", "Acc", "F1@75"]
 
 
 def test_a_post_processed_row_is_marked_as_that(cli):
