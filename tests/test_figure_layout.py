@@ -75,8 +75,7 @@ def test_where_not_all_classes_fit_the_most_frequent_are_shown_and_that_is_said(
     figure, records = drawn(datasets, kind)
     count = int(re.search(r"the (\d+) most frequent of 48 classes", prose(figure))[1])
     assert 10 <= count < 48
-    assert list(dict.fromkeys(record["class"] for record in records)) == CLASSES
-    assert list(dict.fromkeys(record["class"] for record in records if record["drawn"])) == CLASSES[:count]
+    assert list(dict.fromkeys(record["class"] for record in records)) == CLASSES[:count]
     names = [label.get_text() for label in figure.axes[0].get_xticklabels()][:count]
     assert names[:2] + names[4:] == CLASSES[:2] + CLASSES[4:count]
     assert len(set(names)) == count  # the two that are shortened too

@@ -35,6 +35,10 @@ def checkout(real):
     os.mkdir("results")
     for dataset in ("gtea", "50salads"):
         os.symlink(real / "Self-Action/results" / dataset, f"results/{dataset}")
+    os.makedirs("baseline/gtea")
+    for split in range(1, 5):
+        variant = real / f"ProbabilisticActionSegmentRefiener/rafid/GTEA-Trained-S{split}/random"
+        os.symlink(variant, f"baseline/gtea/split_{split}")
     write("main.py", "")  # stands for a method's own prediction step
 
 

@@ -1,9 +1,8 @@
 """Which classes a figure shows, where not all of them fit."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
-from harness.outputs.figures.subject import Record
 from harness.results.tree import DatasetResult
 
 
@@ -13,11 +12,6 @@ def most_frequent(frames_by_model: Iterable[Mapping[str, int]]) -> list[str]:
     for own in frames_by_model:
         frames |= Counter(own)
     return [name for name, _ in frames.most_common()]
-
-
-def with_drawn(records: Iterable[Record], shown: Collection[str]) -> list[Record]:
-    """The CSV file holds every class, and says which are in the figure."""
-    return [record | {"drawn": record["class"] in shown} for record in records]
 
 
 def note_of_cut(dataset: DatasetResult, shown: int, every: int) -> list[str]:

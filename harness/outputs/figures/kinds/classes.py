@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from harness.analysis.classes import ClassCounts
 from harness.outputs.figures.canvas import Canvas
-from harness.outputs.figures.frequent import most_frequent, note_of_cut, with_drawn
+from harness.outputs.figures.frequent import most_frequent, note_of_cut
 from harness.outputs.figures.grouped_bars import bar_chart, draw_bar_charts
 from harness.outputs.figures.subject import Record, Subject, distinct, of_dataset
 
@@ -37,10 +37,10 @@ def draw(canvas: Canvas, subject: Subject, records: Sequence[Record]) -> list[Re
     charts = [
         bar_chart(dataset, own, "class", {name: name for name in distinct(own, "class")}) for dataset, own in panels
     ]
-    flagged = []
+    drawn = []
     counts = draw_bar_charts(canvas, subject, charts, may_cut=True)
     for (dataset, own), chart, count in zip(panels, charts, counts, strict=True):
         shown = set(chart.groups[:count])
-        flagged += with_drawn(own, shown)
+        drawn += [record for record in own if record["class"] in shown]
         canvas.notes += note_of_cut(dataset, count, len(chart.groups))
-    return flagged
+    return drawn

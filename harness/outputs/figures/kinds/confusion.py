@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.analysis.confusion import confusion_of
 from harness.outputs.figures.canvas import GAP, MARGIN, Canvas, NoRoom, Panel
-from harness.outputs.figures.frequent import most_frequent, note_of_cut, with_drawn
+from harness.outputs.figures.frequent import most_frequent, note_of_cut
 from harness.outputs.figures.lettering import (
     CLASS_SIZE,
     NAME_SIZE,
@@ -102,12 +102,12 @@ def draw(canvas: Canvas, subject: Subject, records: Sequence[Record]) -> list[Re
     for line in grid.lines(len(matrices)):
         _add_line(grid, subject, [matrices[index] for index in line], count, side)
     _add_key(canvas)
-    flagged = []
+    drawn = []
     for matrix in matrices:
         shown = set(matrix.classes[:count])
-        flagged += with_drawn(matrix.records, shown)
+        drawn += [record for record in matrix.records if record["class"] in shown]
         canvas.notes += note_of_cut(matrix.dataset, len(shown), len(matrix.classes))
-    return flagged
+    return drawn
 
 
 def _add_line(grid: Grid, subject: Subject, matrices: Sequence[_Matrix], count: int, side: float) -> None:
