@@ -1,5 +1,7 @@
 """Each analysis of a benchmark as a DataFrame. The functions repeat their keywords, so that editors show them."""
 
+from __future__ import annotations
+
 from concurrent.futures import Executor
 
 from harness.analysis import audit as auditing

@@ -1,5 +1,7 @@
 """Scoring a whole benchmark from Python, and packing it."""
 
+from __future__ import annotations
+
 from concurrent.futures import Executor
 from pathlib import Path
 

@@ -11,7 +11,7 @@ from harness.api.loading import PathLike, PathOrKeys, load
 from harness.config.benchmark import Benchmark
 from harness.files import noting_reads
 from harness.problems import Log
-from harness.results.dataframes import Results
+from harness.results.dataframes import BenchmarkResult
 from harness.runner.evaluate import evaluate
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -61,7 +61,7 @@ class Call:
             asked = self.given, self.root, self.data, self.datasets, self.models, self.protocol
             return load(*asked, self.jobs, self.log, self.splits)
 
-    def results(self, *, keep_overlays: bool = True, needs_models: bool = True) -> Results:
+    def results(self, *, keep_overlays: bool = True, needs_models: bool = True) -> BenchmarkResult:
         if needs_models:
             self.benchmark.require_models()
         with noting_reads(self.log):

@@ -45,9 +45,9 @@ def figure(
     """Score a benchmark, and draw one figure as `tas-harness run` would. No file is written.
 
     Args:
+        {shared arguments}
         name: one of the benchmark's `figures`, or a dict of a figure's keys, such as {"kind": "confusion"}.
             The kinds are timeline, curve, classes, confusion, lengths and errors.
-        {shared arguments}
 
     Returns:
         A matplotlib Figure, as wide as the column or the page of the benchmark's `paper`. A notebook shows it as it
@@ -121,12 +121,12 @@ def plot(
     """Draw one video's timelines: the truth, and below it each model's prediction. No file is written.
 
     Args:
+        {shared arguments}
         video: its name. By default, the first model's median video on the first dataset.
         width: "column" or "page" of the benchmark's `paper`, or a number of inches from 1 to 50.
         title: whether to name the video, dataset, split and protocol above the bars.
         scores: whether to show each model's scores on this video.
         legend: whether to show the key to the classes' colours.
-        {shared arguments}
 
     Returns:
         A matplotlib Figure. A notebook shows it as it is. Its `savefig` keeps the width, and embeds TrueType fonts.

@@ -9,13 +9,13 @@ from harness.api.loading import PathLike, issue_warnings, output_folder
 from harness.config.benchmark import Benchmark
 from harness.outputs.table import fixed
 from harness.problems import Log
-from harness.results import dataframes
 from harness.results.columns import DataFrame
+from harness.results.dataframes import BenchmarkResult
 from harness.saving.run_files import save_run
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Results(dataframes.Results):
+class Results(BenchmarkResult):
     """The scores of a benchmark, as `harness.run` returns them. A notebook shows the leaderboard.
 
     Attributes:

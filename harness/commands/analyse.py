@@ -15,7 +15,7 @@ from harness.outputs.tables.diagnosis import diagnosis_table
 from harness.outputs.writers import text
 from harness.outputs.writers.data_files import csv
 from harness.results.columns import Columns
-from harness.results.dataframes import Results
+from harness.results.dataframes import BenchmarkResult
 
 
 def compare(call: Invocation, baseline: str | None) -> str:
@@ -55,6 +55,8 @@ def diagnose(call: Invocation) -> str:
     return text.render(tables, benchmark.settings.note)
 
 
-def _write(call: Invocation, command: str, benchmark: Benchmark, results: Results, tables: dict[str, Columns]) -> None:
+def _write(
+    call: Invocation, command: str, benchmark: Benchmark, results: BenchmarkResult, tables: dict[str, Columns]
+) -> None:
     call.write(command, benchmark.output, {name: csv(table) for name, table in tables.items()}, results)
     call.tell_of(tables, benchmark.output)

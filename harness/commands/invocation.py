@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.config.benchmark import Benchmark, Request
 from harness.problems import Log, listed
-from harness.results.dataframes import Results
+from harness.results.dataframes import BenchmarkResult
 from harness.runner.evaluate import Progress, evaluate
 from harness.runner.loading import load
 from harness.runner.workers import usable_cores
@@ -24,7 +24,7 @@ class Invocation:
     def load(self) -> Benchmark:
         return load(self.request, self.log)
 
-    def evaluate(self, benchmark: Benchmark, *, keep_overlays: bool = False) -> Results:
+    def evaluate(self, benchmark: Benchmark, *, keep_overlays: bool = False) -> BenchmarkResult:
         benchmark.require_models()
         return evaluate(benchmark, self.log, keep_overlays=keep_overlays, progress=self.progress)
 
@@ -35,7 +35,7 @@ class Invocation:
         for note in folder.notes:
             self.tell(f"note: {note}")
 
-    def write(self, command: str, output: Path, files: Files, results: Results | None = None) -> None:
+    def write(self, command: str, output: Path, files: Files, results: BenchmarkResult | None = None) -> None:
         """`results` are those that the files show."""
         with self.opened(output) as folder:
             folder.put(command, files, results)

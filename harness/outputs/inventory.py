@@ -3,10 +3,10 @@
 from harness.adjustments import described
 from harness.outputs.tables.notes import model_adjustments
 from harness.problems import counted, in_prose, printable
-from harness.results.dataframes import Results
+from harness.results.dataframes import BenchmarkResult
 
 
-def inventory(results: Results) -> str:
+def inventory(results: BenchmarkResult) -> str:
     lines = []
     for dataset in results.datasets:
         size, splits = dataset.size, counted(len(dataset.splits), "split")

@@ -16,7 +16,7 @@ Record = dict[str, object]
 
 
 @dataclass(frozen=True, repr=False)
-class Results:
+class BenchmarkResult:
     """The scores of a whole benchmark."""
 
     datasets: Sequence[DatasetResult]

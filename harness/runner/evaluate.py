@@ -14,7 +14,7 @@ from harness.problems import Log
 from harness.published.citations import citations_for
 from harness.published.row_tags import with_tags
 from harness.results.citation import Citation
-from harness.results.dataframes import Results
+from harness.results.dataframes import BenchmarkResult
 from harness.results.tree import DatasetResult, ModelResult
 from harness.runner.advice import advice_on_absences
 from harness.runner.figure_checks import check_figures
@@ -37,7 +37,7 @@ def evaluate(
     executor: Executor | None = None,
     progress: Progress = lambda done, total: None,
     already_read: Mapping[str, Truth | None] | None = None,  # by dataset, with their problems in `log`
-) -> Results:
+) -> BenchmarkResult:
     cited, reproduced = citations_for(benchmark, log)
     truths = {truth.dataset.name: truth for truth in _truths(benchmark, already_read or {}, log)}
     check_figures(benchmark, cited, truths, log)
@@ -76,7 +76,7 @@ def evaluate(
 
     datasets = [_dataset_result(benchmark, truth, scorers[name], models[name], cited) for name, truth in truths.items()]
     warn_of_uneven_rows(datasets, log)
-    return Results(datasets, benchmark.metrics, benchmark.record(), log.warnings.lines())
+    return BenchmarkResult(datasets, benchmark.metrics, benchmark.record(), log.warnings.lines())
 
 
 def _truths(benchmark: Benchmark, already_read: Mapping[str, Truth | None], log: Log) -> Iterator[Truth]:

@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Mapping
 
-from harness.results.dataframes import Results
+from harness.results.dataframes import BenchmarkResult
 
 
-def fingerprint(results: Results) -> dict[str, str]:
+def fingerprint(results: BenchmarkResult) -> dict[str, str]:
     """It goes by split, so that a run of some datasets, models or splits agrees with a run of all."""
     traces: dict[str, list[object]] = {}
     for dataset in results.datasets:

@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from harness.atomic import staging, swap_in
 from harness.files import file_id
 from harness.problems import InputError, Log, listed
-from harness.results.dataframes import Results
+from harness.results.dataframes import BenchmarkResult
 from harness.saving.fingerprint import disagreement, fingerprint
 from harness.saving.record import NO_DIGEST, RECORD, Written, digest_of, parts_of, read_record, record_text
 
@@ -41,7 +41,9 @@ class OutputFolder:
         # Without letter case, since on some disks Main.tex is main.tex.
         self._ours = {(name.casefold(), digest) for each in self.record for name, digest in each.files.items()}
 
-    def put(self, command: str, files: Files, results: Results | None = None, spare: Collection[str] = ()) -> None:
+    def put(
+        self, command: str, files: Files, results: BenchmarkResult | None = None, spare: Collection[str] = ()
+    ) -> None:
         """All or nothing. `results` are those that the files show. The command's earlier files go, but for `spare`."""
         digests = {name: self._staged(name, content) for name, content in files.items()}
         earlier = [name for each in self.record if each.command == command for name in each.files]

@@ -7,14 +7,14 @@ from harness.files import noting_reads
 from harness.inputs.pack import read_pack
 from harness.outputs.file_names import safe_name
 from harness.problems import BadFile, InputError, Log, listed, quoted
-from harness.results.dataframes import Results
+from harness.results.dataframes import BenchmarkResult
 from harness.results.pack import ENDING, Pack, PackedDataset, encoded, packed
 from harness.saving.folder import OutputFolder
 
 _REMEDY = "Choose another --output, or move that file away."
 
 
-def save_packs(folder: OutputFolder, results: Results) -> list[str]:
+def save_packs(folder: OutputFolder, results: BenchmarkResult) -> list[str]:
     """Returns the files' paths in the folder."""
     models = results.models()
     files: dict[str, bytes] = {}

@@ -14,7 +14,7 @@ from harness.outputs.tables.paper import Style
 from harness.outputs.tables.reproduction import reproduction_tables
 from harness.outputs.writers import data_files, markdown
 from harness.problems import Log, in_prose, listed
-from harness.results.dataframes import Results
+from harness.results.dataframes import BenchmarkResult
 from harness.saving.folder import OutputFolder
 from harness.saving.record import named_parts
 
@@ -22,14 +22,14 @@ _OF_THE_PAPER = ("tables/", "figures/", "numbers.tex")
 
 
 def leaderboards(
-    results: Results, decimals: int, comparisons: Sequence[Comparison], *, brief: bool = False
+    results: BenchmarkResult, decimals: int, comparisons: Sequence[Comparison], *, brief: bool = False
 ) -> list[Table]:
     datasets = results.datasets
     return [*leaderboard_tables(datasets, decimals, comparisons, brief=brief), *reproduction_tables(datasets, decimals)]
 
 
 def save_run(
-    folder: OutputFolder, benchmark: Benchmark, results: Results, comparisons: Sequence[Comparison], log: Log
+    folder: OutputFolder, benchmark: Benchmark, results: BenchmarkResult, comparisons: Sequence[Comparison], log: Log
 ) -> list[str]:
     """Returns the files' paths in the folder."""
     settings, spared = benchmark.settings, _paper_of_fuller_run(folder, benchmark)
@@ -59,7 +59,7 @@ def save_run(
 
 
 def _paper(
-    benchmark: Benchmark, results: Results, comparisons: Sequence[Comparison], log: Log
+    benchmark: Benchmark, results: BenchmarkResult, comparisons: Sequence[Comparison], log: Log
 ) -> dict[str, str | bytes]:
     paper, settings = benchmark.paper, benchmark.settings
     style = Style(settings.decimals, paper.bibkeys, comparisons, paper.page, paper.usual_metrics)

@@ -13,7 +13,7 @@ from harness.outputs.report.data import DatasetData, settings
 from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.report.rows import html_rows
 from harness.outputs.table import Table
-from harness.results.dataframes import Results
+from harness.results.dataframes import BenchmarkResult
 from harness.version import __version__
 
 
@@ -31,7 +31,7 @@ class Contents:
     remarks: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by section, named as above
 
 
-def render(results: Results, contents: Contents, plot: PlotCommand, decimals: int) -> Iterator[str]:
+def render(results: BenchmarkResult, contents: Contents, plot: PlotCommand, decimals: int) -> Iterator[str]:
     """Part by part, so that only one model's data is ever in memory."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "static"),

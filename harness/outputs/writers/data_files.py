@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.results.columns import Columns
-from harness.results.dataframes import Results
+from harness.results.dataframes import BenchmarkResult
 from harness.version import __version__
 
 FORMAT = 1
@@ -48,7 +48,7 @@ def _spelled(value: object) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def run_record(results: Results, files: Sequence[str], baseline: str | None, warnings: Sequence[str]) -> str:
+def run_record(results: BenchmarkResult, files: Sequence[str], baseline: str | None, warnings: Sequence[str]) -> str:
     record = {
         "format": FORMAT,
         "version": __version__,
