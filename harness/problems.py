@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 SHOWN = 5  # messages of one kind that are spelled out
 NAMED = 10  # further ones whose place is still given
+SAID_ONCE = "said once"  # the kind of a fault that one key causes in every video
 
 Line = int | str  # where in a file: a line's number, or the way within a JSON file or an archive
 
@@ -45,7 +46,7 @@ class Messages:
 
     def add(self, scope: str, kind: str, place: str, text: str) -> None:
         kept = self.kept.setdefault((scope, kind), [])
-        if (place, text) not in kept:
+        if (place, text) not in kept and not (kept and kind == SAID_ONCE):
             self.counts[scope, kind] += 1
             if len(kept) < SHOWN + NAMED:
                 kept.append((place, text))

@@ -85,3 +85,25 @@ def test_one_video_alone_is_one_problem(video):
     with pytest.raises(harness.InputError, match="must be a list of videos") as caught:
         harness.score(video, video, background=[])
     assert len(caught.value.problems) == 1
+
+
+def test_ids_are_told_why_a_dataset_cannot_give_their_background():
+    with pytest.raises(harness.InputError, match="ids have no names unless `classes` gives them"):
+        harness.score(*IDS, dataset="gtea")
+    assert harness.score(*IDS, dataset="gtea", classes=["background", "cut"])["edit"] == 100
+
+
+def test_a_background_that_a_dataset_gives_by_its_id_is_found_among_classes():
+    assert harness.score(*NAMES, dataset="egoprocel", classes=["SIL", "cut"])["edit"] == 100
+
+
+@pytest.mark.parametrize("group", [["c"], ["a", "b"]])
+def test_a_group_may_name_a_coarse_class_or_all_its_members(group):
+    keywords = {"merge": {"c": ["a", "b"]}, "groups": {"g": group}, "metrics": ["acc_class_g"]}
+    assert harness.score([["a", "b", "d"]], [["b", "d", "d"]], **keywords)["acc_class_g"] == 50
+
+
+def test_a_wrong_class_axis_is_one_problem():
+    with pytest.raises(harness.InputError, match="seems to name the frames") as caught:
+        harness.score(LABELS, np.eye(3)[LABELS], background=[], class_axis=1)
+    assert len(caught.value.problems) == 1

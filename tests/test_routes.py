@@ -171,6 +171,14 @@ def test_bad_predictions(model, said):
         run(model)
 
 
+@pytest.mark.parametrize(("keys", "said"), [({"class_axis": 1}, "If they are on axis 0"), ({}, "set `class_axis`")])
+def test_a_wrong_class_axis_is_said_once_for_all_splits(keys, said):
+    write_dataset()
+    with pytest.raises(harness.InputError, match=said) as caught:
+        run({"predictions": by_video(GUESS, one_hot), **keys})
+    assert len(caught.value.problems) == 1
+
+
 def test_yaml_cannot_hold_predictions(refused):
     toy(predictions="ours")
     assert "For files, write `path`" in refused()

@@ -7,24 +7,15 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from harness.api.loading import PathLike
 from harness.config.protocol import DEFAULT
 from harness.inputs.checks.id_order import doubt_of_accuracy, doubt_of_order
 from harness.inputs.dataset.families import check_relaxation, warn_of_window
 from harness.inputs.memory import gathering
-from harness.inputs.memory.batch import VideoKey, Videos, read_batch
-from harness.inputs.memory.classes import (
-    SeenLabels,
-    check_kinds,
-    number_classes,
-    warn_of_filler,
-    warn_of_spellings,
-    warn_of_unknown_order,
-)
-from harness.inputs.memory.groups import check_group_kinds, warn_of_group_spellings
+from harness.inputs.memory.batch import VideoKey, read_batch
+from harness.inputs.memory.classes import SeenLabels, number_classes
 from harness.inputs.memory.keywords import read_keywords
+from harness.inputs.memory.label_checks import check_labels, warn_of_names
 from harness.inputs.memory.values import Label
 from harness.inputs.memory.video import Video
 from harness.problems import InputError, InputWarning, Log, Messages, in_prose
@@ -43,7 +34,8 @@ class Evaluator:
         padding: Classes of the dataset that some protocols drop too, such as Breakfast's SIL. By default those of
             `dataset`. What pads a batch belongs under `ignore`.
         protocol: A bundled name, or the path of a file.
-        dataset: The dataset's name. A bundled one gives the keywords that you leave out, but for `fps`.
+        dataset: The dataset's name. A bundled one gives the keywords that you leave out, but for `fps`. It gives
+            classes by name, so labels that are ids need `classes` too.
         ignore: Frames whose truth has one of these labels are cut from both sides.
         merge: Each coarse class with its members, as {"cut": ["slice", "dice"]}.
         groups: Named lists of classes, as {"tail": ["fold", "stir"]}, for metrics such as acc_class_tail.
@@ -123,10 +115,10 @@ class Evaluator:
             InputError: For labels that cannot be scored, such as a prediction of another length than its truth.
         """
         log = Log()
-        batch = read_batch(
+        keyed, labels = read_batch(
             truths, predictions, mask=mask, class_axis=class_axis, names=videos, keywords=self._keywords, log=log
         )
-        self._add(batch, log)
+        self._add(keyed, labels, log)
 
     def merge(self, other: Evaluator) -> Evaluator:
         """Add the videos of another evaluator with the same keywords, and return this one."""
@@ -138,7 +130,7 @@ class Evaluator:
         log = Log()
         log.warnings.absorb(other._warnings)  # its process may have had no one to show them to
         gathering.warn_of_unnamed_repeats(self._videos, other._videos, log)
-        self._add(Videos(list(other._videos.items()), other._seen), log)
+        self._add(other._videos.items(), other._seen, log)
         return self
 
     def compute(self) -> dict[str, float]:
@@ -148,13 +140,10 @@ class Evaluator:
         log = Log()
         keywords = self._keywords.completed(self._seen.true, log)
         numbered = number_classes(self._seen, keywords, log)
-        warn_of_spellings(self._seen, numbered, keywords, log)
-        warn_of_group_spellings(self._seen.true, keywords, log)
-        warn_of_unknown_order(self._seen, keywords, log)
+        warn_of_names(self._seen, numbered.names, keywords, log)
         scorer = Scorer(keywords.protocol, numbered.roles, keywords.metrics)
         overlay = gathering.overlay_of(self._videos, numbered, keywords)
-        lengths = (np.diff(video.truth.ends, prepend=0) for video in self._videos.values())
-        warn_of_window(scorer.protocol, scorer.roles, lengths, log)
+        warn_of_window(scorer.protocol, scorer.roles, (video.truth.lengths for video in self._videos.values()), log)
         counts = scorer.count(overlay)
         scores = scorer.split_scores(counts)
         if not scorer.protocol.has_clusters:
@@ -168,16 +157,11 @@ class Evaluator:
         self._warn(log)
         return scores | spread_columns(scorer.split_spreads(counts))
 
-    def _add(self, offered: Videos, log: Log) -> None:
-        seen = self._seen | offered.labels
+    def _add(self, videos: Iterable[tuple[VideoKey, Video]], labels: SeenLabels, log: Log) -> None:
+        seen = self._seen | labels
         if seen != self._seen:
-            keywords = self._keywords.completed(seen.true, log)
-            check_kinds(seen, keywords, log)
-            check_group_kinds(seen.true, keywords, log)
-            log.raise_problems()
-            number_classes(seen, keywords, log)  # refuses now what `compute` would
-            warn_of_filler(seen, keywords, log)
-        new = gathering.new_videos(self._videos, offered.keyed, log)
+            check_labels(seen, self._keywords.completed(seen.true, log), log)
+        new = gathering.new_videos(self._videos, videos, log)
         self._warn(log)
         self._videos |= new
         self._seen = seen
@@ -221,7 +205,8 @@ def score(
             their ids, or [] for none.
         padding: Classes that some protocols drop too, such as Breakfast's SIL. By default those of `dataset`.
         protocol: A bundled name, or the path of a file.
-        dataset: The dataset's name. A bundled one gives the keywords that you leave out, but for `fps`.
+        dataset: The dataset's name. A bundled one gives the keywords that you leave out, but for `fps`. It gives
+            classes by name, so labels that are ids need `classes` too.
         ignore, merge, groups, metrics, classes, fps, boundaries, activity: As for `Evaluator`.
         mask, class_axis, videos: As for `Evaluator.update`.
 

@@ -14,7 +14,7 @@ from harness.inputs.formats import load, video_name
 from harness.inputs.locate.near_misses import advice_on, check_listing
 from harness.inputs.locate.paths import Locator
 from harness.inputs.locate.patterns import parts_of, runs_on
-from harness.problems import BadFile, listed, located
+from harness.problems import SAID_ONCE, BadFile, listed, located
 
 T = TypeVar("T")
 
@@ -47,7 +47,7 @@ class LabelFiles:
         self, videos: Iterable[str], timings: Mapping[str, Timing], fps: float | None
     ) -> tuple[dict[str, Decoded], list[str]]:
         """The videos that could be decoded, and those that are missing. The log is told of the others."""
-        decoded, missing, usual = {}, [], Timing(fps)
+        decoded, missing, misshapen, usual = {}, [], [], Timing(fps)
         for video in videos:
             try:
                 if found := self.decode(video, timings.get(video, usual)):
@@ -55,7 +55,17 @@ class LabelFiles:
                 else:
                     missing.append(video)
             except BadFile as fault:
-                self._context.log.bad_file(self.file(video) if fault.line else self.place(video), fault)
+                place = self.file(video) if fault.line else self.place(video)
+                if fault.kind == "shape":
+                    misshapen.append((located(place, fault.line), fault.text))
+                else:
+                    self._context.log.bad_file(place, fault)
+        is_one_cause = len(misshapen) > 1 and not decoded  # such as a wrong `class_axis`
+        for place, text in misshapen:
+            if is_one_cause:
+                self._context.log.error(place, f"{text} No other video could be read either.", SAID_ONCE)
+            else:
+                self._context.log.error(place, text, "shape")
         return decoded, missing
 
     def decode(self, video: str, timing: Timing) -> Decoded | None:

@@ -27,7 +27,13 @@ class Labels:
     """
 
     def __init__(
-        self, classes: Sequence[str], ids: ClassMap | None, *, is_open: bool, written_as: str | None, is_truth: bool
+        self,
+        classes: Sequence[str],
+        ids: ClassMap | None = None,
+        *,
+        is_open: bool = True,
+        written_as: str | None = None,
+        is_truth: bool = False,
     ) -> None:
         self.classes = list(classes)
         self.ids, self.is_open, self.is_truth = ids, is_open, is_truth
@@ -56,7 +62,7 @@ class Labels:
                 name = self._name(self.spelt(label))
                 if name is None and not self.is_free:
                     raise self._unknown(label)
-                self._known[label] = self.of_name(_plain(label) if name is None else name)
+                self._known[label] = self.of_name(plain_spelling(label) if name is None else name)
             except BadFile as fault:
                 fault.line = line
                 raise
@@ -68,7 +74,7 @@ class Labels:
 
     def knows(self, label: str) -> bool:
         label = self.spelt(label)
-        return self._name(label) is not None or _plain(label) in self._numbers
+        return self._name(label) is not None or plain_spelling(label) in self._numbers
 
     def of_name(self, name: str, may_add: bool = False) -> int:
         name = self.spelt(name)
@@ -95,7 +101,7 @@ class Labels:
         as_id = parse_whole_number(name)
         if self.ids and name not in self.names and as_id is not None:
             name = self.ids.names.get(as_id, name)
-        return self.of_name(name if name in self.names else _plain(name), may_add=True)
+        return self.of_name(name if name in self.names else plain_spelling(name), may_add=True)
 
     def _name(self, label: str) -> str | None:
         as_id = parse_whole_number(label)
@@ -110,7 +116,7 @@ class Labels:
                 return self.ids.names[as_id]
         if self.ids and self._written_as == "ids":
             return None
-        for spelling in (label, _plain(label)):
+        for spelling in (label, plain_spelling(label)):
             if spelling in self.names:
                 return spelling
         fitting = [] if self.is_truth and self.is_open else self._by_case.get(nfc(label).casefold(), [])
@@ -161,7 +167,7 @@ def _typed(label: str) -> str:
     return nfc(label).replace("\N{NO-BREAK SPACE}", " ")
 
 
-def _plain(label: str) -> str:
+def plain_spelling(label: str) -> str:
     """One spelling for a number: 3, 03 and 3.0e+00 are the same label."""
     value = parse_whole_number(label)
     return label if value is None else str(value)

@@ -3,7 +3,6 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
@@ -82,7 +81,7 @@ def foreign_class(packed: PackedDataset, truth: Truth) -> str | None:
         return None
     splits = (split for seed in packed.seeds for split in seed.splits.values())
     fillers = {each.setting for split in splits for each in split.adjustments if each.kind in GAP_KINDS}
-    labels = _open_labels(truth.classes)
+    labels = Labels(truth.classes)
     return next((name for name in packed.classes if name not in fillers and not labels.knows(name)), None)
 
 
@@ -92,7 +91,7 @@ class PackReader:
     def __init__(self, packed: PackedDataset, truth: Truth, given: ModelInput, file: str) -> None:
         self.truth, self.given, self._file = truth, given, file
         self._foreign = None if given.has_clusters else foreign_class(packed, truth)
-        labels = _open_labels(() if given.has_clusters else truth.classes)
+        labels = Labels(() if given.has_clusters else truth.classes)
         numbers = [labels.of_name(name) for name in packed.classes]
         if twice := [labels.classes[number] for number, count in Counter(numbers).items() if count > 1]:
             raise damaged(f"it names the class {quoted(twice[0])} twice")
@@ -118,10 +117,6 @@ class PackReader:
         return postprocess_and_check(
             predicted, self._names, adjustments, split, self.given, self._file, log, has_views=packed.views is not None
         )
-
-
-def _open_labels(classes: Sequence[str]) -> Labels:
-    return Labels(classes, None, is_open=True, written_as=None, is_truth=False)
 
 
 def _with_views(split: Split, views: list[str], place: str) -> Split:

@@ -66,10 +66,10 @@ class ModelInput:
         return Locator(entry.folder, entry.model.path, values, self.working_folder, self.videos)
 
     def labels(self) -> Labels:
+        model = self.entry.model
         if self.has_clusters:
-            own = self.ids if self.entry.model.mapping else None
-            return Labels([], own, is_open=True, written_as=self.entry.model.labels, is_truth=False)
-        return Labels(self.classes, self.ids, is_open=self.is_open, written_as=self.entry.model.labels, is_truth=False)
+            return Labels([], self.ids if model.mapping else None, written_as=model.labels)
+        return Labels(self.classes, self.ids, is_open=self.is_open, written_as=model.labels)
 
 
 @dataclass(frozen=True)

@@ -15,25 +15,27 @@ from harness.scoring.segments import Batch
 FindClasses = Callable[[Sequence[str], Log], list[int]]  # logs the names that it does not find
 
 
-def number_groups(
-    dataset: Dataset, find: FindClasses, names: Sequence[str], merged_from: Mapping[int, Sequence[int]], log: Log
-) -> tuple[dict[str, tuple[int, ...]], dict[str, str]]:
-    """The groups, as classes after `merge`; and for each bundled group that does not fit these classes, the reason.
+def named_in_part(
+    named: set[int], members: Iterable[int], merged: Sequence[int], names: Sequence[str]
+) -> list[tuple[str, str]]:
+    """Each named class that `merge` joins with one of `members` that is not named; and the class that both become."""
+    broken = {merged[member] for member in members if member not in named} - named
+    return [(quoted(names[label]), quoted(names[merged[label]])) for label in sorted(named) if merged[label] in broken]
 
-    `merged_from` holds the classes that become each coarse one.
-    """
-    coarse_of = {fine: coarse for coarse, members in merged_from.items() for fine in members}
+
+def number_groups(
+    dataset: Dataset, find: FindClasses, names: Sequence[str], merged: Sequence[int], fine_classes: int, log: Log
+) -> tuple[dict[str, tuple[int, ...]], dict[str, str]]:
+    """The groups, as classes after `merge`; and for each bundled group that does not fit these classes, the reason."""
     groups, unfit = {}, {}
     for group, members in dataset.groups.items():
         faults = Log(log.scope)
         named = set(find(members, faults))
-        for fine in sorted(named & coarse_of.keys()):
-            if coarse_of[fine] not in named and not named.issuperset(merged_from[coarse_of[fine]]):
-                part, whole = quoted(names[fine]), quoted(names[coarse_of[fine]])
-                text = f"the group {quoted(group)} has {part}, which `merge` makes part of {whole}."
-                faults.error("", f"{text} Name {whole} in its place, or leave it out.")
+        for part, whole in named_in_part(named, range(fine_classes), merged, names):
+            text = f"the group {quoted(group)} has {part}, which `merge` makes part of {whole}."
+            faults.error("", f"{text} Name {whole} in its place, or leave it out.")
         if not faults.failed:
-            groups[group] = tuple(sorted({coarse_of.get(label, label) for label in named}))
+            groups[group] = tuple(sorted({merged[label] for label in named}))
         elif _is_bundled(dataset, group):
             unfit[group] = faults.problems.by_scope()[log.scope][0].partition(". ")[0]
         else:

@@ -6,7 +6,7 @@ from functools import partial
 from harness.config.dataset import Dataset
 from harness.inputs.cells import parse_whole_number
 from harness.inputs.dataset.class_order import boundaries_of, ids_of
-from harness.inputs.dataset.groups import number_groups
+from harness.inputs.dataset.groups import named_in_part, number_groups
 from harness.inputs.labels import Labels
 from harness.problems import Log, quoted, suggestion
 from harness.scoring.protocol import ClassRoles
@@ -41,25 +41,16 @@ def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRol
 
     def role(key: str, names: tuple[str, ...]) -> tuple[int, ...]:
         named = set(numbers(key, names))
-        for label in sorted(named):
-            target = merged[label]
-            if target not in named and any(
-                into == target != other and other not in named for other, into in becomes.items()
-            ):
-                fine, coarse = quoted(labels.classes[label]), quoted(labels.classes[target])
-                log.error(
-                    place,
-                    f"`{key}` names {fine}, which `merge` makes part of {coarse}. Name {coarse}, or keep it apart.",
-                )
+        members = (label for label, target in becomes.items() if label != target)
+        for part, whole in named_in_part(named, members, merged, labels.classes):
+            log.error(
+                place, f"`{key}` names {part}, which `merge` makes part of {whole}. Name {whole}, or keep it apart."
+            )
         return tuple(sorted({merged[label] for label in named}))
 
     ignored = set(numbers("ignore", dataset.ignore))
     ids = ids_of(labels, merged, [labels.of_name(coarse) for coarse in merges])
-    merged_from: dict[int, list[int]] = {}
-    for label, target in becomes.items():
-        if label < fine_classes:
-            merged_from.setdefault(target, []).append(label)
-    groups, unfit_groups = number_groups(dataset, partial(numbers, "groups"), labels.classes, merged_from, log)
+    groups, unfit = number_groups(dataset, partial(numbers, "groups"), labels.classes, merged, fine_classes, log)
     return ClassRoles(
         dataset=dataset.name,
         classes=len(labels.classes),
@@ -72,5 +63,5 @@ def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRol
         fps=dataset.fps,
         boundaries=boundaries_of(dataset, labels, merged, ids, partial(numbers, "boundaries")),
         groups=groups,
-        unfit_groups=unfit_groups,
+        unfit_groups=unfit,
     )

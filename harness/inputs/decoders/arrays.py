@@ -85,8 +85,10 @@ def _class_axis(shape: tuple[int, ...], classes: int, given: int | None, mapping
     if fitting:
         axes = " or ".join(f"`class_axis: {axis}`" for axis in fitting)
         raise BadFile("shape", f"its scores {shape} have as many frames as classes. Say which is which: {axes}.")
-    where = "no axis has" if given is None else f"`class_axis: {given}` does not have"
-    text = f"its scores have the shape {shape}, and {where} the {classes} classes of {mapping}."
+    if classes in shape:
+        text = f"its scores have the shape {shape}, and `class_axis: {given}` does not have the {classes} classes."
+        raise BadFile("shape", f"{text} If they are on axis {shape.index(classes)}, give that as `class_axis`.")
+    text = f"its scores have the shape {shape}, and no axis has the {classes} classes of {mapping}."
     raise BadFile("shape", f"{text} Give a model with other classes its own `mapping`.")
 
 

@@ -2,22 +2,19 @@
 
 import sys
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from harness.config.in_memory import InMemory
 from harness.inputs.cells import nfc
-from harness.inputs.decoded import Context, Decoded, Timing, check_frames
+from harness.inputs.decoded import Context, Decoded, Timing
 from harness.inputs.decoders.arrays import decode_array
 from harness.inputs.formats import video_name
 from harness.inputs.label_files import LabelFiles
 from harness.inputs.locate.paths import Locator
-from harness.inputs.memory.frames import filled_array, label_frames, runs_in
-from harness.inputs.memory.values import open_labels
+from harness.inputs.memory.frames import filled_array, label_frames, runs_in, score_frames
 from harness.inputs.scores import best_classes
 from harness.problems import BadFile, listed
 from harness.scoring.segments import from_runs
@@ -27,22 +24,15 @@ class LabelsInMemory(LabelFiles):
     def __init__(self, given: InMemory, dataset: str, split: str, context: Context) -> None:
         super().__init__(Locator(Path(), given, {}), context)
         self._given, self._dataset, self._split = given.labels, dataset, split
-        self._spellings = open_labels()
-
-    @cached_property
-    def _keys(self) -> dict[str, Any]:
-        """By video. A function has none."""
-        return {nfc(str(key)): key for key in self._given.keys()} if hasattr(self._given, "keys") else {}  # noqa: SIM118
-
-    @cached_property
-    def _keys_by_stem(self) -> dict[str, Any]:
-        """As in a file of many videos, a folder or an ending is left off, unless it tells two videos apart."""
+        self._is_function = not hasattr(self._given, "keys")
+        self._keys = {} if self._is_function else {nfc(str(key)): key for key in self._given.keys()}  # noqa: SIM118
+        # As in a file of many videos, a folder or an ending is left off, unless it tells two videos apart.
         stems = {video_name(video): key for video, key in self._keys.items()}
-        return self._keys | stems if len(stems) == len(self._keys) else self._keys
+        self._keys_by_stem = self._keys | stems if len(stems) == len(self._keys) else self._keys
 
     def decode(self, video: str, timing: Timing) -> Decoded | None:
         try:
-            if not hasattr(self._given, "keys"):
+            if self._is_function:
                 labels = self._given(self._dataset, self._split, video)
             else:
                 labels = self._given[self._keys_by_stem[nfc(video)]] if self.has(video) else None
@@ -63,14 +53,14 @@ class LabelsInMemory(LabelFiles):
             raise BadFile("masked", "has masked frames. Leave out what pads it, and give a label for every frame.")
         array = np.asarray(array)
         if axis is not None:
-            _check_scores(array, axis, context)
+            scores = score_frames(array, axis, in_batch=False)
             if context.labels.ids:
                 return decode_array(array, context)
-            array = best_classes(array.swapaxes(axis, 0).reshape(array.shape[axis], -1), context.warn)
+            array = best_classes(scores.T, context.warn)
         remedy = (
             "for one-hot labels, pass their argmax." if context.labels.is_truth else "for scores, set `class_axis`."
         )
-        runs = runs_in(label_frames(array, remedy), self._spellings)
+        runs = runs_in(label_frames(array, remedy))
         return Decoded(from_runs([context.labels.index(str(label)) for label in runs.labels], runs.ends))
 
     def videos(self) -> list[str]:
@@ -86,20 +76,9 @@ class LabelsInMemory(LabelFiles):
         return f"{self.locator.shown}:{video}"
 
     def advice(self, missing: Sequence[str]) -> str:
-        if not hasattr(self._given, "keys"):
+        if self._is_function:
             return "The function returned None for them."
         return f"It has labels for {listed(self._keys, 3) or 'no video'}. Add the missing videos, or correct the keys."
 
     def list_videos(self) -> tuple[list[str], list[str]]:
         return self.videos(), []
-
-
-def _check_scores(array: NDArray[Any], axis: int, context: Context) -> None:
-    classes = len(context.labels.ids.names) if context.labels.ids else None
-    if array.dtype.kind not in "biuf" or array.ndim < 2 or sum(size > 1 for size in array.shape) > 2:
-        text = f"has the shape {array.shape}, but scores are numbers of the shape (C, T) or (T, C)."
-        raise BadFile("shape", f"{text} For labels, leave `class_axis` out.")
-    if not -array.ndim <= axis < array.ndim or (classes in array.shape and array.shape[axis] != classes):
-        text = f"has the shape {array.shape}, so `class_axis: {axis}` is not the axis of its classes."
-        raise BadFile("shape", f"{text} Count one video's axes: give 0 for (C, T), or 1 for (T, C).")
-    check_frames(array.size // array.shape[axis])

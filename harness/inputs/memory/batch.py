@@ -1,13 +1,12 @@
 """The arguments of one `update`."""
 
-from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 from uuid import uuid4
 
 from harness.inputs.memory.batch_checks import check_batch
 from harness.inputs.memory.classes import SeenLabels
-from harness.inputs.memory.frames import STAGES
+from harness.inputs.memory.frames import BATCH_AXES, STAGES
 from harness.inputs.memory.keywords import Keywords
 from harness.inputs.memory.values import VideoName, video_names, videos_in
 from harness.inputs.memory.video import Video, VideoReader
@@ -17,18 +16,11 @@ from harness.problems import BadFile, InputError, Log, counted
 VideoKey = VideoName | tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Videos:
-    keyed: list[tuple[VideoKey, Video]]
-    labels: SeenLabels
-
-
 def read_batch(
     truths: Any, predictions: Any, *, mask: Any, class_axis: Any, names: Any, keywords: Keywords, log: Log
-) -> Videos:
+) -> tuple[list[tuple[VideoKey, Video]], SeenLabels]:
     if class_axis is not None and (not isinstance(class_axis, Integral) or class_axis == 0):
-        remedy = "The batch counts as axis 0: give 1 for (B, C, T), or 2 for (B, T, C)."
-        raise InputError(f"`class_axis={class_axis!r}` cannot be the axis of the classes. {remedy}")
+        raise InputError(f"`class_axis={class_axis!r}` cannot be the axis of the classes. {BATCH_AXES}")
     true, predicted = videos_in("truths", truths), videos_in("predictions", predictions)
     if len(true) != len(predicted):
         sizes = f"{counted(len(true), 'truth')} and {counted(len(predicted), 'prediction')}"
@@ -46,7 +38,7 @@ def read_batch(
     log.raise_problems()
     keyed = [(key, video) for key, video in zip(keys, videos, strict=True) if video is not None]
     check_batch(reader, keywords, log, has_names=names is not None)
-    return Videos(keyed, SeenLabels(frozenset(reader.true_labels), frozenset(reader.predicted_labels)))
+    return keyed, SeenLabels(frozenset(reader.true_labels), frozenset(reader.predicted_labels))
 
 
 def _keys(names: Any, videos: int) -> list[VideoKey]:

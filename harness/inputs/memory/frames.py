@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.inputs.decoded import check_frames
-from harness.inputs.labels import Labels
 from harness.inputs.memory.values import Label, as_array, plain_label
 from harness.problems import BadFile
 from harness.scoring.segments import Flags, Ints, runs_of
 
 STAGES = "If the model gives several stages, pass the last: `outputs[-1]`."
+BATCH_AXES = "The batch counts as axis 0: give 1 for (B, C, T), or 2 for (B, T, C)."
+_VIDEO_AXES = "Count one video's axes: give 0 for (C, T), or 1 for (T, C)."
 
 
 class Runs(NamedTuple):
@@ -23,6 +24,10 @@ class Runs(NamedTuple):
     @property
     def frames(self) -> int:
         return self.ends.item(-1) if self.labels else 0
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.ends, prepend=0)
 
     def key(self) -> tuple[tuple[Label, ...], bytes]:
         return tuple(self.labels), self.ends.tobytes()
@@ -39,25 +44,24 @@ def label_frames(video: Any, remedy: str) -> NDArray[Any]:
     return frames
 
 
-def score_frames(video: Any, class_axis: int) -> NDArray[Any]:
-    """Of the shape (T, C). `class_axis` counts the batch as 0."""
+def score_frames(video: Any, class_axis: int, *, in_batch: bool) -> NDArray[Any]:
+    """Of the shape (T, C). `in_batch` says that `class_axis` counts a batch as axis 0."""
     scores = filled_array(video)
     shape = f"has the shape {scores.shape}"
     if scores.dtype.kind not in "biuf":
         raise BadFile("type", "does not hold numbers. For labels, leave `class_axis` out.")
     if scores.ndim == 1:
-        remedy = "For labels, leave `class_axis` out; to score one video, put it in a list: [scores]."
-        raise BadFile("shape", f"{shape}, but scores have an axis of frames and one of classes. {remedy}")
-    axis = class_axis - 1 if class_axis > 0 else class_axis + scores.ndim
-    if not 0 <= axis < scores.ndim:
-        remedy = "The batch counts as axis 0: give 1 for (B, C, T), or 2 for (B, T, C)."
-        raise BadFile("shape", f"{shape}, so `class_axis={class_axis}` is none of its axes. {remedy}")
-    classes = scores.shape[axis]
+        remedy = "For labels, leave `class_axis` out" + ("; to score one video, put it in a list" if in_batch else "")
+        raise BadFile("shape", f"{shape}, but scores have an axis of frames and one of classes. {remedy}.")
     if sum(size > 1 for size in scores.shape) > 2:
         raise BadFile("shape", f"{shape}, but one video's scores are (C, T) or (T, C). {STAGES}")
-    if classes == 1:
-        remedy = "Name the axis of the classes; for labels, leave it out."
-        raise BadFile("shape", f"{shape}, so `class_axis={class_axis}` gives it only one class. {remedy}")
+    axis = class_axis - 1 if in_batch and class_axis > 0 else class_axis
+    remedy = BATCH_AXES if in_batch else _VIDEO_AXES
+    if not -scores.ndim <= axis < scores.ndim:
+        raise BadFile("shape", f"{shape}, so `class_axis={class_axis}` is none of its axes. {remedy}")
+    if (classes := scores.shape[axis]) == 1:
+        text = f"{shape}, so `class_axis={class_axis}` gives it only one class."
+        raise BadFile("shape", f"{text} Name the axis of the classes; for labels, leave it out.")
     check_frames(scores.size // classes)
     return np.moveaxis(scores, axis, -1).reshape(-1, classes)
 
@@ -95,13 +99,13 @@ def unmasked(frames: NDArray[Any]) -> tuple[NDArray[Any], Flags | None]:
     return np.where(hidden, -np.inf, frames.data), np.asarray(~hidden.all(axis=1))
 
 
-def runs_in(frames: NDArray[Any], spellings: Labels) -> Runs:
+def runs_in(frames: NDArray[Any]) -> Runs:
     try:
         values, ends = runs_of(frames)
         written = values.tolist()
         if frames.dtype.kind in "iu":
             return Runs(written, ends)
-        plain = {value: plain_label(value, spellings) for value in dict.fromkeys(written)}
+        plain = {value: plain_label(value) for value in dict.fromkeys(written)}
     except (TypeError, ValueError, RuntimeError) as error:
         raise BadFile("type", f"is not a flat sequence of labels ({error}). Pass a list or an array.") from None
     runs = Runs([plain[value] for value in written], ends)

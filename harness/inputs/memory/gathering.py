@@ -8,10 +8,10 @@ import numpy as np
 
 from harness.inputs.dataset.families import activities_of
 from harness.inputs.memory.batch import VideoKey
-from harness.inputs.memory.classes import Classes, in_order
+from harness.inputs.memory.classes import Classes
 from harness.inputs.memory.frames import Runs
 from harness.inputs.memory.keywords import Keywords
-from harness.inputs.memory.values import Label
+from harness.inputs.memory.values import Label, in_order
 from harness.inputs.memory.video import Video
 from harness.problems import BadFile, InputError, Log, counted, listed
 from harness.scoring.overlay import Overlay

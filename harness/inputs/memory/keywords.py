@@ -14,7 +14,7 @@ from harness.config.protocol import check_metrics, load_protocol
 from harness.config.python_values import section_of
 from harness.config.validation import Nested, checked
 from harness.config.yaml_file import read_yaml
-from harness.inputs.memory.values import Label, are_ids, items_of, open_labels, plain_label
+from harness.inputs.memory.values import Label, are_ids, items_of, plain_label
 from harness.problems import BadFile, InputError, Log, listed, nearest, quoted, suggestion
 from harness.scoring.protocol import Protocol
 
@@ -55,6 +55,11 @@ class Keywords:
         members = frozenset[Label]().union(*self.merge.values())
         return {key: labels.difference(self.merge) for key, labels in roles.items()} | {"merge": members}
 
+    @property
+    def merged(self) -> frozenset[Label]:
+        """The coarse classes and their members."""
+        return self.named["merge"].union(self.merge)
+
     def differences(self, other: "Keywords") -> list[str]:
         keys = [each.name for each in fields(self) if each.compare]
         # Left out, these two come from the dataset; given as empty, they do not.
@@ -73,6 +78,8 @@ class Keywords:
             return self
         given: dict[str, Any] = {}
         if not are_ids(self.classes or labels):
+            if self.classes and usual.background and are_ids(usual.background):
+                given["background"] = frozenset(map(int, usual.background))
             given["padding"] = frozenset(usual.padding if needs_padding else ())
             given["merge"] = {coarse: frozenset(members) for coarse, members in usual.merge.items()}
         else:
@@ -183,9 +190,8 @@ def _dataset_facts(facts: dict[str, Any], usual: Dataset, log: Log) -> Dataset:
 
 
 def _labels(key: str, given: Iterable[Any] | None, log: Log) -> frozenset[Label]:
-    spellings = open_labels()
     try:
-        return frozenset(plain_label(value, spellings) for value in items_of(() if given is None else given))
+        return frozenset(map(plain_label, items_of(() if given is None else given)))
     except BadFile:
         log.error(key, f"must be a list of names or ids, but is {given!r:.60}.")
         return frozenset()

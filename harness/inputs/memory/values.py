@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from harness import limits
 from harness.inputs.cells import parse_whole_number
-from harness.inputs.labels import Labels
+from harness.inputs.labels import plain_spelling
 from harness.problems import BadFile, InputError, quoted
 
 Label = str | int  # a name or an id
@@ -80,15 +80,14 @@ def videos_in(argument: str, batch: Any) -> list[Any]:
     return videos
 
 
-def plain_label(value: Any, spellings: Labels) -> Label:
+def plain_label(value: Any) -> Label:
     """An id as an int, and a name as a file's would be read: "a\\n" is "a", and "0.0" is "0"."""
     if isinstance(value, str | bytes):
         if not (name := _text(value).strip()):
             raise BadFile("label", "holds an empty name. Give every frame a label.")
-        try:
-            return spellings.classes[spellings.index(name)]
-        except BadFile:
-            raise BadFile("size", TOO_MANY_LABELS) from None
+        if len(name) > limits.LABEL_CHARACTERS:
+            raise BadFile("size", TOO_MANY_LABELS)
+        return plain_spelling(name)
     if _is_whole(value):
         return int(value)
     remedy = "For scores, set `class_axis`, or pass their argmax." if isinstance(value, Real) else "Correct it."
@@ -100,9 +99,12 @@ def are_ids(labels: Iterable[Label]) -> bool:
     return all(isinstance(label, int) or parse_whole_number(label) is not None for label in labels)
 
 
-def open_labels(classes: Iterable[str] = ()) -> Labels:
-    """A resolver that takes any label, and keeps letter cases apart."""
-    return Labels(list(classes), None, is_open=True, written_as=None, is_truth=True)
+def in_order(labels: Iterable[Label]) -> list[Label]:
+    return sorted(labels, key=lambda label: (isinstance(label, str), label))
+
+
+def is_negative(label: Label) -> bool:
+    return (label if isinstance(label, int) else parse_whole_number(label) or 0) < 0
 
 
 def items_of(given: Any) -> list[Any]:

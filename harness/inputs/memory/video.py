@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.inputs.fit import check_work, is_half_rate_output
-from harness.inputs.labels import Labels
 from harness.inputs.memory import frames
 from harness.inputs.memory.frames import Runs
-from harness.inputs.memory.values import BATCH_PADDING, Label, open_labels
+from harness.inputs.memory.values import BATCH_PADDING, Label
 from harness.inputs.scores import best_classes
-from harness.problems import BadFile, Log
+from harness.problems import SAID_ONCE, BadFile, Log
 from harness.scoring.segments import Flags, Segments
 
 
@@ -35,7 +34,6 @@ class VideoReader:
     masks: list[Flags] = field(default_factory=list)
     score_columns: set[int] = field(default_factory=set)
     gain_of_other_axis: int = 0  # in right frames, where scores have as many classes as frames
-    _spellings: Labels = field(default_factory=open_labels)
     _argument: str = ""  # the one being read, to which a fault belongs
 
     def read(self, index: int, truth: Any, prediction: Any, mask: Any) -> Video | None:
@@ -51,7 +49,7 @@ class VideoReader:
         if not len(true):
             return None
         self._argument = "truths"
-        true_runs = frames.runs_in(true, self._spellings)
+        true_runs = frames.runs_in(true)
         self.true_labels.update(true_runs.labels)
         self._argument = "predictions"
         if self.ignore.isdisjoint(true_runs.labels):
@@ -72,7 +70,7 @@ class VideoReader:
         if self.class_axis is None:
             shaped = frames.label_frames(prediction, "for scores, set `class_axis`, or pass their argmax.")
         else:
-            shaped = frames.score_frames(prediction, self.class_axis)
+            shaped = frames.score_frames(prediction, self.class_axis, in_batch=True)
             self.score_columns.add(shaped.shape[1])
             if shaped.shape == (len(true), len(true)) and true.dtype.kind in "iuf":
                 given_axis, other_axis = (int((shaped.argmax(axis=axis) == true).sum()) for axis in (1, 0))
@@ -96,7 +94,7 @@ class VideoReader:
 
     def _without_ignored(self, index: int, truth: Runs, predicted: NDArray[Any]) -> Video:
         is_kept = np.array([label not in self.ignore for label in truth.labels])
-        lengths = np.diff(truth.ends, prepend=0)
+        lengths = truth.lengths
         real = is_kept.repeat(lengths)
         is_padded = not is_kept[-1] and (self.may_be_padded or truth.labels[-1] == BATCH_PADDING)
         if is_padded and len(predicted) == truth.frames - lengths[-1]:
@@ -122,14 +120,13 @@ class VideoReader:
             return
         if _is_one_longer(predicted, true_frames):
             last = predicted[-2:] if self.class_axis is None else predicted[-2:].argmax(axis=1)
-            ends = frames.runs_in(last, self._spellings).ends + true_frames - 1
+            ends = frames.runs_in(last).ends + true_frames - 1
             if is_half_rate_output(Segments(np.arange(len(ends)), ends), true_frames):
                 return
+        text = f"{len(predicted):,} frames, but the truth has {true_frames:,}."
         if self.class_axis is not None and predicted.shape[1] == true_frames:
-            remedy = "`class_axis` seems to name the frames: give 1 for (B, C, T), or 2 for (B, T, C)."
-        else:
-            remedy = "Cut or repeat labels to that length. If one side is padded, give a `mask`."
-        raise BadFile("length", f"{len(predicted):,} frames, but the truth has {true_frames:,}. {remedy}")
+            raise BadFile(SAID_ONCE, f"{text} `class_axis` seems to name the frames. {frames.BATCH_AXES}")
+        raise BadFile("length", f"{text} Cut or repeat labels to that length. If one side is padded, give a `mask`.")
 
     def _predicted_runs(self, index: int, predicted: NDArray[Any]) -> Runs:
         if self.class_axis is not None:
@@ -138,7 +135,7 @@ class VideoReader:
                 lambda kind, text: self.log.warn(f"predictions[{index}]", text, kind),
                 if_padding="If they are padding, give `mask` or `ignore`.",
             )
-        runs = frames.runs_in(predicted, self._spellings)
+        runs = frames.runs_in(predicted)
         self.predicted_labels.update(runs.labels)
         return runs
 
