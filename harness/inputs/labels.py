@@ -163,6 +163,16 @@ class Labels:
         return f": did you mean `{close[0]}`?" if close else "."
 
 
+def name_in_array(value: str | bytes) -> str:
+    try:
+        name = (value if isinstance(value, str) else value.decode("utf-8-sig")).strip()
+    except UnicodeDecodeError:
+        raise BadFile("encoding", "holds names that are not UTF-8. Give them as text, or give ids.") from None
+    if not name:
+        raise BadFile("label", "holds an empty name. Give every frame a label.")
+    return name
+
+
 def _typed(label: str) -> str:
     return nfc(label).replace("\N{NO-BREAK SPACE}", " ")
 

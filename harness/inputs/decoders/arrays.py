@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.inputs.decoded import Context, Decoded, check_frames, empty_file
-from harness.inputs.labels import Labels
+from harness.inputs.labels import Labels, name_in_array
 from harness.inputs.scores import NO_CLASS, best_classes
 from harness.inputs.table.json_rows import Node, described
 from harness.problems import BadFile
@@ -32,12 +32,7 @@ def decode_array(array: NDArray[Any], context: Context) -> Decoded:
 
 def _learn(value: float | str | bytes, labels: Labels) -> int:
     if isinstance(value, str | bytes):
-        try:
-            label = (value if isinstance(value, str) else value.decode("utf-8-sig")).strip()
-        except UnicodeDecodeError:
-            raise BadFile("encoding", "holds names that are not UTF-8. Save them as text, or save ids.") from None
-        if not label:
-            raise BadFile("array", "holds an empty name. Give every frame a label.")
+        label = name_in_array(value)
     elif float(value).is_integer():
         label = str(int(value))
     else:

@@ -98,13 +98,7 @@ class Locator:
         """Every video that has a file."""
         if self.names_files:
             return sorted(self.index)
-        return sorted(
-            {
-                _with_view(video_in_folder(path) or "", values)
-                for path, values in self.in_folders
-                if video_in_folder(path)
-            }
-        )
+        return sorted({_with_view(name, values) for path, values in self.in_folders if (name := video_in_folder(path))})
 
     def video_of(self, file_name: str) -> str:
         """The video that a file of this name would belong to."""
@@ -120,28 +114,27 @@ class Locator:
     @cached_property
     def in_folders(self) -> list[Match]:
         """The files in the folders that a path without {video} names."""
-        folders = [match for match in self.matches if os.path.isdir(self.full(match.path))]
         inside = [
             Match(os.path.join("" if path == "." else path, name), values)
-            for path, values in folders
+            for path, values in self.matches
+            if os.path.isdir(self.full(path))
             for name in self.walk.names_in(path)
         ]
-        return [match for match in inside if not os.path.isdir(self.full(match.path))]
+        return self._without_folders(inside)
 
     @cached_property
     def index(self) -> dict[str, list[str]]:
-        if self.names_files:
-            named = [
-                (match.values["video"], match) for match in self.matches if not os.path.isdir(self.full(match.path))
-            ]
-        else:
-            names = [({video_in_folder(match.path), os.path.basename(match.path)}, match) for match in self.in_folders]
-            named = [(name, match) for each, match in names for name in each if name]
+        """Each video's files. In a folder, a file is found with its ending or without it."""
         index: dict[str, list[str]] = {}
-        for video, (path, values) in named:
-            paths = index.setdefault(nfc(_with_view(video, values)), [])
-            paths += [] if path in paths else [path]
+        for path, values in self._without_folders(self.matches) if self.names_files else self.in_folders:
+            names = [values["video"]] if self.names_files else [video_in_folder(path), os.path.basename(path)]
+            for name in filter(None, names):
+                if path not in (paths := index.setdefault(nfc(_with_view(name, values)), [])):
+                    paths.append(path)
         return index
+
+    def _without_folders(self, matches: list[Match]) -> list[Match]:
+        return [match for match in matches if not os.path.isdir(self.full(match.path))]
 
     @cached_property
     def _files(self) -> set[str]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from harness import limits
 from harness.inputs.cells import parse_whole_number
-from harness.inputs.labels import plain_spelling
+from harness.inputs.labels import name_in_array, plain_spelling
 from harness.problems import BadFile, InputError, quoted
 
 Label = str | int  # a name or an id
@@ -83,9 +83,7 @@ def videos_in(argument: str, batch: Any) -> list[Any]:
 def plain_label(value: Any) -> Label:
     """An id as an int, and a name as a file's would be read: "a\\n" is "a", and "0.0" is "0"."""
     if isinstance(value, str | bytes):
-        if not (name := _text(value).strip()):
-            raise BadFile("label", "holds an empty name. Give every frame a label.")
-        if len(name) > limits.LABEL_CHARACTERS:
+        if len(name := name_in_array(value)) > limits.LABEL_CHARACTERS:
             raise BadFile("size", TOO_MANY_LABELS)
         return plain_spelling(name)
     if _is_whole(value):
@@ -135,10 +133,3 @@ def _video_name(name: Any) -> VideoName:
 
 def _is_whole(value: Any) -> bool:
     return isinstance(value, Integral | np.bool_) or (isinstance(value, Real) and float(value).is_integer())
-
-
-def _text(value: str | bytes) -> str:
-    try:
-        return str(value) if isinstance(value, str) else value.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise BadFile("encoding", "holds names that are not UTF-8. Pass them as text, or pass ids.") from None

@@ -81,13 +81,10 @@ class VideoReader:
             self._argument = "mask"
             self.masks.append(given := frames.mask_frames(mask, (len(true), len(predicted))))
         self._argument = "predictions"
-        if len(true) == len(predicted):
-            if masks := [each for each in (given, true_mask, predicted_mask) if each is not None]:
-                real = np.logical_and.reduce(masks)
-                return true[real], predicted[real]
+        if given is None and true_mask is None and predicted_mask is None:
             return true, predicted
-        # Only one side is padded, or the prediction has a half-rate model's further frame.
-        true_real, predicted_real = _real(len(true), given, true_mask), _real(len(predicted), given, predicted_mask)
+        true_real, predicted_real = (_real(len(side), given, true_mask, predicted_mask) for side in (true, predicted))
+        # A half-rate model's further frame goes with the one before it.
         if _is_one_longer(predicted, len(true)) and predicted_real.all() and true_real.sum() != len(predicted):
             predicted_real = np.append(true_real, true_real[-1])
         return true[true_real], predicted[predicted_real]
@@ -145,7 +142,7 @@ def _is_one_longer(predicted: NDArray[Any], true_frames: int) -> bool:
 
 
 def _real(length: int, *masks: Flags | None) -> Flags:
-    """The frames of one side that every mask of its length keeps."""
+    """The frames of one side that every mask of its length keeps. The other side may be padded to another length."""
     real = np.ones(length, bool)
     for mask in masks:
         if mask is not None and len(mask) == length:
