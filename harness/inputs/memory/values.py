@@ -33,7 +33,7 @@ def as_array(value: Any) -> NDArray[Any]:
 
 def _converted(value: Any) -> NDArray[Any]:
     if isinstance(value, np.ndarray):
-        return value if np.ma.isMaskedArray(value) else np.asarray(value)
+        return value if isinstance(value, np.ma.MaskedArray) else np.asarray(value)
     try:
         if _is_tensor(value):
             return _of_tensor(value)
