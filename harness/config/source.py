@@ -46,6 +46,10 @@ class Source(Layout):
     def has_times(self) -> bool:
         return self.has_intervals or "frame" in self.columns
 
+    def may_count_from_one(self, start: int) -> bool:
+        """Whether rows that begin at this frame, after `stride`, would begin at 0 under `first_frame: 1`."""
+        return start == self.stride and self.unit == "frames" and not (self.first_frame or self.extent)
+
 
 def fill(pattern: str, values: dict[str, str]) -> str:
     return PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), pattern)
@@ -108,4 +112,5 @@ def check_source(source: Source, section: Section, log: Log, *, has_fps: bool, h
         if source.end == "inclusive" or source.first_frame:
             refuse("unit", f"{source.unit} count from 0 and exclude their end. Remove `end` and `first_frame`.")
     elif source.has_intervals and section.get("end") is None:
-        refuse("columns", "say whether an interval holds its end frame: `end: inclusive` or `end: exclusive`.")
+        text = "say whether an interval holds its end frame: `end: inclusive` or `end: exclusive`."
+        refuse("columns", f"{text} For times, such as 4.8 or 1:10, set `unit: seconds` instead.")

@@ -88,6 +88,7 @@ class LengthCheck:
         elif model.align == "resample" and model.gaps is None:
             for each in self._outliers():
                 text = f"{each.predicted:,} frames were stretched to {each.true:,}, at another rate than other files."
+                text = text if each.surplus else "has its truth's length, while other files had to be resampled."
                 log.warn(each.place, f"{text} {_NO_ONE_CAUSE}", "hidden")
         else:
             for each in self._cut_short():
@@ -95,7 +96,7 @@ class LengthCheck:
                 log.warn(each.place, f"{text} {_NO_ONE_CAUSE}", "hidden")
 
     def _misreading(self) -> str:
-        return self._header() or self._other_extent() or self._guessed_end()
+        return self._header() or self._first_frame() or self._other_extent() or self._guessed_end()
 
     def _header(self) -> str:
         lengths, stride = self.lengths, self.model.stride
@@ -108,6 +109,15 @@ class LengthCheck:
                 )
         if self.truth_may_have_header and all(-self.truth.stride == each.surplus for each in lengths):
             return "Every truth is a line longer, and may start with a header: set `header: true` on `ground_truth`."
+        return ""
+
+    def _first_frame(self) -> str:
+        truths = [(each.timing.annotated, -each.surplus) for each in self.lengths]
+        predictions = [(each.decoded.annotated, each.surplus) for each in self.lengths]
+        for source, owner, files in ((self.truth, "`ground_truth`", truths), (self.model, "the model", predictions)):
+            starts = [rows.start if rows and surplus == source.stride else 0 for rows, surplus in files]
+            if source.may_count_from_one(min(starts)):
+                return f"The rows seem to count frames from 1: set `first_frame: 1` on {owner}."
         return ""
 
     def _other_extent(self) -> str:
@@ -173,11 +183,22 @@ class LengthCheck:
             for unit, ratios in (("milliseconds", in_milliseconds), ("seconds", in_seconds)):
                 if source.has_times and source.unit != unit and any(self._all_near(each**power) for each in ratios):
                     return f"Times seem to be in {unit}: set `unit: {unit}` on {owner}, with the dataset's `fps`."
-        # A truth that ends before its video does gives no exact ratio, but hardly any model is this coarse.
-        ratios = [each.true / each.predicted for each in self.lengths]
-        is_usual_step = any(all(abs(each - step) < 0.03 * step for each in ratios) for step in (*rates, 16, 32, 64))
-        if self.truth.has_intervals and self.truth.unit != "milliseconds" and min(ratios) > 11 and not is_usual_step:
-            return "If the truth's times are in milliseconds, set `unit: milliseconds` on `ground_truth`."
+        # Rows that end before their video does give no exact ratio, but hardly any model is this coarse.
+        for source, owner, power in sides:
+            ratios = [(each.predicted / each.true) ** power for each in self.lengths]  # of this side to the other
+            steps = (*rates, 16, 32, 64) if source is self.truth else ()
+            if any(all(abs(each - step) < 0.03 * step for each in ratios) for step in steps if step != 60):
+                continue
+            if source.unit != "frames" and max(ratios) < 1 / 11:
+                text = f"The times of {owner} end far too soon. Check `fps`, and that they are in {source.unit}:"
+                return f"{text} 1.10 is read as 1.1, so write a minute and ten seconds as 1:10."
+            if source.unit != "frames" and min(ratios) > 11 and 30 < max(ratios) < 62:
+                text = f"The times of {owner} may hold hours for minutes: a spreadsheet turns 1:10 into 1:10:00."
+                text += " If so, give those cells the format [h]:mm."
+                return f"{text} If not, check the rate. {rate}" if (rate := self._other_rate()) else text
+            is_far_off = min(ratios) > (11 if source.unit == "frames" else 62) and not self._all_near(1 / 60)
+            if source is self.truth and source.has_intervals and source.unit != "milliseconds" and is_far_off:
+                return "If the truth's times are in milliseconds, set `unit: milliseconds` on `ground_truth`."
         return ""
 
     def _all_near(self, ratio: float) -> bool:
@@ -187,11 +208,12 @@ class LengthCheck:
 
     def _other_rate(self) -> str:
         def fits(written: int, step: int, frames: int) -> bool:
-            return abs(written * step - frames) < step + 1 + frames // 50
+            return abs(written * step - frames) <= min(step, max(16, frames // 10)) + frames // 50
 
         stride, longest = self.model.stride, max(self.lengths, key=lambda each: each.true)
         step = round(longest.true * stride / longest.predicted)
-        if step not in (0, stride) and all(fits(each.predicted // stride, step, each.true) for each in self.lengths):
+        is_step = all(fits(each.predicted // stride, step, each.true) for each in self.lengths)
+        if is_step and step not in (0, stride) and (self.model.unit == "frames" or step == 1):  # times need no stride
             share = {1: "as long", 2: "half"}.get(step, f"one label for every {step} frames")
             return f"As written, that is {share}: set `stride: {step}`."
         if self.truth_has_lengths and all(each.predicted > 1.5 * each.true for each in self.lengths):
@@ -202,6 +224,8 @@ class LengthCheck:
             return ""
         if self.truth.gaps is not None and (early_end := self._early_end()):
             return f"{early_end} If they do not, its frames may be counted at a lower rate."
+        if self.truth.unit != "frames":
+            return f"That is {times} times as many. Check that the dataset's `fps` is the predictions' rate."
         step = times * self.truth.stride
         remedy = f"That is {times} times as many: set `stride: {step}` on the dataset's `ground_truth`."
         if self.truth.gaps is not None and not self.truth.extent:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -93,6 +93,13 @@ def warn_of_header(files: Mapping[str, Decoded], log: Log) -> bool:
         remedy = "If it is one, set `header: true`, also on models that have it; if it is a frame, `header: false`."
         log.warn(alone[0], f"{cause}, and it was scored as a frame. {remedy}")
     return is_doubtful or text == "0"
+
+
+def warn_of_first_frame(dataset: Dataset, videos: Collection[Decoded], place: str, log: Log) -> None:
+    source, starts = dataset.ground_truth, [video.annotated.start for video in videos if video.annotated]
+    if len(starts) > 1 and all(map(source.may_count_from_one, starts)):
+        text = "every video's rows start at frame 1, and a frame 0 was put before them."
+        log.warn(place, f"{text} If frames count from 1, set `first_frame: 1`.")
 
 
 def warn_of_classes(dataset: Dataset, roles: ClassRoles, classes: Sequence[str], place: str, log: Log) -> None:

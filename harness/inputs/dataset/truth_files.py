@@ -65,13 +65,15 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
     roles = roles_of(dataset, labels, "", Log() if log.failed and mapping is None else log)
     may_have_header = False
     if not log.failed:
+        place = source.path if folder == Path() else str(folder)
         may_have_header = checks.warn_of_header(tested, log)
-        checks.warn_of_sizes(dataset, size, str(folder), log)
-        checks.warn_of_rate(dataset, size, str(folder), log)
+        checks.warn_of_first_frame(dataset, tested.values(), place, log)
+        checks.warn_of_sizes(dataset, size, place, log)
+        checks.warn_of_rate(dataset, size, place, log)
         if not dataset.expect.splits_overlap:
-            checks.warn_of_splits({name: split.videos for name, split in splits.items()}, str(folder), log)
-        checks.warn_of_files(dataset, roles, {path: video.segments for path, video in tested.items()}, str(folder), log)
-        checks.warn_of_classes(dataset, roles, labels.classes, str(folder), log)
+            checks.warn_of_splits({name: split.videos for name, split in splits.items()}, place, log)
+        checks.warn_of_files(dataset, roles, {path: video.segments for path, video in tested.items()}, place, log)
+        checks.warn_of_classes(dataset, roles, labels.classes, place, log)
     if isinstance(dataset, PooledDataset) and splits:
         splits = {ONLY_SPLIT: _with_activities(as_one(ONLY_SPLIT, list(splits.values())), dataset, log)}
         validation = {name: _with_activities(split, dataset, log) for name, split in validation.items()}

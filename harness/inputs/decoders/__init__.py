@@ -15,7 +15,7 @@ from harness.inputs.decoders.tables import decode_rows, label_sheet
 from harness.inputs.decoders.text import decode_text
 from harness.inputs.formats import video_name
 from harness.inputs.formats.content import Content, Document, NamedArrays
-from harness.inputs.table.json_rows import described, follow
+from harness.inputs.table.json_rows import described, follow, paths_in
 from harness.inputs.table.rows import Row
 from harness.problems import BadFile, listed, quoted, suggestion
 
@@ -106,7 +106,11 @@ def _table(content: Content, context: Context) -> Videos:
 def _label_lists(document: Document, source: Source) -> Videos:
     path = source.rows or ""
     if not path and not isinstance(document.value, dict):
-        remedy = "Name the keys of a row, as in `columns: {video: id, start: start, end: end, label: label}`."
+        first = document.value[0] if isinstance(document.value, list) and document.value else None
+        remedy = "For rows, give their `columns` in order, as in `columns: [video, start, end, label]`."
+        if isinstance(first, dict):
+            remedy = f"Its first item has the keys {listed(map(quoted, paths_in(first)), 20)}. Say which is which:"
+            remedy += " `columns: {video: ..., start: ..., end: ..., label: ...}`, or with `frame` for a single time."
         raise BadFile("videos", f"is {described(document.value)}, not an object with a list for each video. {remedy}")
     nodes = follow(document, path if "{video}" in path else f"{path}/{{video}}")
     if not any(isinstance(node.value, list) for node in nodes):

@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice, takewhile
 
+from harness.config.source import Source
 from harness.inputs.cells import casefolded, parse_number, parse_whole_number, unquoted
 from harness.inputs.decoded import Context
 from harness.inputs.headings import LABEL_HEADINGS, is_known_heading, is_video_heading, names_role
@@ -48,6 +49,8 @@ def header_by_position(sample: Sequence[Row], shape: Shape, cutter: Cutter) -> t
         return NO_ROW, 1
     if shape.layout.header and not shape.text.lstrip().startswith("#"):  # else the comment may be that header
         above = _declared(sample, shape)
+    elif _is_pandas_header(sample, shape):
+        above = 1
     else:
         above = _above_numbers(sample, shape) if shape.numbers else _above_names(sample, shape)
     last = sample[above - 1] if above else NO_ROW
@@ -66,8 +69,6 @@ def _declared(sample: Sequence[Row], shape: Shape) -> int:
 
 def _above_numbers(sample: Sequence[Row], shape: Shape) -> int:
     """How many lines stand above the first that has a number wherever one belongs."""
-    if _is_pandas_header(sample, shape):
-        return 1
     first = next((at for at, row in enumerate(sample) if shape.fits(row)), len(sample))
     rows = sample[first:]
     if not rows and (first > 2 or not _has_headings(sample[-1], shape)):
@@ -91,18 +92,33 @@ def _above_numbers(sample: Sequence[Row], shape: Shape) -> int:
 
 
 def _is_pandas_header(sample: Sequence[Row], shape: Shape) -> bool:
-    """Whether the first line is 0, 1, 2, and cannot be a row."""
-    top, at = sample[0], shape.numbers.get("frame", shape.numbers.get("start"))
-    if not _counts_columns(top):
+    """Whether the first line is 0, 1, 2, and cannot be a row. Where it could be either, it is a row, with a warning."""
+    top, below, source = sample[0], sample[1:], shape.layout
+    if len(top.cells) < 2 or not _counts_columns(top):
         return False
-    if top.cells[0] == "" or ("scores" in shape.numbers and len(top.cells) > 2):
+    if top.cells[0] == "":
+        return bool(shape.numbers)
+    if not shape.is_wide(top):
+        return False
+    columns = zip(*(row.cells[: len(top.cells)] for row in below), strict=False)
+    is_above_words = any(all(cell and parse_number(cell) is None for cell in column) for column in columns)
+    if is_above_words or ("scores" in shape.numbers and len(top.cells) > 2):
         return True
-    if at is None or len(sample) < 2 or len(top.cells) < 2 or not all(map(shape.fits, sample[:2])):
+    if not isinstance(source, Source) or not all(map(shape.fits, sample[:2])):
         return False
-    is_out_of_order = parse_number(sample[1].cells[at]) in range(at + 1)
-    if is_out_of_order and "frame" not in shape.numbers:  # intervals may be in any order
-        shape.hints.warn("header", f"may be pandas' header or a row. {_SAY_WHICH}", top.line)
-    return is_out_of_order and "frame" in shape.numbers
+    at = shape.numbers.get("frame", shape.numbers.get("start"))
+    if at is None:  # an unread column may count the frames
+        is_doubtful = next(iter(source.columns)) == "_" and [row.cells[0] for row in below[:2]] == ["0", "1"]
+    else:
+        is_out_of_order = bool(below) and parse_number(below[0].cells[at]) in range(at + 1)
+        if at < source.first_frame or (is_out_of_order and "frame" in shape.numbers):  # intervals may be in any order
+            return True
+        # Without these keys the rows must cover every frame once, which shows whether this line is one of them.
+        is_doubtful = is_out_of_order or any((source.gaps, source.overlap, source.extent))
+    if is_doubtful and source.header is None:
+        text = f"{quoted(shape.line(top))} was read as a row, but may be pandas' header. {_SAY_WHICH}"
+        shape.hints.warn("header", text, top.line)
+    return False
 
 
 def _counts_columns(row: Row) -> bool:

@@ -76,7 +76,7 @@ def _warn_of_holes(moments: list[Span], context: Context) -> None:
 
 
 def _named(line: Line) -> str:
-    return f"line {line}" if isinstance(line, int) else line
+    return f"line {line}" if isinstance(line, int) else f"item {line}"
 
 
 def from_spans(spans: list[Span], context: Context) -> Decoded:
@@ -144,11 +144,12 @@ def _check_neighbours(spans: list[Span], origin: int, context: Context) -> None:
     for span in spans:
         first, last = (frame + source.first_frame for frame in sorted((reached.end, span.start)))
         if span.start > reached.end and source.gaps is None:
-            if span.start == 1 and not reached.line and source.unit == "frames" and not source.first_frame:
-                hint = " If frames count from 1, set `first_frame: 1`."
+            text = f"no row covers frames {first:,} to {last - 1:,}. Name the class that fills them with `gaps`."
+            if not reached.line and source.may_count_from_one(span.start * source.stride):
+                text = "no row covers frame 0. If frames count from 1, set `first_frame: 1`."
+                hint = " Only if other videos have a row at frame 0, name the class that fills it with `gaps`."
             elif not reached.line and context.labels.is_truth:
                 hint = " If predictions hold only the annotated span, set `extent: annotated` instead."
-            text = f"no row covers frames {first:,} to {last - 1:,}. Name the class that fills them with `gaps`."
             raise BadFile("gap", text + hint, span.line)
         if span.start < reached.end and source.overlap is None:
             remedy = "Say which wins: `overlap: earlier`, `later`, or with a column of `confidence`, `confident`."

@@ -107,6 +107,15 @@ def described(value: Any) -> str:
     return f"a list of {len(value):,}" if isinstance(value, list) else f"the value {quoted(json.dumps(value))}"
 
 
+def paths_in(value: Any, above: str = "") -> list[str]:
+    """The paths to its single values, as `columns` takes them. A list is judged by its first item."""
+    if isinstance(value, dict):
+        return [path for key, inner in value.items() for path in paths_in(inner, f"{above}/{key}")]
+    if isinstance(value, list) and value:
+        return paths_in(value[0], f"{above}/{'*' if isinstance(value[0], dict | list) else 0}")
+    return [above[1:]]
+
+
 def json_sheet(document: Document, layout: Layout, hints: SheetHints) -> Sheet:
     if isinstance(layout.columns, dict):
         columns = [_Column(role, path, path) for role, paths in layout.columns.items() for path in paths]
@@ -134,8 +143,9 @@ def json_sheet(document: Document, layout: Layout, hints: SheetHints) -> Sheet:
         if layout.where and not row_filter.keeps([_tested(record, path) for path in layout.where]):
             continue
         before, key = len(rows), [Node(record.path, record.video).cell()] if is_keyed else []
+        line = int(record.path) if document.lines and record.path.isdecimal() else record.path
         for nodes in _through_lists([_start(record, column, len(columns)) for column in columns]):
-            rows.append(Row(record.path, key + _cells(record, columns, nodes), 1, nodes[label_at] if nodes else record))
+            rows.append(Row(line, key + _cells(record, columns, nodes), 1, nodes[label_at] if nodes else record))
             check_row_count(len(rows))
         if len(rows) == before:
             note_empty(record, is_list=True)

@@ -59,8 +59,13 @@ class Shape:
         shown = f"[{', '.join(columns)}]"
         if isinstance(columns, dict):
             shown = "{" + ", ".join(f"{role}: {' '.join(names)}" for role, names in columns.items()) + "}"
-        has_clock = self.numbers and re.search(r"[0-9]:[0-9]|\.(?:jpe?g|png)", line)
-        remedy = FORMS if has_clock else "Correct the row, or `columns`."
+        cells = {role: row.cells[each[0]] for role, each in self.positions.items() if each[0] < len(row.cells)}
+        no_numbers = [cell for role, cell in cells.items() if role in self.numbers and not _is_number(cell, role)]
+        remedy = "Correct the row, or `columns`."
+        if self.is_wide(row) and (empty := [role for role, cell in cells.items() if not cell]):
+            remedy = f"Its {empty[0]} is empty. Write one in every row, also where cells were merged."
+        elif re.search(r"[0-9]:[0-9]|\.(?:jpe?g|png)", " ".join(no_numbers)):
+            remedy = FORMS
         if may_be_header and self.layout.header is None:
             remedy += " If it is a header, set `header: true`; if a title, put # and a space in front."
         return BadFile("row", f"{line} does not fit `columns: {shown}`. {remedy}", row.line)
