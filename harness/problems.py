@@ -13,7 +13,7 @@ SHOWN = 5  # messages of one kind that are spelled out
 NAMED = 10  # further ones whose place is still given
 SAID_ONCE = "said once"  # the kind of a fault that one key causes in every video
 
-Line = int | str  # where in a file: a line's number, or the way within a JSON file or an archive
+PlaceInFile = int | str  # where in a file: a line's number, or the way within a JSON file or an archive
 
 
 class InputError(ValueError):
@@ -32,7 +32,7 @@ class InputWarning(UserWarning):
 class BadFile(Exception):
     """What is wrong with one file. The caller knows which file, and logs it; `culprit` names another one instead."""
 
-    def __init__(self, kind: str, text: str, line: Line | None = None, *, culprit: str | None = None) -> None:
+    def __init__(self, kind: str, text: str, line: PlaceInFile | None = None, *, culprit: str | None = None) -> None:
         super().__init__(text)
         self.kind, self.text, self.line, self.culprit = kind, text, line, culprit
 
@@ -121,7 +121,7 @@ class Log:
             raise InputError(message, self.problems.lines(), self.warnings.lines())
 
 
-def located(path: object, line: Line | None) -> str:
+def located(path: object, line: PlaceInFile | None) -> str:
     return f"{path}:{line}" if line else str(path)
 
 

@@ -14,6 +14,8 @@ SECONDS = {"columns": ["start", "end", "label"], "unit": "seconds"}
     ("content", "keys"),
     [
         ("0,1,2\n3,5,add", GAPS),
+        ("My labels\n0,1,2\n3,5,add", GAPS),
+        ("sep=,\n0,1,2\n3,5,add", GAPS),
         ("0,1,2\nadd,3,5", GAPS | {"columns": ["label", "start", "end"]}),
         ("0\t1\t2\t3\nv\t3\t5\t0", GAPS | {"columns": ["_", "start", "end", "label"]}),
         ("0,1,2\n4,6,0", GAPS | {"first_frame": 1}),

@@ -7,8 +7,8 @@ from itertools import compress
 
 import numpy as np
 
+from harness.results.benchmark_result import spread_columns
 from harness.results.columns import Columns
-from harness.results.dataframes import spread_columns
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.protocol import FAMILIES, Protocol
 from harness.scoring.scorer import Scorer, Scores, in_batches, mean

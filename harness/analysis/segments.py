@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.results.benchmark_result import key_columns, split_keys
 from harness.results.columns import Columns
-from harness.results.dataframes import key_columns, split_keys
 from harness.results.tree import DatasetResult
 from harness.scoring.overlay import changes
 from harness.scoring.segments import Ints

@@ -13,7 +13,7 @@ from harness.scoring.sums import Tallies, Totals
 
 Block = Any  # counts as (column, video): an array, or one of scipy's sparse matrices
 Sums = list[NDArray[Any]]  # for each block, (column, draw). One draw stands for any number of equal ones.
-_SUMS_AT_ONCE = 200_000  # few enough to stay in the processor's cache
+_SUMS_AT_ONCE = 500_000  # fewer cost more in calls than they gain by staying in the processor's cache
 
 
 class SplitCounts:

@@ -11,7 +11,7 @@ from harness.api.loading import PathLike, PathOrKeys, load
 from harness.config.benchmark import Benchmark
 from harness.files import noting_reads
 from harness.problems import Log
-from harness.results.dataframes import BenchmarkResult
+from harness.results.benchmark_result import BenchmarkResult
 from harness.runner.evaluate import evaluate
 
 Function = TypeVar("Function", bound=Callable[..., object])

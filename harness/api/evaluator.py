@@ -19,7 +19,7 @@ from harness.inputs.memory.label_checks import check_labels, warn_of_names
 from harness.inputs.memory.values import Label
 from harness.inputs.memory.video import Video
 from harness.problems import InputError, InputWarning, Log, Messages, in_prose
-from harness.results.dataframes import spread_columns
+from harness.results.benchmark_result import spread_columns
 from harness.scoring.scorer import Scorer
 
 _IF_OTHER_IDS = "If the model is trained, check `class_axis`, and that both sides have the same ids."

@@ -9,8 +9,8 @@ from harness.api.loading import PathLike, issue_warnings, output_folder
 from harness.config.benchmark import Benchmark
 from harness.outputs.table import fixed
 from harness.problems import Log
+from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import DataFrame
-from harness.results.dataframes import BenchmarkResult
 from harness.saving.run_files import save_run
 
 

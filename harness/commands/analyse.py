@@ -14,8 +14,8 @@ from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
 from harness.outputs.writers import text
 from harness.outputs.writers.data_files import csv
+from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import Columns
-from harness.results.dataframes import BenchmarkResult
 
 
 def compare(call: Invocation, baseline: str | None) -> str:

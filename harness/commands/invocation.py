@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.config.benchmark import Benchmark, Request
 from harness.problems import Log, listed
-from harness.results.dataframes import BenchmarkResult
+from harness.results.benchmark_result import BenchmarkResult
 from harness.runner.evaluate import Progress, evaluate
 from harness.runner.loading import load
 from harness.runner.workers import usable_cores

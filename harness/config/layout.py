@@ -8,7 +8,7 @@ from harness.config.validation import Nested, Text, Texts, checked, converted, s
 from harness.config.yaml_file import Section
 from harness.problems import Log, quoted, suggestion
 
-Columns = tuple[str, ...] | dict[str, tuple[str, ...]]  # roles by position, or each role's headings
+ColumnRoles = tuple[str, ...] | dict[str, tuple[str, ...]]  # roles by position, or each role's headings
 NESTED = {"columns": Nested, "where": Nested, "separator": Nested}  # for `checked`; `layout_values` reads them
 MAY_REPEAT = ("label", "name", "scores")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -17,7 +17,7 @@ _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semic
 @dataclass(frozen=True)
 class Layout:
     path: Text = ""
-    columns: Columns = ()
+    columns: ColumnRoles = ()
     header: bool | None = None
     separator: str | None = None
     where: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -55,9 +55,9 @@ def layout_values(section: Section, roles: Sequence[str], log: Log) -> dict[str,
     }
 
 
-def _columns(section: Section, roles: Sequence[str], log: Log) -> Columns:
+def _columns(section: Section, roles: Sequence[str], log: Log) -> ColumnRoles:
     given, place = section.get("columns"), section.place("columns")
-    columns: Columns = ()
+    columns: ColumnRoles = ()
     if isinstance(given, Section):
         columns = {role: _one_or_more(given, role, log) for role in given}
         used = [role for role, headings in columns.items() for _ in headings]

@@ -7,7 +7,7 @@ from harness import limits
 from harness.adjustments import Adjustment, Kind
 from harness.config.source import Source
 from harness.inputs.labels import Labels
-from harness.problems import BadFile, Line, Log, located
+from harness.problems import BadFile, Log, PlaceInFile, located
 from harness.scoring.segments import Segments
 
 
@@ -30,7 +30,7 @@ class Context(NamedTuple):
     part: str | None = None  # the video's name in a file that holds many
     timing: Timing = Timing()
 
-    def warn(self, kind: str, text: str, line: Line | None = None) -> None:
+    def warn(self, kind: str, text: str, line: PlaceInFile | None = None) -> None:
         self.log.warn(located(self.path, line or self.part), text, kind)
 
 
@@ -57,7 +57,7 @@ class Decoded(NamedTuple):
         return Decoded(segments, self.adjustments + note, *self[2:])
 
 
-def check_frames(frames: float, line: Line | None = None) -> None:
+def check_frames(frames: float, line: PlaceInFile | None = None) -> None:
     if frames > limits.FRAMES:
         text = f"reaches frame {frames:,.0f}, over the limit of {limits.FRAMES:,} a video. Check its times and `unit`."
         raise BadFile("size", text, line)

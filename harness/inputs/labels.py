@@ -11,7 +11,7 @@ from harness import limits
 from harness.inputs.cells import nfc, parse_number, parse_whole_number
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.headings import LABEL_HEADINGS
-from harness.problems import BadFile, Line, nearest, quoted
+from harness.problems import BadFile, PlaceInFile, nearest, quoted
 
 TABLE_REMEDY = (
     "If this is a table, name its columns, such as `columns: [start, end, label]`, `[frame, label]` or `[scores]`."
@@ -55,7 +55,7 @@ class Labels:
     def characters(self) -> set[str]:
         return set("".join(self.names))
 
-    def index(self, label: str, line: Line | None = None) -> int:
+    def index(self, label: str, line: PlaceInFile | None = None) -> int:
         """A fault is placed at `line`."""
         if label not in self._known:
             try:

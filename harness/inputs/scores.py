@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.problems import BadFile, Line, counted
+from harness.problems import BadFile, PlaceInFile, counted
 from harness.scoring.segments import Ints
 
 NO_CLASS = -1
@@ -19,7 +19,7 @@ def best_classes(
     *,
     is_truth: bool = False,
     has_gaps: bool = False,
-    lines: Sequence[Line] = (),
+    lines: Sequence[PlaceInFile] = (),
     if_padding: str = "Is it padding?",
 ) -> Ints:
     """For scores of the shape (C, T), the place of each frame's highest score among the C.

@@ -3,7 +3,7 @@
 from harness.adjustments import described
 from harness.outputs.tables.notes import model_adjustments
 from harness.problems import counted, in_prose, printable
-from harness.results.dataframes import BenchmarkResult
+from harness.results.benchmark_result import BenchmarkResult
 
 
 def inventory(results: BenchmarkResult) -> str:

@@ -13,8 +13,8 @@ from harness.inputs.dataset.truth_files import read_truth
 from harness.problems import Log
 from harness.published.citations import citations_for
 from harness.published.row_tags import with_tags
+from harness.results.benchmark_result import BenchmarkResult
 from harness.results.citation import Citation
-from harness.results.dataframes import BenchmarkResult
 from harness.results.tree import DatasetResult, ModelResult
 from harness.runner.advice import advice_on_absences
 from harness.runner.figure_checks import check_figures

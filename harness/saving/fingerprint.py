@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 
-from harness.results.dataframes import BenchmarkResult
+from harness.results.benchmark_result import BenchmarkResult
 
 
 def fingerprint(results: BenchmarkResult) -> dict[str, str]:

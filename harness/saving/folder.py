@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from harness.atomic import staging, swap_in
 from harness.files import file_id
 from harness.problems import InputError, Log, listed
-from harness.results.dataframes import BenchmarkResult
+from harness.results.benchmark_result import BenchmarkResult
 from harness.saving.fingerprint import disagreement, fingerprint
 from harness.saving.record import NO_DIGEST, RECORD, Written, digest_of, parts_of, read_record, record_text
 

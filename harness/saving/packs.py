@@ -7,7 +7,7 @@ from harness.files import noting_reads
 from harness.inputs.pack import read_pack
 from harness.outputs.file_names import safe_name
 from harness.problems import BadFile, InputError, Log, listed, quoted
-from harness.results.dataframes import BenchmarkResult
+from harness.results.benchmark_result import BenchmarkResult
 from harness.results.pack import ENDING, Pack, PackedDataset, encoded, packed
 from harness.saving.folder import OutputFolder
 

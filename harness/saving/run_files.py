@@ -14,7 +14,7 @@ from harness.outputs.tables.paper import Style
 from harness.outputs.tables.reproduction import reproduction_tables
 from harness.outputs.writers import data_files, markdown
 from harness.problems import Log, in_prose, listed
-from harness.results.dataframes import BenchmarkResult
+from harness.results.benchmark_result import BenchmarkResult
 from harness.saving.folder import OutputFolder
 from harness.saving.record import named_parts
 

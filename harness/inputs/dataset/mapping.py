@@ -18,13 +18,13 @@ from harness.inputs.table.header import mapping_columns
 from harness.inputs.table.json_rows import follow
 from harness.inputs.table.rows import SAMPLE, Cutter, check_text
 from harness.inputs.table.sheet import SheetHints, hints_for
-from harness.problems import BadFile, Line, Log, quoted
+from harness.problems import BadFile, Log, PlaceInFile, quoted
 
 _GAP = re.compile(r"[\s,;:]+")
 _REMEDY = "Write a class a line, as `0 take`."
 _COLUMNS = "Name them, as in `mapping: {path: ..., columns: [id, name, _]}`."
 
-ListedClass = tuple[Line, int, str]
+ListedClass = tuple[PlaceInFile, int, str]
 
 
 def mapping_file(folder: Path, path: str) -> Path:
@@ -69,7 +69,7 @@ def _too_large() -> BadFile:
     return BadFile("mapping", f"is over the limit of {limit}. {_REMEDY}")
 
 
-def _id(cell: str, line: Line) -> int:
+def _id(cell: str, line: PlaceInFile) -> int:
     class_id = parse_whole_number(cell)
     if class_id is None:
         raise BadFile("mapping", f"the id {quoted(cell)} is not a whole number. Correct it, or `columns`.", line)

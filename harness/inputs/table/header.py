@@ -88,7 +88,8 @@ def _above_numbers(sample: Sequence[Row], shape: Shape) -> int:
             text = f"{quoted(shape.line(row))} was taken for a header or title. If it is one, set `header: true`."
             shape.hints.warn("header", text, row.line)
         has_header = has_header or shape.is_wide(row)
-    return first
+    is_below_title = bool(first and rows) and not _has_headings(sample[first - 1], shape, labels)
+    return first + 1 if is_below_title and _is_pandas_header(rows, shape) else first
 
 
 def _is_pandas_header(sample: Sequence[Row], shape: Shape) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from harness.inputs.decoded import Context, Decoded
-from harness.problems import BadFile, Line
+from harness.problems import BadFile, PlaceInFile
 from harness.scoring.segments import from_runs
 
 NO_FRAME = "the row covers no frame, and was skipped."
@@ -18,7 +18,7 @@ class Span(NamedTuple):
     start: int
     end: int  # exclusive
     label: int
-    line: Line
+    line: PlaceInFile
     confidence: float = 0
     rows: int = 1
 
@@ -75,7 +75,7 @@ def _warn_of_holes(moments: list[Span], context: Context) -> None:
         context.warn("holes", f"{text} If they have none, set `lasts: {usual}` and `gaps`.", line)
 
 
-def _named(line: Line) -> str:
+def _named(line: PlaceInFile) -> str:
     return f"line {line}" if isinstance(line, int) else f"item {line}"
 
 

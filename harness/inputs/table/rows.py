@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from harness import limits
 from harness.inputs.cells import unquoted
-from harness.problems import BadFile, Line
+from harness.problems import BadFile, PlaceInFile
 
 SEPARATORS = "\t;, "  # the likelier first; the last stands for any white space
 SAMPLE = 50  # rows from which a file's layout is judged
@@ -23,7 +23,7 @@ Repeats = Callable[[str, int, int, list[str]], tuple[int, int]]
 
 
 class Row(NamedTuple):
-    line: Line
+    line: PlaceInFile
     cells: list[str]
     repeats: int = 1  # the rows that it stands for: those below it differ only in their frame
     node: Any = None  # where its label stands, in a JSON file

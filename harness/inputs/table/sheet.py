@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from harness.config.layout import Layout
 from harness.inputs.cells import fuzzy_key, nfc, parse_whole_number
 from harness.inputs.table.rows import NO_ROW, Row
-from harness.problems import BadFile, Line, Log, listed, located, quoted
+from harness.problems import BadFile, Log, PlaceInFile, listed, located, quoted
 
 Positions = dict[str, list[int]]  # the cells of each role
 Getters = dict[str, Callable[[Row], str]]  # by heading
@@ -19,7 +19,7 @@ _NO_VALUE = re.compile(r"|nan|n/a|#[A-Z/0]+[!?]?", re.IGNORECASE)
 class SheetHints:
     """What the reader of a sheet knows beforehand, and where its doubts go."""
 
-    warn: Callable[[str, str, Line | None], None]  # is given a kind, a text and a line
+    warn: Callable[[str, str, PlaceInFile | None], None]  # is given a kind, a text and a line
     knows: Callable[[str], bool] = lambda name: False  # whether this is a class, or in a list a video
     phrases: Sequence[str] = ()  # the known names that hold a space
     is_truth: bool = True

@@ -10,7 +10,7 @@ from harness import limits
 from harness.config.source import Source
 from harness.inputs.cells import parse_number
 from harness.inputs.decoded import Timing
-from harness.problems import BadFile, Line, quoted
+from harness.problems import BadFile, PlaceInFile, quoted
 
 _CLOCK = re.compile(r"(?:([0-9]{1,4}):([0-5]?[0-9]):|([0-9]{1,4}):(?=[0-5][0-9]))([0-5]?[0-9](?:[.,][0-9]{1,12})?)")
 _DATE = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9:]{8})([.,][0-9]{1,12})? ?(Z|[-+][0-9]{2}:?[0-9]{2})?")
@@ -59,7 +59,7 @@ class Clock:
         self._source, self._fps = source, None if source.unit == "frames" else timing.fps
         self._a_second = 1000 if source.unit == "milliseconds" else 1
         self._marks: set[str] = set()  # "" stands for a number without one
-        self._doubtful: tuple[str, Line] | None = None
+        self._doubtful: tuple[str, PlaceInFile] | None = None
         self._first_frame = source.first_frame
         self.origin: Decimal | None = None
         if starts and self._moment(starts[0]) is not None:
@@ -68,7 +68,7 @@ class Clock:
             elif timing.origin is not None and timing.annotated:
                 self.origin, self._first_frame = timing.origin, timing.annotated.start
 
-    def frame(self, cell: str, line: Line, *, is_end: bool = False) -> int:
+    def frame(self, cell: str, line: PlaceInFile, *, is_end: bool = False) -> int:
         """An end is given as the first frame after its interval."""
         value = self._value(cell, line)
         if self._fps:
@@ -91,7 +91,7 @@ class Clock:
             text = f"{cell} may have decimals or a thousands separator. Save the file without thousands separators."
             raise BadFile("time", text, line)
 
-    def _value(self, cell: str, line: Line) -> float:
+    def _value(self, cell: str, line: PlaceInFile) -> float:
         """In frames, or else in seconds."""
         if self.origin is not None:
             if (moment := self._moment(cell)) is None:

@@ -13,7 +13,7 @@ from harness.outputs.report.data import DatasetData, settings
 from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.report.rows import html_rows
 from harness.outputs.table import Table
-from harness.results.dataframes import BenchmarkResult
+from harness.results.benchmark_result import BenchmarkResult
 from harness.version import __version__
 
 

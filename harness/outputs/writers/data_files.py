@@ -9,8 +9,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import Columns
-from harness.results.dataframes import BenchmarkResult
 from harness.version import __version__
 
 FORMAT = 1

@@ -1,4 +1,4 @@
-"""Results as rows and columns: DataFrames for Python, and the same for CSV files. Nothing reads them back."""
+"""A whole benchmark's result, and its rows and columns for CSV files and DataFrames."""
 
 import math
 from collections.abc import Mapping, Sequence
