@@ -109,11 +109,14 @@ def _audit(models: Sequence[ModelResult], protocols: Sequence[Protocol], metrics
     roles = models[0].scorer.roles
     overlays = [split.overlay for model in models for split in model.splits]
 
+    # Two functions, since one that called itself would keep the overlays until the garbage is next collected.
     @cache
     def rescored(protocol: Protocol) -> list[tuple[Scores, Scores]]:
         """Each model's scores and spreads. Protocols that score alike are scored once."""
-        if (effective := roles.effective(protocol)) != protocol:
-            return rescored(effective)
+        return scored_once(roles.effective(protocol))
+
+    @cache
+    def scored_once(protocol: Protocol) -> list[tuple[Scores, Scores]]:
         scorer = Scorer(replace(protocol, scores=metrics), roles)
         if any(scorer.metric(name).spread for name in metrics):
             by_split = [(scorer.split_scores(own), scorer.split_spreads(own)) for own in map(scorer.count, overlays)]
