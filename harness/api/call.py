@@ -61,8 +61,12 @@ class Call:
             asked = self.given, self.root, self.data, self.datasets, self.models, self.protocol
             return load(*asked, self.jobs, self.log, self.splits)
 
-    def results(self, *, keep_overlays: bool = True, needs_models: bool = True) -> BenchmarkResult:
+    def results(
+        self, changed: Benchmark | None = None, *, keep_overlays: bool = True, needs_models: bool = True
+    ) -> BenchmarkResult:
+        """`changed` is scored in place of the benchmark as it was loaded."""
+        benchmark = changed or self.benchmark
         if needs_models:
-            self.benchmark.require_models()
+            benchmark.require_models()
         with noting_reads(self.log):
-            return evaluate(self.benchmark, self.log, keep_overlays=keep_overlays, executor=self.executor)
+            return evaluate(benchmark, self.log, keep_overlays=keep_overlays, executor=self.executor)

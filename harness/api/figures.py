@@ -11,13 +11,11 @@ from harness.api.loading import PathLike, PathOrKeys, issue_warnings
 from harness.config.benchmark import Benchmark
 from harness.config.figures import read_figure
 from harness.config.python_values import section_of
-from harness.files import noting_reads
 from harness.inputs.locate.variants import with_figure_rows
 from harness.outputs.figures.files import draw_figure
 from harness.outputs.figures.options import TimelineOptions
 from harness.outputs.figures.tracks import chosen_videos, colours_of, median_video
 from harness.problems import InputError, Log, listed, quoted, suggestion
-from harness.runner.evaluate import evaluate
 from harness.saving.run_files import figure_style
 
 if TYPE_CHECKING:
@@ -67,9 +65,7 @@ def figure(
     elif not isinstance(name, str) or name not in loaded.paper.figures:
         raise InputError(_no_such_figure(loaded, name))
     spec = loaded.paper.figures[name]
-    loaded.require_models()
-    with noting_reads(call.log):
-        results = evaluate(loaded, call.log, keep_overlays=spec.needs_overlays, executor=executor)
+    results = call.results(loaded, keep_overlays=spec.needs_overlays)
     drawn, _ = draw_figure(name, spec, results.datasets, figure_style(loaded), call.log)
     issue_warnings(call.log)
     return drawn

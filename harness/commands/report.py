@@ -11,9 +11,9 @@ from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.tables.audit import audit_tables
 from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
-from harness.outputs.tables.leaderboard import leaderboard_tables, split_tables
-from harness.outputs.tables.reproduction import reproduction_tables
+from harness.outputs.tables.leaderboard import split_tables
 from harness.problems import Log
+from harness.saving.run_files import leaderboards
 
 
 def report(call: Invocation, given_baseline: str | None) -> str:
@@ -29,7 +29,7 @@ def report(call: Invocation, given_baseline: str | None) -> str:
     contents = page.Contents(
         name=benchmark.name,
         note=benchmark.settings.note,
-        leaderboard=[*leaderboard_tables(datasets, decimals, comparisons), *reproduction_tables(datasets, decimals)],
+        leaderboard=leaderboards(results, decimals, comparisons),
         splits=split_tables(datasets, decimals),
         differences=[comparison_table(each, decimals) for each in comparisons],
         audit=[table for each in audit(datasets, bundled_protocols()) for table in audit_tables(each, decimals)],

@@ -111,8 +111,7 @@ class OutputFolder:
 
     def _free_name(self, name: str) -> str:
         wanted = PurePosixPath(SET_ASIDE, name)
-        stem, dot, ending = wanted.name.rpartition(".") if wanted.suffix else (wanted.name, "", "")
-        names = (wanted.with_name(f"{stem}-{number}{dot}{ending}") if number > 1 else wanted for number in count(1))
+        names = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
         return str(next(each for each in names if not os.path.lexists(self.path / each)))
 
     def _record(self, written: Written, dropped: Collection[str]) -> None:
