@@ -17,7 +17,7 @@ test: .venv/has-test
 	$(BIN)/pytest $(SIDE_BY_SIDE)
 
 test-oldest: .venv/has-oldest
-	.venv/oldest/bin/pytest $(SIDE_BY_SIDE) $(EVERY_LIBRARY:%=tests/test_%.py)
+	.venv/oldest/bin/pytest $(SIDE_BY_SIDE) $(foreach name,$(EVERY_LIBRARY),$(shell find tests -name test_$(name).py))
 
 lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from harness.problems import InputError, InputWarning
+from harness.errors import InputError, InputWarning
 from harness.version import __version__
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from harness.problems import InputError
+from harness.errors import InputError
 
 LOCK_SECONDS = 600  # the longest wait for another run, which may have been suspended
 _LOCK = ".tas-harness-lock"

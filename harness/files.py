@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from typing import BinaryIO
 
 from harness import limits
-from harness.problems import BadFile, Log
+from harness.errors import BadFile, Log
 
 NOT_TEXT = "is not UTF-8 text. Save it as UTF-8 (in a spreadsheet: CSV UTF-8), or an array as .npy."
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)

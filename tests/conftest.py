@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from harness.cli.main import main
-from tests.helpers import REAL, Outcome, lacking, write
+from tests.support.helpers import REAL, Outcome, lacking, write
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)

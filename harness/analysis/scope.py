@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from harness.analysis.significance import Comparison, compare
-from harness.problems import InputError, Log
+from harness.errors import InputError, Log
 from harness.results.tree import DatasetResult
 from harness.scoring.protocol import Protocol
 

@@ -10,12 +10,13 @@ from harness.analysis.intervals import Jackknife, jackknife, margins
 from harness.analysis.randomisation import against_baseline, p_values
 from harness.analysis.repeats import numbered_videos
 from harness.analysis.split_counts import counts_of
-from harness.problems import Log, listed, quoted
+from harness.errors import Log
 from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.scorer import minus
 from harness.scoring.segments import Floats
 from harness.scoring.selection import TIE
+from harness.wording import listed, quoted
 
 DRAWS = 10_000
 LEVEL = 0.05

@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from harness.api.loading import PathLike, PathOrKeys, load
 from harness.config.benchmark import Benchmark
+from harness.errors import Log
 from harness.files import noting_reads
-from harness.problems import Log
 from harness.results.benchmark_result import BenchmarkResult
 from harness.runner.evaluate import evaluate
 

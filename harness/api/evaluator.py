@@ -9,6 +9,7 @@ from typing import Any
 
 from harness.api.loading import PathLike
 from harness.config.protocol import DEFAULT
+from harness.errors import InputError, InputWarning, Log, Messages
 from harness.inputs.checks.id_order import doubt_of_accuracy, doubt_of_order
 from harness.inputs.dataset.families import check_relaxation, warn_of_window
 from harness.inputs.memory import gathering
@@ -18,9 +19,9 @@ from harness.inputs.memory.keywords import read_keywords
 from harness.inputs.memory.label_checks import check_labels, warn_of_names
 from harness.inputs.memory.values import Label
 from harness.inputs.memory.video import Video
-from harness.problems import InputError, InputWarning, Log, Messages, in_prose
 from harness.results.benchmark_result import spread_columns
 from harness.scoring.scorer import Scorer
+from harness.wording import in_prose
 
 _IF_OTHER_IDS = "If the model is trained, check `class_axis`, and that both sides have the same ids."
 

@@ -11,12 +11,13 @@ from harness.api.loading import PathLike, PathOrKeys, issue_warnings
 from harness.config.benchmark import Benchmark
 from harness.config.figures import read_figure
 from harness.config.python_values import section_of
+from harness.errors import InputError, Log
 from harness.inputs.locate.variants import with_figure_rows
 from harness.outputs.figures.files import draw_figure
 from harness.outputs.figures.options import TimelineOptions
 from harness.outputs.figures.tracks import chosen_videos, colours_of, median_video
-from harness.problems import InputError, Log, listed, quoted, suggestion
 from harness.saving.run_files import figure_style
+from harness.wording import listed, quoted, suggestion
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -10,7 +10,7 @@ from typing import Any
 from harness.config.benchmark import Benchmark, Request, expanded
 from harness.config.python_values import Way, plain_value
 from harness.config.yaml_file import Section
-from harness.problems import InputError, InputWarning, Log
+from harness.errors import InputError, InputWarning, Log
 from harness.runner import loading
 from harness.saving.folder import OutputFolder, opened
 

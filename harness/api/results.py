@@ -7,8 +7,8 @@ from pathlib import Path
 from harness.analysis.scope import compared
 from harness.api.loading import PathLike, issue_warnings, output_folder
 from harness.config.benchmark import Benchmark
+from harness.errors import Log
 from harness.outputs.table import fixed
-from harness.problems import Log
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import DataFrame
 from harness.saving.run_files import save_run

@@ -12,8 +12,8 @@ from typing import Any
 
 from harness.cli.parser import build_parser
 from harness.cli.streams import Stream
+from harness.errors import InputError, Log
 from harness.files import noting_reads
-from harness.problems import InputError, Log
 
 BAD_INPUT, INTERRUPTED = 2, 130
 

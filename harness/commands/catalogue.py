@@ -6,9 +6,10 @@ from harness.config import bundled
 from harness.config.dataset import bundled_dataset
 from harness.config.protocol import bundled_protocols
 from harness.config.yaml_file import read_yaml
-from harness.problems import Log, counted
-from harness.published.citations import bundled_citations
+from harness.errors import Log
+from harness.inputs.published.citations import bundled_citations
 from harness.scoring.protocol import FAMILIES
+from harness.wording import counted
 
 
 def list_bundled(kind: str | None) -> str:

@@ -2,18 +2,19 @@
 
 from pathlib import Path
 
-from harness.checkouts.known import Checkout, choose_protocol, further_metrics, recognise
-from harness.checkouts.scaffold import scaffold
-from harness.checkouts.stand_in import stand_in
-from harness.checkouts.survey import survey
 from harness.commands.invocation import Invocation
 from harness.config.model import Entry
 from harness.config.protocol import load_protocol
 from harness.config.source import fill
+from harness.errors import InputError, Log
+from harness.inputs.checkouts.known import Checkout, choose_protocol, further_metrics, recognise
+from harness.inputs.checkouts.scaffold import scaffold
+from harness.inputs.checkouts.stand_in import stand_in
+from harness.inputs.checkouts.survey import survey
 from harness.outputs.tables.notes import model_adjustments
-from harness.problems import InputError, Log, command_line, listed, printable
 from harness.results.tree import ModelResult
 from harness.runner.evaluate import evaluate
+from harness.wording import command_line, listed, printable
 
 _EVAL_TITLES = {"acc": "Acc", "edit": "Edit"} | {f"f1_{iou}": f"F1@0.{iou}" for iou in (10, 25, 50, 75, 90)}
 _USUAL_FIVE = {"acc", "edit", "f1_10", "f1_25", "f1_50"}

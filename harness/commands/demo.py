@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
+from harness.commands.demo_data import BENCHMARK_FILE, demo_files
 from harness.commands.invocation import Invocation
 from harness.commands.run import run
-from harness.demo_data import BENCHMARK_FILE, demo_files
-from harness.problems import command_line
+from harness.wording import command_line
 
 
 def demo(call: Invocation) -> str:

@@ -7,7 +7,7 @@ from harness.commands.invocation import Invocation
 
 
 def fetch(call: Invocation, names: Sequence[str], source: str) -> str:
-    from harness.downloads import archive  # requests is slow to import
+    from harness.inputs.downloads import archive  # requests is slow to import
 
     def on_wait(fault: str, seconds: float) -> None:
         call.tell(f"{fault.capitalize()}: waiting {seconds:.0f} s to try again.")

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.config.benchmark import Benchmark, Request
-from harness.problems import Log, listed
+from harness.errors import Log
 from harness.results.benchmark_result import BenchmarkResult
 from harness.runner.evaluate import Progress, evaluate
 from harness.runner.loading import load
 from harness.runner.workers import usable_cores
 from harness.saving.folder import Files, OutputFolder, opened
+from harness.wording import listed
 
 
 @dataclass(frozen=True)

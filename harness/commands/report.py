@@ -7,12 +7,12 @@ from harness.analysis.significance import compare
 from harness.commands.invocation import Invocation, cores_for
 from harness.config.benchmark import Benchmark, Request
 from harness.config.protocol import bundled_protocols
+from harness.errors import Log
 from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.tables.audit import audit_tables
 from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
 from harness.outputs.tables.leaderboard import split_tables
-from harness.problems import Log
 from harness.saving.run_files import leaderboards
 
 

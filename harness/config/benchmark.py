@@ -16,8 +16,9 @@ from harness.config.source import fill
 from harness.config.tables import Decimals, Paper
 from harness.config.validation import Nested, Text, Texts
 from harness.config.yaml_file import Section
-from harness.problems import InputError, listed, quoted, suggestion
+from harness.errors import InputError
 from harness.scoring.protocol import Protocol
+from harness.wording import listed, quoted, suggestion
 
 
 @dataclass(frozen=True)

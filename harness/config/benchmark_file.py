@@ -17,7 +17,8 @@ from harness.config.source import path_section
 from harness.config.tables import PAPER_KEYS, Paper, check_latex, read_paper
 from harness.config.validation import Nested, checked, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
-from harness.problems import Log, command_line, listed, quoted, suggestion
+from harness.errors import Log
+from harness.wording import command_line, listed, quoted, suggestion
 
 
 def load_benchmark(request: Request, log: Log) -> Benchmark:

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from harness.problems import Log, quoted, suggestion
+from harness.errors import Log
+from harness.wording import quoted, suggestion
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel holds `configs` inside the package; a checkout holds it beside.

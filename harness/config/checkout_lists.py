@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.config import bundled
 from harness.config.benchmark import Benchmark
 from harness.config.dataset import Dataset, ListFiles, Listing
-from harness.problems import Log
+from harness.errors import Log
 
 _UP = "../../"  # from <checkout>/dataset/<the dataset's folder>
 LISTS = f"{_UP}csv/"

@@ -15,7 +15,8 @@ from harness.config.layout import NESTED, Layout, as_layout, layout_values, read
 from harness.config.source import LABEL_ROLES, Source, check_placeholders, check_source, path_section
 from harness.config.validation import Count, Nested, Step, Text, Texts, checked, converted, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
-from harness.problems import Log, quoted, suggestion
+from harness.errors import Log
+from harness.wording import quoted, suggestion
 
 ONLY_SPLIT = "all"
 _USUAL_TRUTH = "groundTruth/{video}.txt"

@@ -4,14 +4,15 @@ import re
 from collections.abc import Collection
 from dataclasses import fields, replace
 
+from harness.config.figure_spec import COMMON_KEYS, IOU, KINDS, FigureSpec, check_width
 from harness.config.protocol import check_metrics
 from harness.config.row_choice import check_datasets, check_repeats, read_rows
 from harness.config.validation import Nested, Text, Texts, checked, converted
 from harness.config.yaml_file import Section
-from harness.figure_spec import COMMON_KEYS, IOU, KINDS, FigureSpec, check_width
-from harness.problems import InputError, Log, in_prose, quoted, suggestion
+from harness.errors import InputError, Log
 from harness.scoring.metrics.segments import DETECTION
 from harness.scoring.protocol import Protocol
+from harness.wording import in_prose, quoted, suggestion
 
 _THRESHOLDS = range(5, 100, 5)  # of a curve against `iou`, unless `metrics` names others
 

@@ -7,8 +7,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from harness.config.validation import Text, Texts
-from harness.problems import Log, in_prose, quoted, suggestion
+from harness.errors import Log
 from harness.scoring.metrics import group_of
+from harness.wording import in_prose, quoted, suggestion
 
 ClassGroups = Annotated[dict[Text, Texts], Meta(description="a mapping of names to classes, such as {tail: [a, b]}")]
 _COLUMN_ENDING = re.compile(r"(?:^|_)(sd|difference|p_holm)\Z")  # as in the column acc_class_sd

@@ -6,7 +6,8 @@ from typing import Any
 
 from harness.config.validation import Nested, Text, Texts, checked, converted, subsection
 from harness.config.yaml_file import Section
-from harness.problems import Log, quoted, suggestion
+from harness.errors import Log
+from harness.wording import quoted, suggestion
 
 ColumnRoles = tuple[str, ...] | dict[str, tuple[str, ...]]  # roles by position, or each role's headings
 NESTED = {"columns": Nested, "where": Nested, "separator": Nested}  # for `checked`; `layout_values` reads them

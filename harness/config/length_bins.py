@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from harness import limits
-from harness.problems import Log
+from harness.errors import Log
 
 Edges = Annotated[
     tuple[Annotated[float, Meta(gt=0, le=limits.FRAMES)], ...],

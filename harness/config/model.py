@@ -15,8 +15,9 @@ from harness.config.postprocess import Steps, read_steps
 from harness.config.source import LABEL_ROLES, PLACEHOLDER, Source, check_placeholders, check_source
 from harness.config.validation import Count, Nested, Text, Texts, checked
 from harness.config.yaml_file import Section
-from harness.problems import Log, in_prose, nearest, quoted, suggestion
+from harness.errors import Log
 from harness.scoring.selection import BEST_RULES
+from harness.wording import in_prose, nearest, quoted, suggestion
 
 RULES = ("last", *BEST_RULES)
 PLACEHOLDERS = ("dataset", "split", "video", "view", "seed", "epoch", "model")

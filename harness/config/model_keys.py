@@ -7,7 +7,7 @@ from typing import NamedTuple
 from harness.config.source import PLACEHOLDER
 from harness.config.validation import Texts, converted, subsection
 from harness.config.yaml_file import Section
-from harness.problems import Log
+from harness.errors import Log
 
 # These say how an entry's rows are found and named, so a row does not take them over as they stand.
 _OF_ALL_ROWS = ("path", "vary", "title", "latex", "datasets")

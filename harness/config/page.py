@@ -6,9 +6,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from harness.config.validation import checked
+from harness.config.venues import CVPR, VENUES, Page
 from harness.config.yaml_file import Section
-from harness.page import CVPR, VENUES, Page
-from harness.problems import Log, quoted, suggestion
+from harness.errors import Log
+from harness.wording import quoted, suggestion
 
 Inches = Annotated[float, Meta(ge=2, le=50, description="a number of inches, from 2 to 50")]
 _EXAMPLE = "{width: 6.5, column: 3.1, height: 9}"

@@ -2,7 +2,8 @@
 
 from harness.config.validation import Step, converted
 from harness.config.yaml_file import Section
-from harness.problems import Log, quoted, suggestion
+from harness.errors import Log
+from harness.wording import quoted, suggestion
 
 STEP_NAMES = ("diffact-purge", "diffact-mode", "asrf-relabel")
 Steps = tuple[tuple[str, int], ...]  # each one's name, and its number of frames

@@ -12,10 +12,11 @@ from msgspec import Meta
 from harness.config import bundled
 from harness.config.validation import Step, Text, checked
 from harness.config.yaml_file import read_yaml
-from harness.problems import Log, nearest, quoted, suggestion
+from harness.errors import Log
 from harness.scoring.metrics import METRICS, family_metrics, metric
 from harness.scoring.metrics.segments import DETECTION
 from harness.scoring.protocol import FAMILIES, Protocol
+from harness.wording import nearest, quoted, suggestion
 
 DEFAULT = "mstcn"
 Steps = Annotated[dict[Text, Step], Meta(description="a mapping of datasets to whole numbers, such as {mine: 2}")]

@@ -13,7 +13,7 @@ from harness.config.in_memory import InMemory
 from harness.config.model import Model
 from harness.config.source import Source
 from harness.config.yaml_file import Section
-from harness.problems import InputError
+from harness.errors import InputError
 
 Way = tuple[str, ...]  # the keys from a benchmark down to a value, with "" for a place in a list
 

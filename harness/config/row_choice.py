@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from harness.config.validation import Texts, converted, is_name
 from harness.config.yaml_file import Section
-from harness.problems import Log, quoted, suggestion
+from harness.errors import Log
+from harness.wording import quoted, suggestion
 
 
 def read_rows(section: Section, log: Log) -> dict[str, tuple[str, ...]]:

@@ -10,7 +10,8 @@ from msgspec import Meta
 from harness.config.layout import Layout
 from harness.config.validation import Step, Text
 from harness.config.yaml_file import Section
-from harness.problems import Log, suggestion
+from harness.errors import Log
+from harness.wording import suggestion
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 LABEL_ROLES = ("video", "start", "end", "range", "frame", "label", "scores", "confidence")

@@ -8,18 +8,19 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from harness.config.dataset import Dataset
+from harness.config.figure_spec import FigureSpec, VariedEntry
 from harness.config.figures import look_order, read_figure
 from harness.config.model import Tags
 from harness.config.page import read_page
 from harness.config.protocol import check_metrics
 from harness.config.row_choice import check_datasets, check_repeats, is_file_name, read_rows
+from harness.config.table_spec import TableSpec
 from harness.config.validation import Nested, Text, Texts, checked, converted, subsection
+from harness.config.venues import CVPR, Page
 from harness.config.yaml_file import Section
-from harness.figure_spec import FigureSpec, VariedEntry
-from harness.page import CVPR, Page
-from harness.problems import Log, quoted
+from harness.errors import Log
 from harness.scoring.protocol import Protocol
-from harness.table_spec import TableSpec
+from harness.wording import quoted
 
 Decimals = Annotated[int, Meta(ge=0, le=6, description="a whole number from 0 to 6")]
 Paragraph = Annotated[str, Meta(pattern=r"^[^\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]+\Z", description="text")]

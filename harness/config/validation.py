@@ -9,7 +9,8 @@ from msgspec import Meta
 
 from harness import limits
 from harness.config.yaml_file import Section
-from harness.problems import Log, nearest, quoted, suggestion
+from harness.errors import Log
+from harness.wording import nearest, quoted, suggestion
 
 # A description finishes the sentence "`key` must be ...".
 Text = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f\ud800-\udfff]+\Z", description="text on one line")]

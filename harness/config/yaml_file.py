@@ -10,8 +10,9 @@ from typing import Any
 import yaml
 
 from harness import limits
+from harness.errors import BadFile, Log, located
 from harness.files import read_text
-from harness.problems import BadFile, Log, located, quoted
+from harness.wording import quoted
 
 NULL, MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
 # After these keys, `Null` and `NULL` are names; only `null` is no value.

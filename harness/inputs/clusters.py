@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from harness import limits
+from harness.errors import BadFile
 from harness.inputs.cells import parse_whole_number
-from harness.problems import BadFile
 from harness.scoring.segments import Batch
 
 PREFIX = "cluster "

@@ -4,10 +4,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from harness import limits
-from harness.adjustments import Adjustment, Kind
 from harness.config.source import Source
+from harness.errors import BadFile, Log, PlaceInFile, located
 from harness.inputs.labels import Labels
-from harness.problems import BadFile, Log, PlaceInFile, located
+from harness.results.adjustments import Adjustment, Kind
 from harness.scoring.segments import Segments
 
 

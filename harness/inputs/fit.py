@@ -7,9 +7,9 @@ import numpy as np
 from harness import limits
 from harness.config.model import Model
 from harness.config.source import Source
+from harness.errors import BadFile
 from harness.inputs.decoded import Decoded, Timing, check_frames, empty_file
 from harness.inputs.labels import Labels
-from harness.problems import BadFile
 from harness.scoring.segments import Segments, from_runs
 
 Warn = Callable[[str, str], None]  # is given a kind and a text

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from harness.config.source import Source, fill
+from harness.errors import SAID_ONCE, BadFile, located
 from harness.inputs.cells import nfc
 from harness.inputs.decoded import Context, Decoded, Timing
 from harness.inputs.decoders import Decoder, Videos, decode_video, videos_in
@@ -14,7 +15,7 @@ from harness.inputs.formats import load, video_name
 from harness.inputs.locate.near_misses import advice_on, check_listing
 from harness.inputs.locate.paths import Locator
 from harness.inputs.locate.patterns import parts_of, runs_on
-from harness.problems import SAID_ONCE, BadFile, listed, located
+from harness.wording import listed
 
 T = TypeVar("T")
 

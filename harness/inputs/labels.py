@@ -8,10 +8,11 @@ from typing import Any
 from unicodedata import normalize
 
 from harness import limits
+from harness.errors import BadFile, PlaceInFile
 from harness.inputs.cells import nfc, parse_number, parse_whole_number
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.headings import LABEL_HEADINGS
-from harness.problems import BadFile, PlaceInFile, nearest, quoted
+from harness.wording import nearest, quoted
 
 TABLE_REMEDY = (
     "If this is a table, name its columns, such as `columns: [start, end, label]`, `[frame, label]` or `[scores]`."

@@ -9,18 +9,19 @@ import msgspec
 import numpy as np
 
 from harness import limits
-from harness.adjustments import GAP_KINDS, Adjustment
 from harness.config.model import RULES
+from harness.errors import BadFile, Log
 from harness.files import open_binary, read_text
 from harness.inputs.dataset.truth import Split, Truth
 from harness.inputs.fit import check_work
 from harness.inputs.labels import Labels
 from harness.inputs.predictions import ModelInput, Predictions, postprocess_and_check
-from harness.problems import BadFile, Log, quoted
+from harness.results.adjustments import GAP_KINDS, Adjustment
 from harness.results.pack import ENDING, FORMAT, Pack, PackedDataset, PackedSplit
 from harness.scoring.segments import Batch
 from harness.scoring.selection import BEST_RULES
 from harness.version import __version__
+from harness.wording import quoted
 
 _PACK_START = re.compile(rb'"clusters"\s*:\s*(?:true|false)\s*,\s*"datasets"\s*:\s*\{')
 

@@ -4,10 +4,10 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from harness.adjustments import GAP_KINDS, Adjustment, totals
 from harness.config.in_memory import InMemory
 from harness.config.model import Entry
 from harness.config.source import Source
+from harness.errors import BadFile, Log
 from harness.inputs.checks.classes import check_unknown_labels, perfect_videos, warn_of_copies
 from harness.inputs.checks.lengths import Length, LengthCheck
 from harness.inputs.clusters import as_clusters, id_order
@@ -21,9 +21,10 @@ from harness.inputs.locate.paths import Locator
 from harness.inputs.locate.views import with_views
 from harness.inputs.memory.as_files import LabelsInMemory
 from harness.inputs.postprocess import postprocessed
-from harness.problems import BadFile, Log, listed
+from harness.results.adjustments import GAP_KINDS, Adjustment, totals
 from harness.scoring.overlay import Overlay
 from harness.scoring.segments import Batch
+from harness.wording import listed
 
 
 @dataclass(frozen=True)

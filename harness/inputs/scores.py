@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.problems import BadFile, PlaceInFile, counted
+from harness.errors import BadFile, PlaceInFile
 from harness.scoring.segments import Ints
+from harness.wording import counted
 
 NO_CLASS = -1
 _CHANCE_TIES = 0.05  # of the frames; scores of low precision tie now and then

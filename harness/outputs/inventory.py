@@ -1,9 +1,9 @@
 """What `check` found, in a few lines."""
 
-from harness.adjustments import described
 from harness.outputs.tables.notes import model_adjustments
-from harness.problems import counted, in_prose, printable
+from harness.results.adjustments import described
 from harness.results.benchmark_result import BenchmarkResult
+from harness.wording import counted, in_prose, printable
 
 
 def inventory(results: BenchmarkResult) -> str:

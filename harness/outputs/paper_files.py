@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from harness.config.table_spec import TableSpec
+from harness.errors import Log
 from harness.outputs.fitting.prose import fitted_prose
 from harness.outputs.fitting.scores import fitted_scores, with_digits_in_line
 from harness.outputs.numbers import numbers_file
@@ -13,9 +15,8 @@ from harness.outputs.tables.provenance import in_three_columns, provenance_table
 from harness.outputs.writers import latex, markdown
 from harness.outputs.writers.data_files import csv
 from harness.outputs.writers.latex_text import unsettable
-from harness.problems import Log, listed
 from harness.results.tree import DatasetResult
-from harness.table_spec import TableSpec
+from harness.wording import listed
 
 
 def paper_files(

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from harness.adjustments import Kind
+from harness.results.adjustments import Kind
 from harness.results.tree import DatasetResult, ModelResult, SplitResult
 from harness.scoring.overlay import changes
 from harness.version import __version__

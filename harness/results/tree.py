@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.adjustments import Adjustment
+from harness.results.adjustments import Adjustment
 from harness.results.citation import Citation
 from harness.scoring.overlay import Overlay
 from harness.scoring.scorer import Scorer, Scores, Tallies, mean

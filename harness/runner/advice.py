@@ -3,7 +3,8 @@
 import os
 
 from harness.config.benchmark import Benchmark
-from harness.problems import Log, command_line
+from harness.errors import Log
+from harness.wording import command_line
 
 
 def advice_on_absences(benchmark: Benchmark, log: Log) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from harness.config.benchmark import Benchmark
+from harness.config.figure_spec import EPOCH, KINDS, MULTIPLIERS, FigureSpec, number_in
 from harness.config.model import Entry
-from harness.figure_spec import EPOCH, KINDS, MULTIPLIERS, FigureSpec, number_in
+from harness.errors import Log
 from harness.inputs.dataset.truth import Truth
-from harness.problems import Log, quoted, suggestion
 from harness.results.citation import Citation
 from harness.runner.packs import is_pack
+from harness.wording import quoted, suggestion
 
 Places = Mapping[str, str]  # by key
 

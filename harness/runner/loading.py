@@ -9,11 +9,12 @@ from harness.config import bundled
 from harness.config.benchmark import Benchmark, Request, expanded
 from harness.config.benchmark_file import load_benchmark
 from harness.config.checkout_lists import with_checkout_lists
+from harness.config.table_spec import TableSpec
+from harness.errors import BadFile, Log
 from harness.inputs.locate.optional import without_absent_models
 from harness.inputs.locate.variants import with_variants
 from harness.inputs.pack import is_pack_file, read_pack
-from harness.problems import BadFile, Log, listed, quoted, suggestion
-from harness.table_spec import TableSpec
+from harness.wording import listed, quoted, suggestion
 
 _ADDING = 'To add a model, write NAME=PATH, such as --model "ours=results/{dataset}/split_{split}".'
 

@@ -7,16 +7,17 @@ from pathlib import Path
 
 from harness.config.model import COMMON_KEYS, Entry, Model
 from harness.config.source import PLACEHOLDER, fill
+from harness.errors import BadFile, Log
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.pack import PackReader, check_seeds, damaged, foreign_class, is_pack_file, read_pack
 from harness.inputs.predictions import ModelInput
-from harness.problems import BadFile, Log, listed, quoted
 from harness.results.citation import Citation
 from harness.results.pack import Pack, PackedDataset, PackedSeed
 from harness.results.tree import ModelResult, SeedResult
 from harness.runner.plans import model_result
 from harness.runner.task import Part, scored_part
 from harness.scoring.scorer import Scorer
+from harness.wording import listed, quoted
 
 
 def is_pack(entry: Entry) -> bool:

@@ -10,17 +10,18 @@ from harness.config.in_memory import InMemory
 from harness.config.layout import as_layout
 from harness.config.model import Entry
 from harness.config.source import fill
+from harness.errors import BadFile, Log
 from harness.inputs.checks.id_order import doubt_of_accuracy
 from harness.inputs.dataset.mapping import read_mapping
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.locate.sweeps import Sweep, find_sweeps, with_split_folders
 from harness.inputs.predictions import ModelInput
-from harness.problems import BadFile, Log, listed
 from harness.results.citation import Citation
 from harness.results.tree import EpochScores, ModelResult, SeedResult, SplitResult
 from harness.runner.task import Outcome, Part, Task
 from harness.scoring.scorer import Scorer, mean, minus
 from harness.scoring.selection import BEST_RULES, BestEpoch
+from harness.wording import listed
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from harness.errors import Log
 from harness.files import noting_reads
 from harness.inputs.checks.id_order import doubt_of_order
 from harness.inputs.dataset.truth import Split
 from harness.inputs.label_files import ParseCache
 from harness.inputs.predictions import ModelInput, Predictions, read_predictions
-from harness.problems import Log
 from harness.results.tree import SplitResult
 from harness.scoring.scorer import Scorer
 

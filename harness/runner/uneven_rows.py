@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from harness.problems import Log, listed
+from harness.errors import Log
 from harness.results.tree import DatasetResult, ModelResult
+from harness.wording import listed
 
 
 def warn_of_uneven_rows(datasets: Sequence[DatasetResult], log: Log) -> None:

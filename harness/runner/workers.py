@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from functools import partial
 
-from harness.problems import InputError
+from harness.errors import InputError
 from harness.runner.task import Outcome, Task, perform
 
 FRAMES_A_WORKER = 8_000_000  # about the work that repays starting a process afresh

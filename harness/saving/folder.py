@@ -12,11 +12,12 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from harness.atomic import staging, swap_in
+from harness.errors import InputError, Log
 from harness.files import file_id
-from harness.problems import InputError, Log, listed
 from harness.results.benchmark_result import BenchmarkResult
 from harness.saving.fingerprint import disagreement, fingerprint
 from harness.saving.record import NO_DIGEST, RECORD, Written, digest_of, parts_of, read_record, record_text
+from harness.wording import listed
 
 Files = Mapping[str, bytes | str | Iterator[str]]  # by path in the folder; a large text may come part by part
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from harness.analysis.significance import Comparison, comparison_columns
 from harness.config.benchmark import Benchmark
+from harness.errors import Log
 from harness.outputs.figures.files import figure_files
 from harness.outputs.figures.subject import FigureStyle
 from harness.outputs.paper_files import paper_files
@@ -13,10 +14,10 @@ from harness.outputs.tables.leaderboard import leaderboard_tables
 from harness.outputs.tables.paper import Style
 from harness.outputs.tables.reproduction import reproduction_tables
 from harness.outputs.writers import data_files, markdown
-from harness.problems import Log, in_prose, listed
 from harness.results.benchmark_result import BenchmarkResult
 from harness.saving.folder import OutputFolder
 from harness.saving.record import named_parts
+from harness.wording import in_prose, listed
 
 _OF_THE_PAPER = ("tables/", "figures/", "numbers.tex")
 

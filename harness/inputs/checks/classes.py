@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from harness.errors import Log
 from harness.inputs.cells import parse_number
 from harness.inputs.labels import IF_CLUSTERS
-from harness.problems import Log, listed, quoted
 from harness.scoring.overlay import Overlay
+from harness.wording import listed, quoted
 
 
 def perfect_videos(overlay: Overlay) -> list[int]:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from harness.errors import BadFile
 from harness.inputs.cells import parse_number, parse_whole_number
 from harness.inputs.decoded import Context
 from harness.inputs.headings import names_role, words_of
 from harness.inputs.table.rows import SAMPLE, Row
 from harness.inputs.table.sheet import Sheet
 from harness.inputs.table.times import frame_number
-from harness.problems import BadFile, quoted
+from harness.wording import quoted
 
 _BEGINNINGS, _ENDINGS = {"start", "begin", "onset"}, {"stop", "end", "offset"}
 _ORDER_WORDS = {"frame", "frames", "time", "timestamp", "id", "idx", "index", "no", "nr", "num", "number"}

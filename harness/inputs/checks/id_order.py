@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from harness.inputs.labels import IF_CLUSTERS
-from harness.problems import quoted
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles
 from harness.scoring.scorer import cut_and_merged
+from harness.wording import quoted
 
 _GAIN = 0.15  # of Acc; a model's own confusions give a few points at most
 _MANY_FRAMES = 1000

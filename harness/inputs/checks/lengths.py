@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from harness.config.model import Model
 from harness.config.source import Source
+from harness.errors import Log
 from harness.inputs.decoded import Decoded, Timing
 from harness.inputs.fit import doubt_of_last_row, tolerance_of
-from harness.problems import Log, listed, quoted
+from harness.wording import listed, quoted
 
 _USUAL_RATES = (1, 10, 12, 15, 20, 24, 25, 30, 50, 60)
 _NO_ONE_CAUSE = "Check that it is this video's, and whole: the job that wrote it may have been cut short."

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from harness.errors import BadFile
 from harness.inputs.cells import casefolded
 from harness.inputs.headings import PREDICTED_WORDS, ROLE_WORDS, TRUE_WORDS, names_role, words_of
 from harness.inputs.table.rows import Row
 from harness.inputs.table.sheet import SheetHints
-from harness.problems import BadFile, quoted
+from harness.wording import quoted
 
 _NOT_LABELS = {"score", "conf", "confidence", "prob", "probability", "index", "unnamed"}
 

@@ -8,14 +8,15 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from harness.config.dataset import Dataset
+from harness.errors import Log
 from harness.inputs.cells import parse_number
 from harness.inputs.decoded import Decoded
 from harness.inputs.headings import is_known_heading
 from harness.inputs.labels import TABLE_REMEDY
-from harness.problems import Log, counted, listed, quoted
 from harness.results.tree import Size
 from harness.scoring.protocol import ClassRoles
 from harness.scoring.segments import Segments
+from harness.wording import counted, listed, quoted
 
 _FAR_OFF = 4  # times
 

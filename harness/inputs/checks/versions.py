@@ -7,7 +7,7 @@ from harness.inputs.headings import words_of
 from harness.inputs.table.intervals import Span
 from harness.inputs.table.rows import Row
 from harness.inputs.table.sheet import Sheet
-from harness.problems import listed, quoted
+from harness.wording import listed, quoted
 
 _VERSIONS = {"epoch", "rater", "annotator", "labeler", "labeller", "coder", "observer", "seed", "checkpoint", "model"}
 _BLENDED = "Read together, they would be blended."

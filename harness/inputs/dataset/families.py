@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from harness.problems import BadFile, Log, listed
+from harness.errors import BadFile, Log
 from harness.scoring.protocol import RELAXED_SECONDS, ClassRoles, Protocol
 from harness.scoring.segments import Ints
+from harness.wording import listed
 
 _WIDE_WINDOW = 50  # scored frames; a narrower one cannot come of taking a label a second for video frames
 _MOST_FORGIVEN = 0.3  # of the frames; on Cholec80 the windows cover a twentieth

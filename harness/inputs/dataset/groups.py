@@ -8,9 +8,10 @@ import numpy as np
 from harness.config import bundled
 from harness.config.dataset import Dataset, bundled_dataset
 from harness.config.groups import named_groups
-from harness.problems import Log, in_prose, listed, quoted
+from harness.errors import Log
 from harness.scoring.protocol import ClassRoles
 from harness.scoring.segments import Batch
+from harness.wording import in_prose, listed, quoted
 
 FindClasses = Callable[[Sequence[str], Log], list[int]]  # logs the names that it does not find
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness import limits
 from harness.config.layout import Layout
+from harness.errors import BadFile, Log, PlaceInFile
 from harness.inputs.cells import nfc, parse_number, parse_whole_number, unquoted
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.formats import load_list
@@ -18,7 +19,7 @@ from harness.inputs.table.header import mapping_columns
 from harness.inputs.table.json_rows import follow
 from harness.inputs.table.rows import SAMPLE, Cutter, check_text
 from harness.inputs.table.sheet import SheetHints, hints_for
-from harness.problems import BadFile, Log, PlaceInFile, quoted
+from harness.wording import quoted
 
 _GAP = re.compile(r"[\s,;:]+")
 _REMEDY = "Write a class a line, as `0 take`."

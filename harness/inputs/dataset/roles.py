@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from harness.config.dataset import Dataset
+from harness.errors import Log
 from harness.inputs.cells import parse_whole_number
 from harness.inputs.dataset.class_order import boundaries_of, ids_of
 from harness.inputs.dataset.groups import named_in_part, number_groups
 from harness.inputs.labels import Labels
-from harness.problems import Log, quoted, suggestion
 from harness.scoring.protocol import ClassRoles
+from harness.wording import quoted, suggestion
 
 
 def roles_of(dataset: Dataset, labels: Labels, place: str, log: Log) -> ClassRoles:

@@ -8,6 +8,7 @@ from pathlib import Path
 from harness.config.dataset import ListFiles, Listing
 from harness.config.layout import Layout
 from harness.config.source import fill
+from harness.errors import BadFile, Log, located
 from harness.inputs.cells import nfc, parse_number, unquoted
 from harness.inputs.formats import load_list, video_name
 from harness.inputs.headings import is_video_heading
@@ -16,7 +17,7 @@ from harness.inputs.locate.paths import Locator
 from harness.inputs.table import read_sheet
 from harness.inputs.table.rows import check_text
 from harness.inputs.table.sheet import hints_for
-from harness.problems import BadFile, Log, listed, located
+from harness.wording import listed
 
 ListedVideo = tuple[str, str]  # where it stands, and what it says
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from harness.adjustments import Adjustment
 from harness.config.dataset import Dataset
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.decoded import Timing
+from harness.results.adjustments import Adjustment
 from harness.results.tree import Size
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from harness.adjustments import totals
 from harness.config.dataset import ONLY_SPLIT, Dataset, Lists, PooledDataset
 from harness.config.fetchable import FETCHABLE
 from harness.config.in_memory import InMemory
 from harness.config.layout import as_layout
+from harness.errors import BadFile, Log
 from harness.inputs.checks import truth as checks
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.dataset.families import activities_of
@@ -25,9 +25,10 @@ from harness.inputs.labels import Labels
 from harness.inputs.locate.paths import Locator
 from harness.inputs.locate.patterns import utf8_names
 from harness.inputs.memory.as_files import LabelsInMemory
-from harness.problems import BadFile, Log, listed
+from harness.results.adjustments import totals
 from harness.results.tree import Size
 from harness.scoring.segments import Batch
+from harness.wording import listed
 
 
 def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:

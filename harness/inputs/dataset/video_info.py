@@ -9,6 +9,7 @@ from pathlib import Path
 from harness.config.dataset import Dataset
 from harness.config.layout import Layout
 from harness.config.source import fill
+from harness.errors import BadFile, Log, located
 from harness.inputs.cells import casefolded, nfc, parse_number
 from harness.inputs.decoded import Timing, check_frames
 from harness.inputs.formats import load, video_name
@@ -21,7 +22,7 @@ from harness.inputs.table.header import header_by_name
 from harness.inputs.table.rows import SEPARATORS, Row
 from harness.inputs.table.sheet import Sheet, hints_for
 from harness.inputs.table.times import Clock, rounded, seconds_of_clock
-from harness.problems import BadFile, Log, listed, located, quoted
+from harness.wording import listed, quoted
 
 _ROLES = {"num_frames": "frames", "n_frames": "frames"} | {role: role for role in ("frames", "seconds", "fps")}
 _NAME_THEM = "Name them, as in `video_info: {path: ..., columns: {video: video_id, seconds: duration}}`."

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from harness.config.source import Source
+from harness.errors import BadFile
 from harness.inputs.cells import fuzzy_key
 from harness.inputs.decoded import Context, Decoded
 from harness.inputs.decoders.arrays import decode_array, decode_list
@@ -17,7 +18,7 @@ from harness.inputs.formats import video_name
 from harness.inputs.formats.content import Content, Document, NamedArrays
 from harness.inputs.table.json_rows import described, follow, paths_in
 from harness.inputs.table.rows import Row
-from harness.problems import BadFile, listed, quoted, suggestion
+from harness.wording import listed, quoted, suggestion
 
 Decoder = Callable[[Context], Decoded]
 _GIVE_ROWS = "Give the path to the rows, such as `rows: database/{video}/annotations`, and their `columns`."

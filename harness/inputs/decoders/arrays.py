@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.errors import BadFile
 from harness.inputs.decoded import Context, Decoded, check_frames, empty_file
 from harness.inputs.labels import Labels, name_in_array
 from harness.inputs.scores import NO_CLASS, best_classes
 from harness.inputs.table.json_rows import Node, described
-from harness.problems import BadFile
 from harness.scoring.segments import Segments, from_runs, runs_of
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from harness.errors import BadFile
 from harness.inputs.cells import casefolded, parse_number
 from harness.inputs.checks.columns import check_rows, check_units
 from harness.inputs.checks.versions import doubt_of_versions
@@ -18,8 +19,8 @@ from harness.inputs.table.rows import Row
 from harness.inputs.table.shape import SCORE_WORDS
 from harness.inputs.table.sheet import Sheet, SheetHints
 from harness.inputs.table.times import Clock, split_range
-from harness.problems import BadFile, quoted
 from harness.scoring.segments import from_runs
+from harness.wording import quoted
 
 _NOT_CLASSES = {"", "frame", "time", "timestamp", "index", "unnamed: 0", "video", "label"}
 

@@ -6,6 +6,7 @@ import numpy as np
 from rapidfuzz.distance import Prefix
 
 from harness import limits
+from harness.errors import BadFile
 from harness.inputs.cells import unquoted
 from harness.inputs.decoded import Context, Decoded, FirstLine, check_frames, empty_file
 from harness.inputs.formats.content import TabbedText
@@ -13,8 +14,8 @@ from harness.inputs.labels import TABLE_REMEDY, Labels, looks_like_a_row
 from harness.inputs.table.header import below_declared_header, refuse_undeclared_header
 from harness.inputs.table.rows import refuse_markup, word_pattern
 from harness.inputs.table.text_rows import NOT_JSON
-from harness.problems import BadFile, quoted
 from harness.scoring.segments import Segments
+from harness.wording import quoted
 
 EMPTY_CELL = 'empty cells ("") were skipped as blank lines. If they stand for frames, write a label in them.'
 _USUAL_HEADER = "### Frame level recognition: ###\n"

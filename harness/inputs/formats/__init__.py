@@ -6,13 +6,13 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from harness.config.layout import Layout
+from harness.errors import BadFile
 from harness.files import read_text
 from harness.inputs.formats.content import IN_PYTHON, Content
 from harness.inputs.formats.json_file import read_json, read_json_lines
 from harness.inputs.formats.matlab import read_matlab
 from harness.inputs.formats.numpy_files import read_npy, read_npz
 from harness.inputs.formats.workbook import read_workbook
-from harness.problems import BadFile
 
 # A file with any other ending is text, unless it is refused below.
 FORMATS: dict[str, Callable[[str, Layout], Content]] = {

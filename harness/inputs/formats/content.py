@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeAlias
 from numpy.typing import NDArray
 
 from harness import limits
+from harness.errors import BadFile
 from harness.files import unreadable
 from harness.inputs.decoded import check_frames, empty_file
-from harness.problems import BadFile
 
 IN_PYTHON = (
     "Or load it in Python, and pass it as a model's `predictions` or a dataset's `ground_truth`: docs/notebook.md."

@@ -9,10 +9,10 @@ import numpy as np
 
 from harness import limits
 from harness.config.layout import Layout
+from harness.errors import BadFile
 from harness.files import read_text
 from harness.inputs.decoded import empty_file
 from harness.inputs.formats.content import Document
-from harness.problems import BadFile
 
 _NO_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 

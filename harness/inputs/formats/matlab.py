@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from harness import limits
 from harness.config.layout import Layout
+from harness.errors import BadFile
 from harness.files import read_bytes
 from harness.inputs.formats.content import (
     IN_PYTHON,
@@ -19,7 +20,6 @@ from harness.inputs.formats.content import (
     check_unpacked_size,
     damage_as_bad_file,
 )
-from harness.problems import BadFile
 
 _REMEDY = "Write it again with save(..., '-v7')."
 _ARRAY, _COMPRESSED, _PLAIN_TYPES = 14, 15, {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}  # types of elements

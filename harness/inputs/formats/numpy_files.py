@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from harness import limits
 from harness.config.layout import Layout
+from harness.errors import BadFile
 from harness.files import open_binary, read_bytes
 from harness.inputs.decoded import empty_file
 from harness.inputs.formats.content import (
@@ -21,7 +22,6 @@ from harness.inputs.formats.content import (
     check_unpacked_size,
     damage_as_bad_file,
 )
-from harness.problems import BadFile
 
 _REMEDY = "Write it again with numpy.save or numpy.savez; a pickle is never opened."
 

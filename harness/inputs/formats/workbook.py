@@ -9,9 +9,10 @@ from typing import Any
 
 from harness import limits
 from harness.config.layout import Layout
+from harness.errors import BadFile
 from harness.files import read_bytes
 from harness.inputs.formats.content import TabbedText, check_unpacked_size, damage_as_bad_file
-from harness.problems import BadFile, listed, quoted, suggestion
+from harness.wording import listed, quoted, suggestion
 
 _LONGEST_CELL = 2 * limits.LABEL_CHARACTERS  # a longer one is no label, and many cells may share its text
 _AS_CSV = "Save the sheet as CSV."

@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Sequence
 
+from harness.errors import Log
 from harness.inputs.cells import nfc
 from harness.inputs.formats import FOLDER_ENDINGS, FORMATS, LABEL_ENDINGS, refusal
 from harness.inputs.locate.paths import Locator, stem_of, video_in_folder
 from harness.inputs.locate.patterns import has_ending, parts_of, regex_of
-from harness.problems import Log, listed, nearest
+from harness.wording import listed, nearest
 
 _NOT_VIDEOS = ("readme", "license", "licence", "mapping")
 _COMPARED_NAMES = 2000

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from harness.config.source import fill
+from harness.errors import BadFile
 from harness.files import broken_link
 from harness.inputs.cells import nfc
 from harness.inputs.formats import FOLDER_ENDINGS
@@ -18,7 +19,6 @@ from harness.inputs.locate.patterns import (
     parts_of,
     regex_of,
 )
-from harness.problems import BadFile
 
 
 class Locator:

@@ -9,9 +9,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from harness.config.source import PLACEHOLDER, fill
+from harness.errors import BadFile, Log
 from harness.files import broken_link, unreadable
 from harness.inputs.cells import nfc
-from harness.problems import BadFile, Log
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _PIECE = re.compile(r"(\{[^{}]*\}|\*+)")

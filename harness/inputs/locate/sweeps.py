@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from harness.config.in_memory import InMemory
 from harness.config.model import Entry
 from harness.config.source import PLACEHOLDER
+from harness.errors import Log
 from harness.files import broken_link
 from harness.inputs.locate.patterns import Walk, any_of, has_ending, is_open, natural_order, parts_of, utf8_names
-from harness.problems import Log, listed
+from harness.wording import listed
 
 _PROBES = 16  # where the path names files, an epoch counts as present if it has any of this many videos
 _SPLIT_FOLDERS = ["{split}", *(f"{word}{mark}{{split}}" for word in ("split", "fold") for mark in ("_", "", "-"))]

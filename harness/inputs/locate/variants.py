@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from harness.config.benchmark import Benchmark
+from harness.config.figure_spec import FigureSpec, VariedEntry
 from harness.config.model import Entry
 from harness.config.source import PLACEHOLDER, fill
 from harness.config.tables import Paper
-from harness.figure_spec import FigureSpec, VariedEntry
+from harness.errors import Log
 from harness.inputs.dataset.truth_files import read_truth
 from harness.inputs.locate.patterns import NUMBER, Walk, any_of, natural_order, parts_of
-from harness.problems import Log, listed, quoted
+from harness.wording import listed, quoted
 
 VARIANT = "{model}"
 # In `{lr}-{decay}`, 0.5-1e-3 is 0.5 and 1e-3: a number is tried first, and no value ends at the sign of another.

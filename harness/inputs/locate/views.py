@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from harness.errors import Log
 from harness.inputs.cells import nfc
 from harness.inputs.dataset.truth import Split
 from harness.inputs.locate.patterns import utf8_names
-from harness.problems import Log
 
 
 def with_views(truth: Split, names: Sequence[str], place: str, log: Log) -> Split:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from harness.config.in_memory import InMemory
+from harness.errors import BadFile
 from harness.inputs.cells import nfc
 from harness.inputs.decoded import Context, Decoded, Timing
 from harness.inputs.decoders.arrays import decode_array
@@ -16,8 +17,8 @@ from harness.inputs.label_files import LabelFiles
 from harness.inputs.locate.paths import Locator
 from harness.inputs.memory.frames import filled_array, label_frames, runs_in, score_frames
 from harness.inputs.scores import best_classes
-from harness.problems import BadFile, listed
 from harness.scoring.segments import from_runs
+from harness.wording import listed
 
 
 class LabelsInMemory(LabelFiles):

@@ -4,13 +4,14 @@ from numbers import Integral
 from typing import Any
 from uuid import uuid4
 
+from harness.errors import BadFile, InputError, Log
 from harness.inputs.memory.batch_checks import check_batch
 from harness.inputs.memory.classes import SeenLabels
 from harness.inputs.memory.frames import BATCH_AXES, STAGES
 from harness.inputs.memory.keywords import Keywords
 from harness.inputs.memory.values import VideoName, video_names, videos_in
 from harness.inputs.memory.video import Video, VideoReader
-from harness.problems import BadFile, InputError, Log, counted
+from harness.wording import counted
 
 # A video without a name is known by its batch and its place there, so an evaluator that is merged twice counts once.
 VideoKey = VideoName | tuple[int, int]

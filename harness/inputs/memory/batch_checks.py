@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from harness.errors import Log
 from harness.inputs.memory.keywords import Keywords
 from harness.inputs.memory.video import VideoReader
-from harness.problems import Log, counted, listed
+from harness.wording import counted, listed
 
 _MANY_VIDEOS = 50  # in one batch
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from harness import limits
 from harness.config.dataset import Dataset
+from harness.errors import BadFile, InputError, Log
 from harness.inputs.clusters import id_order
 from harness.inputs.dataset.class_map import ClassMap
 from harness.inputs.dataset.groups import check_groups_fit
@@ -12,7 +13,6 @@ from harness.inputs.dataset.roles import roles_of
 from harness.inputs.labels import Labels
 from harness.inputs.memory.keywords import Keywords
 from harness.inputs.memory.values import TOO_MANY_LABELS, Label, in_order, is_negative
-from harness.problems import BadFile, InputError, Log
 from harness.scoring.protocol import ClassRoles
 
 

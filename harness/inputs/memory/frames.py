@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.errors import BadFile
 from harness.inputs.decoded import check_frames
 from harness.inputs.memory.values import Label, as_array, plain_label
-from harness.problems import BadFile
 from harness.scoring.segments import Flags, Ints, runs_of
 
 STAGES = "If the model gives several stages, pass the last: `outputs[-1]`."

@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from harness.errors import BadFile, InputError, Log
 from harness.inputs.dataset.families import activities_of
 from harness.inputs.memory.batch import VideoKey
 from harness.inputs.memory.classes import Classes
@@ -13,9 +14,9 @@ from harness.inputs.memory.frames import Runs
 from harness.inputs.memory.keywords import Keywords
 from harness.inputs.memory.values import Label, in_order
 from harness.inputs.memory.video import Video
-from harness.problems import BadFile, InputError, Log, counted, listed
 from harness.scoring.overlay import Overlay
 from harness.scoring.segments import Batch
+from harness.wording import counted, listed
 
 _TOO_LONG_FOR_CHANCE = 50  # frames; shorter videos may well be equal without being the same
 

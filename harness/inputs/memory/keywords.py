@@ -14,9 +14,10 @@ from harness.config.protocol import check_metrics, load_protocol
 from harness.config.python_values import section_of
 from harness.config.validation import Nested, checked
 from harness.config.yaml_file import read_yaml
+from harness.errors import BadFile, InputError, Log
 from harness.inputs.memory.values import Label, are_ids, items_of, plain_label
-from harness.problems import BadFile, InputError, Log, listed, nearest, quoted, suggestion
 from harness.scoring.protocol import Protocol
+from harness.wording import listed, nearest, quoted, suggestion
 
 DEFAULT_BACKGROUND = frozenset(["background"])
 _USUAL_PADDING = {"SIL": "breakfast", "action_start": "50salads", "action_end": "50salads"}

@@ -3,11 +3,12 @@
 from collections import Counter
 
 from harness.config.groups import named_groups
+from harness.errors import Log
 from harness.inputs.dataset.groups import warn_of_ungrouped
 from harness.inputs.memory.classes import SeenLabels, number_classes
 from harness.inputs.memory.keywords import DEFAULT_BACKGROUND, Keywords
 from harness.inputs.memory.values import BATCH_PADDING, are_ids, in_order, is_negative
-from harness.problems import Log, listed, nearest, quoted
+from harness.wording import listed, nearest, quoted
 
 
 def check_labels(seen: SeenLabels, keywords: Keywords, log: Log) -> None:

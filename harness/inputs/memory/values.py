@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness import limits
+from harness.errors import BadFile, InputError
 from harness.inputs.cells import parse_whole_number
 from harness.inputs.labels import name_in_array, plain_spelling
-from harness.problems import BadFile, InputError, quoted
+from harness.wording import quoted
 
 Label = str | int  # a name or an id
 VideoName = str | int

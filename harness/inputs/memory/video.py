@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.errors import SAID_ONCE, BadFile, Log
 from harness.inputs.fit import check_work, is_half_rate_output
 from harness.inputs.memory import frames
 from harness.inputs.memory.frames import Runs
 from harness.inputs.memory.values import BATCH_PADDING, Label
 from harness.inputs.scores import best_classes
-from harness.problems import SAID_ONCE, BadFile, Log
 from harness.scoring.segments import Flags, Segments
 
 

@@ -11,13 +11,14 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice, takewhile
 
 from harness.config.source import Source
+from harness.errors import BadFile
 from harness.inputs.cells import casefolded, parse_number, parse_whole_number, unquoted
 from harness.inputs.decoded import Context
 from harness.inputs.headings import LABEL_HEADINGS, is_known_heading, is_video_heading, names_role
 from harness.inputs.table.rows import NO_ROW, SAMPLE, SEPARATORS, Cutter, Row
 from harness.inputs.table.shape import NO_NUMBER, Shape
 from harness.inputs.table.times import is_time
-from harness.problems import BadFile, quoted
+from harness.wording import quoted
 
 _TIME_HEADING = re.compile("start|begin|end|stop|frame|time", re.IGNORECASE)
 _COMMENT_MARK = re.compile(r"^#+\s*(?:\w+:\s+)?")  # also as in `# columns: start end label`

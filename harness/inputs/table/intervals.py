@@ -5,8 +5,8 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from harness.errors import BadFile, PlaceInFile
 from harness.inputs.decoded import Context, Decoded
-from harness.problems import BadFile, PlaceInFile
 from harness.scoring.segments import from_runs
 
 NO_FRAME = "the row covers no frame, and was skipped."

@@ -8,11 +8,12 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from harness.config.layout import Layout
+from harness.errors import BadFile
 from harness.inputs.cells import casefolded
 from harness.inputs.formats.content import Document
 from harness.inputs.table.rows import Row, check_row_count
 from harness.inputs.table.sheet import Getters, RowFilter, Sheet, SheetHints
-from harness.problems import BadFile, listed, quoted
+from harness.wording import listed, quoted
 
 _ABSENT = object()
 _STAR = re.compile(r"(?<![^/])\*(?![^/])")

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from harness import limits
+from harness.errors import BadFile, PlaceInFile
 from harness.inputs.cells import unquoted
-from harness.problems import BadFile, PlaceInFile
 
 SEPARATORS = "\t;, "  # the likelier first; the last stands for any white space
 SAMPLE = 50  # rows from which a file's layout is judged

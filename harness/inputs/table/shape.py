@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from itertools import islice
 
 from harness.config.layout import Layout
+from harness.errors import BadFile
 from harness.inputs.cells import parse_number
 from harness.inputs.table.rows import SAMPLE, SEPARATORS, Cutter, Row
 from harness.inputs.table.sheet import Positions, SheetHints
 from harness.inputs.table.times import FORMS, is_time, split_range
-from harness.problems import BadFile, quoted
+from harness.wording import quoted
 
 SCORE_WORDS = {"true": 1.0, "false": 0.0, "inf": float("inf"), "-inf": float("-inf")}
 _OTHER_COMMA = re.compile(r"(?<![0-9]),|,(?![0-9])")  # one that cannot be a decimal comma

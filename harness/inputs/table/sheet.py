@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from harness.config.layout import Layout
+from harness.errors import BadFile, Log, PlaceInFile, located
 from harness.inputs.cells import fuzzy_key, nfc, parse_whole_number
 from harness.inputs.table.rows import NO_ROW, Row
-from harness.problems import BadFile, Log, PlaceInFile, listed, located, quoted
+from harness.wording import listed, quoted
 
 Positions = dict[str, list[int]]  # the cells of each role
 Getters = dict[str, Callable[[Row], str]]  # by heading

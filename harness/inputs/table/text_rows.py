@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice, pairwise
 
 from harness.config.layout import Layout
+from harness.errors import BadFile
 from harness.inputs.cells import casefolded, parse_number, parse_whole_number
 from harness.inputs.checks.positions import check_positions
 from harness.inputs.formats.content import TabbedText
@@ -15,7 +16,7 @@ from harness.inputs.table.repeats import counting_rows, equal_rows
 from harness.inputs.table.rows import NO_ROW, SAMPLE, SEPARATORS, Cutter, Repeats, Row, check_text
 from harness.inputs.table.shape import Shape, find_separator
 from harness.inputs.table.sheet import Getters, Positions, RowFilter, Sheet, SheetHints
-from harness.problems import BadFile, listed, quoted
+from harness.wording import listed, quoted
 
 NOT_JSON = "is not a JSON file, and only such a file has `rows`. Remove the key."
 

@@ -8,9 +8,10 @@ from decimal import Decimal
 
 from harness import limits
 from harness.config.source import Source
+from harness.errors import BadFile, PlaceInFile
 from harness.inputs.cells import parse_number
 from harness.inputs.decoded import Timing
-from harness.problems import BadFile, PlaceInFile, quoted
+from harness.wording import quoted
 
 _CLOCK = re.compile(r"(?:([0-9]{1,4}):([0-5]?[0-9]):|([0-9]{1,4}):(?=[0-5][0-9]))([0-5]?[0-9](?:[.,][0-9]{1,12})?)")
 _DATE = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9:]{8})([.,][0-9]{1,12})? ?(Z|[-+][0-9]{2}:?[0-9]{2})?")

@@ -7,13 +7,14 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from harness.figure_spec import COMMON_KEYS, KINDS, FigureSpec, inches_of
+from harness.config.figure_spec import COMMON_KEYS, KINDS, FigureSpec, inches_of
+from harness.errors import InputError, Log
 from harness.outputs.figures.subject import FigureStyle, Record, Subject, distinct
 from harness.outputs.tables.paper_rows import select
 from harness.outputs.writers.data_files import csv
-from harness.problems import InputError, Log, listed
 from harness.results.columns import Columns
 from harness.results.tree import DatasetResult
+from harness.wording import listed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.patches import Patch
 
-from harness.figure_spec import COUNTS
+from harness.config.figure_spec import COUNTS
 from harness.outputs.figures.canvas import Canvas, NoRoom, Panel
 from harness.outputs.figures.legend import add_legend
 from harness.outputs.figures.lettering import (

@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ft2font import FT2Font
 
-from harness.problems import printable
+from harness.wording import printable
 
 # Both come with matplotlib. The first is cut like Times, which papers are set in; the second has more scripts.
 FACE, SPARE_FACE = "STIXGeneral", "DejaVu Sans"

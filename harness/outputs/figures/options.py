@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from harness.figure_spec import check_width
+from harness.config.figure_spec import check_width
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,8 +10,9 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from harness.errors import Log
 from harness.outputs.figures.lettering import FACE, lacking
-from harness.problems import Log, listed
+from harness.wording import listed
 
 _SETTINGS: dict[str, Any] = {
     "font.serif": [FACE, "Times New Roman", "Times", "Liberation Serif"],  # what an SVG's viewer may take instead

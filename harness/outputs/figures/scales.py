@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from matplotlib.ticker import MaxNLocator
 
-from harness.figure_spec import MULTIPLIERS
+from harness.config.figure_spec import MULTIPLIERS
 from harness.outputs.figures.lettering import SMALL_SIZE, line_height, width_of
 
 OVERHANG = 3.0  # how far a label may reach past the end of its axis

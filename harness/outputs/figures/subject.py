@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from harness.figure_spec import FigureSpec, VariedEntry
+from harness.config.figure_spec import FigureSpec, VariedEntry
+from harness.config.venues import Page
+from harness.errors import Log
 from harness.outputs.figures.looks import Look
 from harness.outputs.table import in_order
 from harness.outputs.tables.paper_marks import mark_notes, marks_of
 from harness.outputs.tables.paper_rows import PaperRow, TableRows
-from harness.page import Page
-from harness.problems import Log
 from harness.results.tree import DatasetResult, ModelResult
 
 Record = dict[str, Any]  # a line of a figure's CSV file

@@ -10,7 +10,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import blended_transform_factory
 
-from harness.figure_spec import inches_of
+from harness.config.figure_spec import inches_of
+from harness.config.venues import Page
+from harness.errors import InputError
 from harness.outputs.figures.bars import Bar, bars_of
 from harness.outputs.figures.canvas import GAP, MARGIN, Canvas, NoRoom, fitted
 from harness.outputs.figures.colours import Colours, ink
@@ -19,9 +21,8 @@ from harness.outputs.figures.legend import add_legend
 from harness.outputs.figures.lettering import CLASS_SIZE, NAME_SIZE, SMALL_SIZE, Block, style, width_of, wrapped
 from harness.outputs.figures.options import TimelineOptions
 from harness.outputs.table import ON_TEST, fixed
-from harness.page import Page
-from harness.problems import InputError, printable
 from harness.results.tree import DatasetResult
+from harness.wording import printable
 
 _TALLEST = 150  # inches; a PNG or a PDF cannot be much taller
 _AXIS, _TICK, _PER_TICK, _SWATCH = 12.0, 2.0, 30.0, 5.5

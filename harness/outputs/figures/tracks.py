@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
+from harness.errors import Log
 from harness.outputs.figures.colours import Colours
-from harness.problems import Log, quoted, suggestion
 from harness.results.tree import DatasetResult, ModelResult, SplitResult
 from harness.scoring.mistakes import KINDS, kinds_of
 from harness.scoring.overlay import SURPLUS, Overlay
 from harness.scoring.scorer import ScoreArrays
 from harness.scoring.segments import Ints
+from harness.wording import quoted, suggestion
 
 NOT_SCORED = len(KINDS)  # the kind of a piece that is ignored, or lies past the truth's end
 

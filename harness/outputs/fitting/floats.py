@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from harness.config.venues import POINTS_AN_INCH, Page
 from harness.outputs.fitting.fitted import NOTE_SIZE, Float, line_height
 from harness.outputs.fitting.text_sizes import lines_needed, printed_text
 from harness.outputs.table import Group, Line, Note, Table
-from harness.page import POINTS_AN_INCH, Page
 
 _RULE = 5.3  # with the space above and below it
 _AROUND_BLOCK = 11.0  # its outer rules, and the space below it

@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
+from harness.config.venues import POINTS_AN_INCH, Page
 from harness.outputs.fitting.fitted import MAY_BREAK, NOTE_SIZE, Fitted, line_height
 from harness.outputs.fitting.floats import Heights, in_floats
 from harness.outputs.fitting.text_sizes import cell_text, lines_needed, text_width
 from harness.outputs.table import Group, Line, Note, Table
-from harness.page import POINTS_AN_INCH, Page
 
 LINE_SPACE = 2  # between two lines of the table
 _GAP = 6.0

@@ -7,12 +7,12 @@ from functools import cache
 from itertools import groupby
 from typing import Literal
 
+from harness.config.venues import POINTS_AN_INCH, Page
+from harness.errors import Log
 from harness.outputs.fitting.fitted import FULL_SIZE, SMALLEST_SIZE, Fitted, line_height
 from harness.outputs.fitting.floats import Heights, in_floats
 from harness.outputs.fitting.text_sizes import cell_width, text_width
 from harness.outputs.table import NO_VALUE, Column, Group, Line, Note, Table
-from harness.page import POINTS_AN_INCH, Page
-from harness.problems import Log
 
 Blocks = Sequence[Sequence[int]]  # the numbers of the columns in each
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from harness.problems import command_line
+from harness.wording import command_line
 
 
 @dataclass(frozen=True)

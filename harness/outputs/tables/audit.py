@@ -6,7 +6,7 @@ from harness.analysis.audit import Audit, Range
 from harness.outputs.table import Cell, Footnotes, Group, Line, Note, Table, columns, fixed, score_cell
 from harness.outputs.tables.notes import name_cell
 from harness.outputs.tables.signatures import terminal_signature
-from harness.problems import counted, in_prose
+from harness.wording import counted, in_prose
 
 _MOST_REVERSALS = 50  # that are spelled out: their number grows with the square of the models
 _SETTINGS = {

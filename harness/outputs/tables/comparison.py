@@ -22,8 +22,8 @@ from harness.outputs.table import (
 from harness.outputs.tables.leaderboard import verdict_marks
 from harness.outputs.tables.notes import OVER_VIDEOS, name_cell
 from harness.outputs.tables.signatures import terminal_signature
-from harness.problems import counted, in_prose
 from harness.results.tree import ModelResult
+from harness.wording import counted, in_prose
 
 
 def comparison_table(comparison: Comparison, decimals: int) -> Table:

@@ -8,9 +8,9 @@ from harness.analysis.lengths import LengthBin, lengths_of
 from harness.outputs.table import Cell, Footnotes, Group, Line, Note, Table, columns, count_cell, fixed, score_cell
 from harness.outputs.tables.notes import name_cell
 from harness.outputs.tables.signatures import terminal_signature
-from harness.problems import counted
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.mistakes import KINDS
+from harness.wording import counted
 
 OTHER_LOSSES = {
     "rest": "what even a perfect prediction loses, as when the protocol cuts a last segment of one frame to nothing",

@@ -21,9 +21,9 @@ from harness.outputs.table import (
 )
 from harness.outputs.tables import notes
 from harness.outputs.tables.signatures import terminal_signature
-from harness.problems import counted
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant
+from harness.wording import counted
 
 APART = "Not ranked: splits are missing"
 OTHER_VIEWS = "Not ranked: other views"

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from harness.adjustments import described
 from harness.outputs.table import ON_TEST, OTHER_PROTOCOL, PLUS_MINUS, Cell, Footnotes, Note, fixed, in_order
-from harness.problems import counted, in_prose, listed
+from harness.results.adjustments import described
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant, ModelResult
 from harness.scoring.scorer import Scores, average
+from harness.wording import counted, in_prose, listed
 
 OVER_VIDEOS = "This measures variation over test videos, not over training runs."
 ON_TEST_NOTE = "The epoch was chosen on the test videos, which flatters the scores."

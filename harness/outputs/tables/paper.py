@@ -7,16 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from harness.analysis.significance import Comparison
+from harness.config.table_spec import TableSpec
+from harness.config.venues import CVPR, Page
 from harness.outputs.table import NO_VALUE, TICK, Cell, Column, Group, Line, Table, emphasised, fixed, score_cell
 from harness.outputs.tables.leaderboard import APART, verdict_marks
 from harness.outputs.tables.paper_marks import marks_of
 from harness.outputs.tables.paper_notes import notes_below
 from harness.outputs.tables.paper_rows import AVERAGE, PaperRow, TableRows, ranked_rows
 from harness.outputs.tables.signatures import paper_signature
-from harness.page import CVPR, Page
-from harness.problems import in_prose
 from harness.results.tree import DatasetResult
-from harness.table_spec import TableSpec
+from harness.wording import in_prose
 
 _SWITCHES = {"true": TICK, "yes": TICK, "on": TICK, "false": "", "no": "", "off": ""}
 

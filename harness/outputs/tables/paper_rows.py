@@ -7,12 +7,12 @@ from functools import cached_property
 from statistics import fmean, stdev
 
 from harness.analysis.significance import Comparison, PairedTest
+from harness.config.table_spec import TableSpec
 from harness.results.benchmark_result import spread_columns
 from harness.results.citation import Citation
 from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, Entrant, ModelResult
 from harness.scoring.scorer import Scores, mean, minus
-from harness.table_spec import TableSpec
 
 AVERAGE = "average"
 

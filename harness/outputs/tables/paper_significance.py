@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.analysis.significance import Comparison, compare
+from harness.errors import Log
 from harness.outputs.tables.paper_rows import TableRows
-from harness.problems import Log, quoted
+from harness.wording import quoted
 
 
 def with_tests(shown: TableRows, of_the_run: Sequence[Comparison], log: Log) -> TableRows:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from harness.config.table_spec import TableSpec
 from harness.outputs.table import Cell, Column, Group, Line, Note, Table
 from harness.outputs.tables import notes
 from harness.outputs.tables.paper import Style, row_name
 from harness.outputs.tables.paper_rows import PaperRow, TableRows, ranked_rows
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant
-from harness.table_spec import TableSpec
 
 _TITLES = ("Method", "Datasets", "Source", "Protocol", "Epoch", "Remarks")
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from harness.outputs.table import Cell, Table
-from harness.problems import printable
+from harness.wording import printable
 
 
 def render(tables: Sequence[Table], note: str = "") -> str:

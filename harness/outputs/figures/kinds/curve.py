@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import stdev
 
-from harness.figure_spec import EPOCH, IOU, number_in
+from harness.config.figure_spec import EPOCH, IOU, number_in
+from harness.errors import InputError
 from harness.outputs.figures.canvas import Canvas
 from harness.outputs.figures.line_charts import LineChart, Series, draw_line_charts
 from harness.outputs.figures.subject import Record, Subject, distinct, of_dataset
 from harness.outputs.table import PLUS_MINUS
 from harness.outputs.tables.paper_notes import seed_range
 from harness.outputs.tables.paper_rows import PaperRow
-from harness.problems import InputError, in_prose, listed, quoted
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, Entrant, ModelResult
 from harness.scoring.metrics.segments import DETECTION
 from harness.scoring.scorer import Scores, average, mean
+from harness.wording import in_prose, listed, quoted
 
 Point = tuple[str, float, Sequence[float]]  # a metric, x, and each seed's score there
 

@@ -9,8 +9,8 @@ from harness.outputs.figures.options import TimelineOptions
 from harness.outputs.figures.subject import Record, Subject, distinct, of_dataset
 from harness.outputs.figures.timeline import add_class_legend, add_timeline
 from harness.outputs.figures.tracks import colours_of, median_video, videos_of
-from harness.problems import listed
 from harness.results.tree import DatasetResult, ModelResult
+from harness.wording import listed
 
 
 def values(subject: Subject) -> list[Record]:

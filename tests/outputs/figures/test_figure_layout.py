@@ -1,0 +1,156 @@
+"""Figures at the size at which they are printed, with synthetic labels that are as crowded as real ones get."""
+
+import re
+from itertools import combinations
+
+import numpy as np
+import pytest
+from matplotlib.colors import to_rgb
+
+import harness
+from harness.config.figure_spec import FigureSpec, inches_of
+from harness.config.venues import VENUES
+from harness.errors import Log
+from harness.outputs.figures.colours import to_lab
+from harness.outputs.figures.files import FigureStyle, draw_figure
+from harness.outputs.figures.grouped_bars import BarChart, _count_form
+from harness.outputs.figures.looks import Look
+from harness.outputs.figures.scales import Scale
+from tests.support.helpers import snapshot, toy, write, write_benchmark, write_model, write_yaml
+from tests.support.printed import assert_legible, prose, said
+
+CLASSES = ["$x_1$", r"_$\oops", "W" * 80 + "1", "W" * 80 + "2"] + [f"place_cucumber_into_bowl{n}" for n in range(44)]
+ROWS = tuple(f"Ours {number}" + " with boundary-aware smoothing" * (number % 5 == 0) for number in range(14))
+SPECS = {
+    "timeline": FigureSpec("timeline", {"": ROWS[:8]}),
+    "curve": FigureSpec("curve", x="params", log=True, metrics=("f1_50", "acc")),
+    "classes": FigureSpec("classes", {"": ROWS[:2]}, metrics=("frame_recall",)),
+    "confusion": FigureSpec("confusion", {"": ROWS[:2]}),
+    "lengths": FigureSpec("lengths", metrics=("segment_recall", "frames")),
+    "errors": FigureSpec("errors", metrics=("f1_50", "edit")),
+}
+
+
+@pytest.fixture(scope="module")
+def datasets(tmp_path_factory):
+    """48 classes, each shorter than the one before, and rows whose sizes and scores lie close together."""
+    folder, random = tmp_path_factory.mktemp("crowded"), np.random.default_rng(0)
+    truth = np.repeat(CLASSES, np.arange(100, 4, -2))
+    write(folder / "truth/v.txt", "\n".join(truth))
+    write_yaml(folder / "many.yaml", name="many", root=".", ground_truth="truth")
+    models = {}
+    for number, row in enumerate(ROWS):
+        guess = np.roll(truth, 3 + number)
+        guess[random.integers(len(truth), size=3)] = CLASSES[-1]
+        write(folder / f"{number}/v.txt", "\n".join(guess))
+        models[row] = {"path": str(number), "tags": {"params": f"{0.8 + number % 4 / 50:.2f}M" if number else "40M"}}
+    keys = {"datasets": [folder / "many.yaml"], "models": models, "figures": {"f": {"kind": "errors"}}}
+    return harness.run(keys, root=folder).datasets
+
+
+def drawn(datasets, kind, venue="cvpr", width="column"):
+    spec = FigureSpec(**vars(SPECS[kind]) | {"width": width})
+    return draw_figure(kind, spec, datasets, FigureStyle(VENUES[venue], 2, ROWS, {}), Log())
+
+
+@pytest.mark.parametrize(
+    ("kind", "venue", "width"),
+    [(kind, *size) for kind in SPECS for size in [("cvpr", "column"), ("eccv", "column")]]
+    + [
+        ("curve", "ieee", "page"),
+        ("classes", "ieee", "column"),
+        ("errors", "neurips", "page"),
+        ("lengths", "cvpr", "2"),
+    ],
+)
+def test_crowded_figures_are_legible_at_each_venues_size(datasets, kind, venue, width):
+    figure, _ = drawn(datasets, kind, venue, width)
+    assert_legible(figure, inches_of(width, VENUES[venue]), VENUES[venue].height)
+    everything = "".join(prose(figure).split())
+    assert all("".join(row.split()) in everything for row in SPECS[kind].row_names or ROWS)
+
+
+@pytest.mark.parametrize("kind", ["classes", "confusion"])
+def test_where_not_all_classes_fit_the_most_frequent_are_shown_and_that_is_said(datasets, kind):
+    figure, records = drawn(datasets, kind)
+    count = int(re.search(r"the (\d+) most frequent of 48 classes", prose(figure))[1])
+    assert 10 <= count < 48
+    assert list(dict.fromkeys(record["class"] for record in records)) == CLASSES[:count]
+    names = [label.get_text() for label in figure.axes[0].get_xticklabels()][:count]
+    assert names[:2] + names[4:] == CLASSES[:2] + CLASSES[4:count]
+    assert len(set(names)) == count  # the two that are shortened too
+    if kind == "confusion":
+        cells = figure.axes[0].collections[0].get_array().reshape(count, -1)
+        assert cells.sum(axis=1).tolist() == pytest.approx([100] * count)
+
+
+@pytest.mark.parametrize(("most", "first"), [(99, "n=5"), (12345, "(5)"), (10**12, None)])
+def test_the_numbers_of_segments_are_written_alike_in_every_panel(most, first):
+    charts = [BarChart("", "frames", ["<1", "1-2"], {}, segments=[5, own]) for own in (7, most)]
+    assert (_count_form(charts, width=54).format(5) or None) == first
+
+
+def test_a_page_has_room_for_48_classes(datasets):
+    figure, records = drawn(datasets, "classes", width="page")
+    assert len(records) == 2 * 48
+    assert "most frequent" not in prose(figure)
+
+
+def test_a_points_name_covers_no_marker(datasets):
+    figure, _ = drawn(datasets, "curve", width="page")
+    figure.draw_without_rendering()
+    for axes in figure.axes:
+        markers = axes.transData.transform([line.get_xydata()[0] for line in axes.get_lines()])
+        assert len(axes.texts) > len(ROWS) / 2
+        for text in axes.texts:
+            assert text.get_window_extent().padded(2 * figure.dpi / 72).count_contains(markers) == 0
+
+
+@pytest.mark.parametrize(
+    ("scale", "preferred", "labels"),
+    [
+        (Scale(5e-6, 2, is_log=True), (), "1e-5 1e-4 1e-3 0.01 0.1 1"),
+        (Scale(0.03, 2, is_log=True), (0.05, 0.15, 1), "0.05 0.15 1"),
+        (Scale(0.03, 2, is_log=True), (0.05, 0.051, 1), "0.05 0.1 0.2 0.5 1 2"),
+        (Scale(3e5, 3e7, is_log=True, units={"M"}), (), "0.5M 1M 2M 5M 10M 20M"),
+        (Scale(400, 2600, units={"", "k"}), (), "500 1k 1.5k 2k 2.5k"),
+        (Scale(0.8, 3.2, is_whole=True), (), "1 2 3"),
+    ],
+)
+def test_ticks_are_written_as_the_author_wrote_the_numbers(scale, preferred, labels):
+    assert " ".join(scale.ticks_across(200, preferred).values()) == labels.replace("-", "\N{MINUS SIGN}")
+
+
+# Machado, Oliveira and Fernandes (2009), for readers who lack the long-wave or the middle-wave cones.
+PROTANOPIA = [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]]
+DEUTERANOPIA = [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]]
+
+
+def test_looks_differ_in_grey_and_for_colour_blind_readers():
+    looks = [Look(number) for number in range(60)]
+    assert len({(look.line["marker"], look.line["linestyle"]) for look in looks}) == 60
+    assert len({look.bar["hatch"] for look in looks[:11]}) == 11
+    rgb = np.array([to_rgb(look.colour) for look in looks[:8]])
+    assert np.diff(np.sort(to_lab(255 * rgb[:5])[:, 0])).min() > 8  # in lightness alone
+    for matrix in (PROTANOPIA, DEUTERANOPIA):
+        seen = to_lab(255 * (rgb**2.2 @ np.transpose(matrix)).clip(0, 1) ** (1 / 2.2))
+        assert min(np.linalg.norm(first - second) for first, second in combinations(seen, 2)) > 12
+
+
+@pytest.mark.parametrize(("paper", "width", "points"), [("eccv", "column", 345.827), ("ieee", "column", 251.059)])
+def test_saved_figures_and_timelines_follow_the_paper(cli, paper, width, points):
+    toy()
+    write_benchmark({"ours": write_model("ours")}, paper=paper, figures={"f": {"kind": "lengths", "width": width}})
+    cli("run", "bench.yaml")
+    cli("plot", "bench.yaml", "--video", "v1", "--width", width, "--format", "pdf")
+    for name in ("figures/f.pdf", "timelines/toy/v1.pdf"):
+        assert float(re.search(rb"/MediaBox \[ 0 0 (\S+)", snapshot()[name])[1]) == pytest.approx(points, abs=1e-3)
+    assert harness.plot("bench.yaml", width=width).get_figwidth() * 72 == pytest.approx(points, abs=1e-3)
+
+
+def test_breakfasts_real_classes_in_a_column(real):
+    keys = {"kind": "confusion", "width": "column"}
+    figure = harness.figure("public-runs", keys, root=real, datasets=["breakfast"])
+    assert_legible(figure, 3.25, 8.875)
+    assert {"fry_pancake", "Breakfast: nn-viterbi§"} <= set(said(figure))
+    assert "most frequent of 48 classes" in prose(figure)
