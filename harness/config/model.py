@@ -160,5 +160,3 @@ def _check(model: Model, section: Section, dataset: Dataset, log: Log) -> None:
             f"`select: best-validation` needs validation videos for each split of {dataset.name}. "
             "List them under `validation` in a dataset file, or choose another rule.",
         )
-    if model.tolerance is not None and model.align == "resample":
-        log.error(section.place("tolerance"), "`align: resample` takes any length. Remove `tolerance`.")
