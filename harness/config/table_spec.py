@@ -26,3 +26,9 @@ class TableSpec:
     @property
     def row_names(self) -> list[str]:
         return [name for names in self.rows.values() for name in names]
+
+    @property
+    def singled_out(self) -> dict[str, tuple[str, ...]]:
+        """The rows that each of these keys names. They must be among the table's own."""
+        references = {"difference_from": self.difference_from, "baseline": self.baseline}
+        return {"highlight": self.highlight} | {key: (name,) if name else () for key, name in references.items()}

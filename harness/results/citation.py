@@ -17,8 +17,9 @@ class Citation:
     note: str = ""
     tags: dict[str, str] = field(default_factory=dict)  # venue, year, features, and any further column of its file
     spreads: dict[str, float] = field(default_factory=dict)  # the reported ± of each score
+    decimals: dict[str, int] = field(default_factory=dict)  # as published, by column: a metric, or <metric>_spread
     same_protocol: bool | None = None  # as the table in which it stands
-    same_dataset: bool = True  # False under a dataset file that changes the usual classes, splits or rate
+    same_dataset: bool = True  # False where it was scored on other classes, splits or frames than this dataset has
 
     @property
     def chosen_on_test(self) -> bool:
