@@ -8,9 +8,8 @@ import numpy as np
 
 from benchmarks.coverage import LEAST, MOST, SCORER, VIDEOS, counts_of_videos, prediction, truth
 from harness.analysis.intervals import jackknife, margins
-from harness.analysis.randomisation import against_baseline, p_values
+from harness.analysis.randomisation import p_values
 from harness.analysis.significance import LEVEL
-from harness.analysis.split_counts import SplitCounts
 from harness.scoring.overlay import Overlay
 from harness.scoring.scorer import Tallies, minus
 from harness.scoring.segments import Batch, Ints
@@ -64,9 +63,9 @@ def _verdicts(videos: list[Ints], ours: list[Tallies], theirs: list[Tallies]) ->
     difference = minus(SCORER.dataset_scores(ours), SCORER.dataset_scores(theirs))
     own, other = ([jackknife(SCORER, [counts], len(videos[0])) for counts in side] for side in (ours, theirs))
     margin = margins(own, other, videos, LEVEL)
-    rival, baseline = ([[SplitCounts(counts)] for counts in side] for side in (ours, theirs))
-    p = p_values(SCORER, [against_baseline(rival, baseline)], baseline, [difference], videos, DRAWS)
-    return [[abs(difference[name]) <= margin[name] for name in p], [p[name].item() < LEVEL for name in p]]
+    rival, baseline = ([[counts] for counts in side] for side in (ours, theirs))
+    (p,) = p_values(SCORER, [rival], baseline, [difference], videos, DRAWS)
+    return [[abs(difference[name]) <= margin[name] for name in p], [p[name] < LEVEL for name in p]]
 
 
 def rates(design: Design, trials: int, *, same_predictions: bool) -> tuple[Rates, Rates]:

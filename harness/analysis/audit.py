@@ -9,6 +9,7 @@ import numpy as np
 
 from harness.results.benchmark_result import spread_columns
 from harness.results.columns import Columns
+from harness.results.rows import model_rows
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.protocol import FAMILIES, Protocol
 from harness.scoring.scorer import Scorer, Scores, in_batches, mean
@@ -54,8 +55,14 @@ class Audit:
     models: list[ModelAudit]
     left_out: list[str]  # the protocols of its family for which the dataset lacks a key
 
+    @property
+    def ranked(self) -> list[ModelAudit]:
+        """The models that were scored on the same videos."""
+        rows = model_rows(self.dataset)
+        return [each for each in self.models if rows[each.model.name].has_usual_videos]
+
     def reversals(self) -> Iterator[Reversal]:
-        """The pairs of models whose order on a score depends on the protocol."""
+        """Find the pairs of models whose order on a score depends on the protocol."""
         for ours, later, ahead, behind in self._leads():
             for rival, metric in np.argwhere(ahead.any(axis=-1) & behind.any(axis=-1)).tolist():
                 under = (list(compress(ours.scores, each[rival, metric])) for each in (ahead, behind))
@@ -65,16 +72,16 @@ class Audit:
         return sum(int(np.sum(ahead.any(axis=-1) & behind.any(axis=-1))) for _, _, ahead, behind in self._leads())
 
     def _leads(self) -> Iterator[tuple[ModelAudit, list[ModelAudit], Flags, Flags]]:
-        """Each ranked model, the later ones, and where it is ahead and behind them: by rival, metric and protocol."""
-        ranked = [each for each in self.models if self.dataset.is_ranked(each.model)]
-        scores = np.array([[[own[name] for own in each.scores.values()] for name in self.metrics] for each in ranked])
+        """Yield each ranked model, the later ones, and where it leads and trails: by rival, metric and protocol."""
+        ranked = self.ranked
+        scores = np.array([[[row[name] for row in each.scores.values()] for name in self.metrics] for each in ranked])
         for place, ours in enumerate(ranked):
             leads = scores[place] - scores[place + 1 :]
             yield ours, ranked[place + 1 :], leads > TIE, leads < -TIE
 
 
 def audit(datasets: Sequence[DatasetResult], protocols: Sequence[Protocol]) -> list[Audit]:
-    """Each dataset under those of the protocols that are of its own protocol's family."""
+    """Score each dataset again, under those of the protocols that are of its protocol's family."""
     audits = []
     for dataset in (dataset for dataset in datasets if dataset.models):
         scorer = dataset.scorer
@@ -86,42 +93,42 @@ def audit(datasets: Sequence[DatasetResult], protocols: Sequence[Protocol]) -> l
         ]
         metrics = tuple(dict.fromkeys([*scorer.protocol.scores, *disputed]))
         batches = in_batches(dataset.models, lambda model: sum(len(split.overlay.length) for split in model.splits))
-        models = [own for batch in batches for own in _audit(batch, usable, metrics)]
+        models = [each for batch in batches for each in _audit(batch, usable, metrics)]
         audits.append(Audit(dataset, metrics, models, [each.name for each in family if each not in usable]))
     return audits
 
 
 def audit_columns(audits: Sequence[Audit]) -> Columns:
     records = [
-        {"dataset": own.dataset.name, "model": each.model.name, "protocol": protocol, **scores}
+        {"dataset": found.dataset.name, "model": each.model.name, "protocol": protocol, **scores}
         | {"splits": len(each.model.split_names), "complete": each.model.complete}
         | {"chosen_on_test": each.model.chosen_on_test}
         | spread_columns(each.spreads[protocol])
-        for own in audits
-        for each in own.models
+        for found in audits
+        for each in found.models
         for protocol, scores in each.scores.items()
     ]
     return Columns.of(records, ["dataset", "model", "protocol"])
 
 
 def _audit(models: Sequence[ModelResult], protocols: Sequence[Protocol], metrics: tuple[str, ...]) -> list[ModelAudit]:
-    """The models are rescored together, which saves time where each is small."""
+    """Score these models together, which saves time where each is small."""
     roles = models[0].scorer.roles
     overlays = [split.overlay for model in models for split in model.splits]
 
     # Two functions, since one that called itself would keep the overlays until the garbage is next collected.
     @cache
     def rescored(protocol: Protocol) -> list[tuple[Scores, Scores]]:
-        """Each model's scores and spreads. Protocols that score alike are scored once."""
+        """Return each model's scores and spreads. Protocols that score alike are scored once."""
         return scored_once(roles.effective(protocol))
 
     @cache
     def scored_once(protocol: Protocol) -> list[tuple[Scores, Scores]]:
         scorer = Scorer(replace(protocol, scores=metrics), roles)
         if any(scorer.metric(name).spread for name in metrics):
-            by_split = [(scorer.split_scores(own), scorer.split_spreads(own)) for own in map(scorer.count, overlays)]
+            by_split = [(scorer.split_scores(each), scorer.split_spreads(each)) for each in map(scorer.count, overlays)]
         else:
-            by_split = [(own, {}) for own in scorer.score_splits(map(scorer.scored_frames, overlays))]
+            by_split = [(scores, {}) for scores in scorer.score_splits(map(scorer.scored_frames, overlays))]
         in_order = iter(by_split)
         return [_means([[next(in_order) for _ in seed.splits] for seed in model.seeds]) for model in models]
 
@@ -137,13 +144,13 @@ def _audit(models: Sequence[ModelResult], protocols: Sequence[Protocol], metrics
 
 
 def _means(seeds: list[list[tuple[Scores, Scores]]]) -> tuple[Scores, Scores]:
-    """From each seed's and split's scores and spreads, as the leaderboard takes them."""
-    scores = mean([mean([own for own, _ in splits]) for splits in seeds])
-    return scores, mean([own for splits in seeds for _, own in splits])
+    """Average each seed's and split's scores and spreads, as the leaderboard does."""
+    by_seed = [mean([scores for scores, _ in splits]) for splits in seeds]
+    return mean(by_seed), mean([spreads for splits in seeds for _, spreads in splits])
 
 
 def _range(name: str, protocols: Sequence[Protocol], rescore: Rescore) -> Range:
-    """Turns the lowest protocol into the highest, key after key, so that the causes add up to the range."""
+    """Turn the lowest protocol into the highest, key after key, so that the causes add up to the range."""
     lowest = min(protocols, key=lambda protocol: round(rescore(protocol)[name], 9))
     highest = max(protocols, key=lambda protocol: round(rescore(protocol)[name], 9))
     effects, before = {}, lowest

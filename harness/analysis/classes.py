@@ -1,18 +1,20 @@
-"""How each class fares, over all of a model's splits and seeds together."""
+"""How each class fares and what it is taken for, over all of a model's splits and seeds together."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from harness.analysis.confusion import confusion_of
 from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult, SplitResult
 from harness.scoring.matching import Matching
+from harness.scoring.scorer import Scores, mean
 from harness.scoring.segments import Ints
 
 THRESHOLD = 0.5  # the IoU at which segment precision, recall and F1 are taken
+GROUP_METRICS = ("acc_class", "f1_class_50")
+Confusion = dict[str, Counter[str]]  # frames, by true and then by predicted class
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ def classes_columns(datasets: Sequence[DatasetResult]) -> Columns:
 
 
 class ClassCounts:
+    """One model's frames and segments, by the name of their class."""
+
     def __init__(self, dataset: DatasetResult, model: ModelResult) -> None:
         self._classes, self._scorer, self._seeds = dataset.classes, model.scorer, len(model.seeds)
         self.confusion = confusion_of(model)
@@ -54,7 +58,7 @@ class ClassCounts:
         return {name: self._scores(name, is_dropped=name in dropped) for name in present}
 
     def most_confused(self) -> list[tuple[str, str]]:
-        """The true and the predicted class that share most wrong frames; then, if either is no action, two that are."""
+        """Find the two classes that are confused most. If either is no action, add the two actions that are."""
         roles = self._scorer.roles
         idle = {self._classes[label] for label in (*roles.background, *roles.padding)}
 
@@ -82,18 +86,67 @@ class ClassCounts:
     def _scores(self, name: str, *, is_dropped: bool) -> ClassScores:
         taken_for = self.confusion.get(name, Counter())
         likeliest = max(sorted(taken_for.keys() - {name}), key=lambda other: taken_for[other], default=None)
+        hits, true, predicted = self._hits[name], self._true[name], self._predicted[name]
         return ClassScores(
             frames=taken_for.total() // self._seeds,
-            segments=self._true[name] // self._seeds,
+            segments=true // self._seeds,
             frame_recall=_percent(taken_for[name], taken_for.total()),
-            segment_precision=np.nan if is_dropped else _percent(self._hits[name], self._predicted[name]),
-            segment_recall=np.nan if is_dropped else _percent(self._hits[name], self._true[name]),
+            segment_precision=np.nan if is_dropped else _percent(hits, predicted),
+            segment_recall=np.nan if is_dropped else _percent(hits, true),
             taken_for=likeliest,
             taken_for_percent=np.nan if likeliest is None else _percent(taken_for[likeliest], taken_for.total()),
-            segment_f1=np.nan
-            if is_dropped
-            else _percent(2 * self._hits[name], self._true[name] + self._predicted[name]),
+            segment_f1=np.nan if is_dropped else _percent(2 * hits, true + predicted),
         )
+
+
+def confusion_columns(datasets: Sequence[DatasetResult]) -> Columns:
+    records = [
+        {"dataset": dataset.name, "model": model.name, "class": truth, "predicted": predicted}
+        | {"frames": per_seed(frames, model)}
+        for dataset in datasets
+        for model in dataset.models
+        for truth, taken_for in confusion_of(model).items()
+        for predicted, frames in taken_for.items()
+    ]
+    return Columns.of(records, ["dataset", "model", "class", "predicted", "frames"])
+
+
+def confusion_of(model: ModelResult) -> Confusion:
+    """Sum the frames over seeds, in the order of the dataset's classes. A pair without a frame is left out."""
+    known = model.scorer.roles.classes
+    # Labels that the dataset lacks have other numbers in each split, so they are numbered again, by name.
+    unknown = sorted({name for split in model.splits for name in split.classes[known:]})
+    names, places = [*model.splits[0].classes[:known], *unknown], {name: at for at, name in enumerate(unknown, known)}
+    pairs, lengths = [], []
+    for split in model.splits:
+        overlay = model.scorer.scored_frames(split.overlay).without_surplus()
+        numbers = np.array([*range(known), *(places[name] for name in split.classes[known:])])
+        pairs.append(overlay.truth * len(names) + numbers[overlay.predicted])
+        lengths.append(overlay.length)
+    present, pair_of_piece = np.unique(np.concatenate(pairs), return_inverse=True)
+    frames = np.bincount(pair_of_piece, np.concatenate(lengths)).astype(np.int64)
+    truths, predictions = np.divmod(present, len(names))
+    confusion: Confusion = defaultdict(Counter)
+    for truth, predicted, count in zip(truths.tolist(), predictions.tolist(), frames.tolist(), strict=True):
+        confusion[names[truth]][names[predicted]] = count
+    return dict(confusion)
+
+
+def per_seed(total: float, model: ModelResult) -> float:
+    """Take a count's mean over seeds, which stays a whole number where there is one seed."""
+    return int(total) if len(model.seeds) == 1 else total / len(model.seeds)
+
+
+def group_scores(model: ModelResult) -> dict[str, Scores]:
+    """Score each group of classes as the leaderboard would, whether or not `metrics` names it."""
+    groups = model.scorer.roles.groups
+    if not groups:
+        return {}
+    names = tuple(f"{name}_{group}" for group in groups for name in GROUP_METRICS)
+    scorer = replace(model.scorer, protocol=replace(model.scorer.protocol, scores=names), further=())
+    # Every seed has the same splits, so this is the mean over splits and then over seeds.
+    scores = mean(scorer.score_splits(scorer.scored_frames(split.overlay) for split in model.splits))
+    return {group: {name: scores[f"{name}_{group}"] for name in GROUP_METRICS} for group in groups}
 
 
 def _percent(part: int, whole: int) -> float:

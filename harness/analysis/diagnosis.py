@@ -7,11 +7,12 @@ from math import factorial
 
 import numpy as np
 
-from harness.analysis.confusion import per_seed
+from harness.analysis.classes import per_seed
 from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.mistakes import CORRECT, KINDS, kinds_of
 from harness.scoring.overlay import Overlay
+from harness.scoring.protocol import Protocol
 from harness.scoring.scorer import Scores, mean, minus
 from harness.scoring.segments import Ints
 from harness.scoring.selection import TIE
@@ -38,6 +39,13 @@ class Diagnosis:
 
     dataset: DatasetResult
     costs: list[tuple[ModelResult, list[Cost]]]
+
+
+def no_diagnosis(protocol: Protocol) -> str:
+    """Return the reason why this protocol has no diagnosis, or nothing if it has one."""
+    if protocol.has_clusters:
+        return "The diagnosis has no meaning under an unsupervised protocol: a repair would change the matching."
+    return ""
 
 
 def diagnose(datasets: Sequence[DatasetResult]) -> list[Diagnosis]:
@@ -74,8 +82,10 @@ def _costs(model: ModelResult) -> list[Cost]:
     after = {repair: mean(scores[place :: len(_REPAIRS)]) for place, repair in enumerate(_REPAIRS)}
 
     costs = [
-        Cost(kind, _shapley(after, kind), per_seed(own_stretches, model), per_seed(own_frames, model))
-        for kind, own_stretches, own_frames in zip(KINDS, stretches.tolist(), frames.tolist(), strict=True)
+        Cost(
+            kind, _shapley(after, kind), per_seed(stretches[index].item(), model), per_seed(frames[index].item(), model)
+        )
+        for index, kind in enumerate(KINDS)
     ]
     others = [
         Cost("rest", {name: 100 - score for name, score in after[frozenset(KINDS)].items()}),
@@ -85,12 +95,13 @@ def _costs(model: ModelResult) -> list[Cost]:
 
 
 def _repaired(overlay: Overlay, kinds: Ints) -> Iterator[Overlay]:
-    """After each repair. A correct piece, whose kind is -1, is the same either way."""
-    return (overlay.with_predicted(np.where(own[kinds], overlay.truth, overlay.predicted)) for own in _IS_REPAIRED)
+    """Make each repair in turn. A correct piece, whose kind is -1, is the same either way."""
+    for is_repaired in _IS_REPAIRED:
+        yield overlay.with_predicted(np.where(is_repaired[kinds], overlay.truth, overlay.predicted))
 
 
 def _shapley(after: dict[Repair, Scores], kind: str) -> Scores:
-    """The gain from repairing one kind, averaged over every order of the repairs."""
+    """Average the gain from repairing one kind over every order of the repairs."""
     total = dict.fromkeys(after[frozenset()], 0.0)
     for before in (repair for repair in _REPAIRS if kind not in repair):
         orders = factorial(len(before)) * factorial(len(KINDS) - 1 - len(before))

@@ -25,7 +25,7 @@ def jackknife(scorer: Scorer, seeds: Sequence[Tallies], videos: int) -> Jackknif
 
 
 def margins(model: Sequence[Jackknife], baseline: Sequence[Jackknife], videos: Sequence[Ints], level: float) -> Scores:
-    """Half the width of each difference's interval; NaN with only one video. `videos` numbers each split's."""
+    """Return half the width of each difference's interval, or NaN with one video. `videos` numbers each split's."""
     pairs = list(zip(model, baseline, strict=True))
     whole = [minus(ours.whole, theirs.whole) for ours, theirs in pairs]
     without_each = [minus(ours.without_each, theirs.without_each) for ours, theirs in pairs]
@@ -41,7 +41,7 @@ def margins(model: Sequence[Jackknife], baseline: Sequence[Jackknife], videos: S
 
 
 def _pseudo_values(difference: float, without_each: Floats) -> Floats:
-    """Each video's own difference where the score is a mean over videos, and what stands for it elsewhere."""
+    """Estimate each video's difference. Where the score is a mean over videos, the estimate is exact."""
     # If the score is undefined without a video, that video is all of its split.
     influence: Floats = np.where(np.isnan(without_each), 0.0, difference - without_each)
     return difference + (len(without_each) - 1) * influence
@@ -50,7 +50,7 @@ def _pseudo_values(difference: float, without_each: Floats) -> Floats:
 def _margin(by_split: Sequence[float], pseudo_values: Sequence[Floats], videos: Sequence[Ints], level: float) -> float:
     from scipy.special import stdtrit  # slow to import
 
-    sizes = np.array([len(own) for own in videos])
+    sizes = np.array([len(numbers) for numbers in videos])
     _, video = np.unique(np.concatenate(videos), return_inverse=True)
     freedom = video.max()
     if not freedom:

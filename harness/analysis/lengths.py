@@ -26,7 +26,7 @@ class LengthBin:
     frame_recall: float
 
     def label(self, unit: str) -> str:
-        """As in "under 1 s", "1 to 2 s" and "900 frames or more"."""
+        """Describe it, as in "under 1 s", "1 to 2 s" and "900 frames or more"."""
         if self.longest is None:
             return f"{self.shortest:,.10g} {unit} or more"
         start = f"{self.shortest:,.10g} to" if self.shortest else "under"
@@ -35,16 +35,16 @@ class LengthBin:
 
 def lengths_columns(datasets: Sequence[DatasetResult]) -> Columns:
     records = [
-        {"dataset": dataset.name, "model": model.name, **asdict(own)}
+        {"dataset": dataset.name, "model": model.name, **asdict(length_bin)}
         for dataset in datasets
         for model in dataset.models
-        for own in lengths_of(dataset, model)
+        for length_bin in lengths_of(dataset, model)
     ]
     return Columns.of(records, ["dataset", "model", *LengthBin.__annotations__])
 
 
 def lengths_of(dataset: DatasetResult, model: ModelResult) -> list[LengthBin]:
-    """From short to long, without the empty bins. Seeds share their truth, so pooling them gives their mean."""
+    """Return the bins that are not empty, from short to long. Seeds share their truth, so pooling gives their mean."""
     edges, seeds = dataset.length_edges, len(model.seeds)
     totals = np.sum([_count(dataset, model.scorer, split) for split in model.splits], axis=0)
     return [
@@ -59,7 +59,7 @@ def lengths_of(dataset: DatasetResult, model: ModelResult) -> list[LengthBin]:
 
 
 def _count(dataset: DatasetResult, scorer: Scorer, split: SplitResult) -> Floats:
-    """For each bin: its segments, their frames, the segments that are hit, and the frames that are right."""
+    """Count each bin's segments, their frames, the segments that are hit, and the frames that are right."""
     overlay, edges = split.overlay, dataset.length_edges
     matching = Matching(scorer.scored_frames(overlay), scorer.protocol, scorer.roles)
     truth, pieces = matching.truth, matching.overlay
@@ -74,7 +74,7 @@ def _count(dataset: DatasetResult, scorer: Scorer, split: SplitResult) -> Floats
 
 
 def _unthinned_lengths(matching: Matching, unthinned: Overlay, step: int) -> Ints:
-    """Each scored true segment's length in the truth's own frames, of which only every `step`th is scored."""
+    """Measure each scored true segment in the truth's own frames, of which only every `step`th is scored."""
     whole, pieces = unthinned.without_surplus(), matching.overlay
     edges = np.append(0, np.cumsum(whole.length))
     video_start = edges[whole.bounds()][pieces.video]

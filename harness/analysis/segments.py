@@ -17,12 +17,12 @@ Part = dict[str, NDArray[Any]]
 
 
 def segments_columns(datasets: Sequence[DatasetResult], without_splits: Collection[str] = ()) -> Columns:
-    """As a timeline shows them: classes are merged and clusters matched, but no frame is cut."""
+    """List the segments as a timeline shows them: classes are merged and clusters matched, but no frame is cut."""
     keys = key_columns([model for dataset in datasets for model in dataset.models])
     parts = []
 
-    def add(own_keys: dict[str, object], segments: Part) -> None:
-        parts.append({key: np.full(len(segments["end"]), own_keys.get(key), object) for key in keys} | segments)
+    def add(values: dict[str, object], segments: Part) -> None:
+        parts.append({key: np.full(len(segments["end"]), values.get(key), object) for key in keys} | segments)
 
     for dataset in datasets:
         becomes = np.array(dataset.scorer.roles.becomes)
@@ -41,7 +41,7 @@ def segments_columns(datasets: Sequence[DatasetResult], without_splits: Collecti
 
 
 def _segments(video: Ints, ends: Ints, labels: Ints, videos: Sequence[str], classes: Sequence[str]) -> Part:
-    """From pieces, of which neighbours may have the same label."""
+    """Join neighbouring pieces that have the same label."""
     is_last = np.roll(changes(video, labels), -1)
     video, ends, labels = video[is_last], ends[is_last], labels[is_last]
     starts = np.where(changes(video), 0, np.roll(ends, 1))

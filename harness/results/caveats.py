@@ -64,7 +64,8 @@ def published_caveats(citation: Citation, dataset: DatasetResult) -> Caveats:
         ours = dataset.scorer.protocol.name
         caveats[Caveat.OTHER_PROTOCOL] = f"The released code uses the protocol {citation.code_protocol}, not {ours}."
     if not citation.same_dataset:
-        caveats[Caveat.OTHER_DATASET] = f"Published on other classes, splits or frames than this {dataset.title} has."
+        usual = f"Published on the usual {dataset.title}; this dataset file has other classes, splits or frames."
+        caveats[Caveat.OTHER_DATASET] = citation.dataset_difference or usual
     return caveats
 
 

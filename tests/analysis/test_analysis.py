@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from scipy import stats
 
 from benchmarks import coverage
-from harness.analysis import diagnosis, randomisation, significance, split_counts
+from harness.analysis import diagnosis, randomisation, significance
 from harness.analysis.audit import audit
 from harness.analysis.classes import classes_columns
-from harness.analysis.split_counts import SplitCounts
+from harness.analysis.randomisation import SplitCounts
 from harness.errors import Log
 from harness.outputs.table import NO_VALUE
 from harness.outputs.tables.comparison import comparison_table
@@ -260,8 +260,34 @@ def test_a_classs_segments_match_from_an_iou_of_one_half(guess, recall):
 
 def test_threads_give_the_same_p_values(monkeypatch):
     monkeypatch.setattr(randomisation, "_WIDE", 0)
-    monkeypatch.setattr(split_counts, "_SUMS_AT_ONCE", 20_000)  # so that there are more parts than are held at once
+    monkeypatch.setattr(randomisation, "_VALUES_AT_ONCE", 20_000)  # so that there are more parts than are held at once
     random, scorer = Random(0), Scorer(SCORER.protocol, ROLES, ("jaccard",))
     datasets = drawn.datasets(scorer, **{name: [[noisy(random, 20)]] for name in ("base", "one", "two")})
     alone, shared = (significance.compare(datasets, "base", Log(), threads=threads)[0] for threads in (1, 2))
     assert [tests for _, tests in shared.rivals] == [tests for _, tests in alone.rivals]
+
+
+def test_a_tests_draws_depend_on_that_test_alone(monkeypatch):
+    random = Random(7)
+    base, ours, other = ([[noisy(random, 70, errors), noisy(random, 5, errors)]] for errors in (3, 3, 2))
+    alone = compared(base=base, ours=ours)["p"].tolist()
+    assert 0.01 < min(alone) < max(alone) < 1
+    monkeypatch.setattr(randomisation, "_VALUES_AT_ONCE", 30_000)
+    wide = Scorer(SCORER.protocol, replace(ROLES, classes=300), ("jaccard", "f1_class_50"))
+    assert compared(wide, base=base, other=other, ours=ours).query("model == 'ours'")["p"].tolist()[:5] == alone
+
+
+def test_seeds_whose_counts_equal_the_baselines_are_tested_beside_those_that_differ():
+    random, scorer = Random(8), Scorer(SCORER.protocol, ROLES, ("f1_class_50",))
+    same, base, ours = (noisy(random, 4, errors) for errors in (2, 4, 1))
+
+    def difference(coins):
+        def score(own, other):
+            pairs = [both[coin] for *both, coin in zip(own, other, coins, strict=True)]
+            return scorer.split_scores(scorer.count(drawn.overlay(pairs)))["f1_class_50"]
+
+        return abs(np.mean([score(a, b) - score(b, a) for a, b in product([same, ours], [same, base])]))
+
+    differences = np.array([difference(coins) for coins in product((0, 1), repeat=4)])
+    p = compared(scorer, base=[[same], [base]], ours=[[same], [ours]])["p"].tolist()[-1]
+    assert p == pytest.approx((differences >= differences[0] - 1e-9).mean(), abs=0.015)

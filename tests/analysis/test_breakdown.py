@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 import harness
 from harness.analysis.audit import audit
-from harness.analysis.classes import classes_columns
-from harness.analysis.confusion import confusion_columns
+from harness.analysis.classes import classes_columns, confusion_columns
 from harness.analysis.lengths import lengths_of
 from harness.outputs.tables.audit import audit_tables
 from harness.outputs.tables.diagnosis import missed_lengths

@@ -3,8 +3,7 @@
 import math
 from dataclasses import replace
 
-from harness.analysis.repeats import repeated_videos
-from harness.analysis.significance import DRAWS, Comparison, PairedTest
+from harness.analysis.significance import DRAWS, Comparison, PairedTest, count_repeated_videos
 from harness.outputs.table import (
     BETTER,
     NO_VALUE,
@@ -50,7 +49,7 @@ def comparison_table(comparison: Comparison, decimals: int) -> Table:
         for test in tests.values()
     ):
         method += f" {NO_VALUE} is no interval: the videos are too few to show how the difference varies."
-    if repeats := repeated_videos(base.videos):
+    if repeats := count_repeated_videos(base):
         method += (
             f" {counted(repeats, 'video is', 'videos are')} in several splits. Each counts as one video: it is swapped "
             "in all of its splits together, and is one observation in the interval."
