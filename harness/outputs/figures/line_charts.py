@@ -9,9 +9,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
 from harness.outputs.figures.canvas import Canvas, Panel
+from harness.outputs.figures.colours import SeriesStyle
 from harness.outputs.figures.legend import add_legend
 from harness.outputs.figures.lettering import CLASS_SIZE, SMALL_SIZE, wrapped
-from harness.outputs.figures.looks import Look
 from harness.outputs.figures.panels import NUMBERS_BELOW, Grid, ValueAxis, balanced, set_x_numbers
 from harness.outputs.figures.point_names import Point, place_names
 from harness.outputs.figures.scales import Scale
@@ -25,7 +25,7 @@ _MOST_OWN_TICKS = 12
 @dataclass(frozen=True)
 class Series:
     title: str
-    look: Look
+    look: SeriesStyle
     place: int  # in the legend
     xs: Sequence[float]  # rising
     ys: Sequence[float]
@@ -62,7 +62,7 @@ def draw_line_charts(
     grid = Grid(canvas, across, max(axis.room for axis in axes))
     title = wrapped(f"{x_title} (log scale)" if is_log else x_title, SMALL_SIZE, grid.width)
 
-    in_legend: dict[tuple[str, Look], Series] = {}
+    in_legend: dict[tuple[str, SeriesStyle], Series] = {}
     for line in grid.lines(len(charts)):
         panels = grid.add_line([charts[index].title for index in line], height, NUMBERS_BELOW + title.height)
         for index, panel in zip(line, panels, strict=True):

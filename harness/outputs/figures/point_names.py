@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harness.outputs.figures.colours import MARKER_SIZE
 from harness.outputs.figures.lettering import Block
-from harness.outputs.figures.looks import MARKER_SIZE
 from harness.scoring.segments import Flags, Floats
 
 Point = tuple[float, float]

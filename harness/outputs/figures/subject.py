@@ -8,7 +8,7 @@ from typing import Any
 from harness.config.figure_spec import FigureSpec, VariedEntry
 from harness.config.venues import Page
 from harness.errors import Log
-from harness.outputs.figures.looks import Look
+from harness.outputs.figures.colours import SeriesStyle
 from harness.outputs.table import in_order
 from harness.outputs.tables.paper_marks import mark_notes, marks_of
 from harness.outputs.tables.paper_rows import PaperRow, TableRows
@@ -71,9 +71,9 @@ class Subject:
         notes = mark_notes([self.rows[row] for row in rows], self.table.datasets, self.spec.hide)
         return [f"{note.mark}\N{NO-BREAK SPACE}{note.text}" for note in notes]
 
-    def look(self, name: str) -> Look:
+    def look(self, name: str) -> SeriesStyle:
         published = sorted({row.method for dataset in self.table.datasets for row in dataset.cited})
-        return Look(list(dict.fromkeys([*self.style.look_order, *published])).index(name))
+        return SeriesStyle(list(dict.fromkeys([*self.style.look_order, *published])).index(name))
 
 
 def of_dataset(records: Sequence[Record], dataset: DatasetResult, **keys: object) -> list[Record]:

@@ -15,7 +15,7 @@ from harness.config.venues import Page
 from harness.errors import InputError
 from harness.outputs.figures.bars import Bar, bars_of
 from harness.outputs.figures.canvas import GAP, MARGIN, Canvas, NoRoom, fitted
-from harness.outputs.figures.colours import Colours, ink
+from harness.outputs.figures.colours import ClassColours, ink
 from harness.outputs.figures.layout import BarLayout, lay_out
 from harness.outputs.figures.legend import add_legend
 from harness.outputs.figures.lettering import CLASS_SIZE, NAME_SIZE, SMALL_SIZE, Block, style, width_of, wrapped
@@ -29,7 +29,7 @@ _AXIS, _TICK, _PER_TICK, _SWATCH = 12.0, 2.0, 30.0, 5.5
 
 
 def timeline(
-    dataset: DatasetResult, video: str, colours: Colours, decimals: int, options: TimelineOptions, page: Page
+    dataset: DatasetResult, video: str, colours: ClassColours, decimals: int, options: TimelineOptions, page: Page
 ) -> Figure:
     """What `plot` draws. It shows every model, so it grows past the page's height where it must."""
     split, bars = bars_of(dataset, video)
@@ -56,7 +56,7 @@ def add_timeline(
     video: str,
     split: str,
     bars: Sequence[Bar],
-    colours: Colours,
+    colours: ClassColours,
     decimals: int,
     options: TimelineOptions,
 ) -> float:
@@ -83,13 +83,13 @@ def add_timeline(
     return layout.left
 
 
-def add_class_legend(canvas: Canvas, bars: Sequence[Bar], colours: Colours, left: float) -> None:
+def add_class_legend(canvas: Canvas, bars: Sequence[Bar], colours: ClassColours, left: float) -> None:
     present = dict.fromkeys(name for bar in bars for name in bar.names)
     swatches = [(name, Patch(facecolor=colours.of(name), edgecolor="#777777", linewidth=0.25)) for name in present]
     add_legend(canvas, swatches, _SWATCH, size=CLASS_SIZE, left=left)
 
 
-def _draw_bars(axes: Axes, bars: Sequence[Bar], layout: BarLayout, colours: Colours, fps: float | None) -> None:
+def _draw_bars(axes: Axes, bars: Sequence[Bar], layout: BarLayout, colours: ClassColours, fps: float | None) -> None:
     scale = 1 / fps if fps else 1.0
     longest = max(bar.segments.frames for bar in bars)
     for bar, top in zip(bars, layout.tops, strict=True):

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from harness.errors import Log
-from harness.outputs.figures.colours import Colours
+from harness.outputs.figures.colours import colours_of as colours_of
 from harness.results.tree import DatasetResult, ModelResult, SplitResult
 from harness.scoring.mistakes import KINDS, kinds_of
 from harness.scoring.overlay import SURPLUS, Overlay
@@ -50,10 +50,6 @@ class Track:
 
 def tracks_of(dataset: DatasetResult, split: str) -> list[Track]:
     return [Track(model, own) for model in dataset.models for own in model.seeds[0].splits if own.name == split]
-
-
-def colours_of(dataset: DatasetResult) -> Colours:
-    return Colours(dataset.classes, dataset.scorer.roles, dataset.truth)
 
 
 def typical_videos(dataset: DatasetResult) -> list[str]:

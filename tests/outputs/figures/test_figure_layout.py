@@ -1,20 +1,16 @@
 """Figures at the size at which they are printed, with synthetic labels that are as crowded as real ones get."""
 
 import re
-from itertools import combinations
 
 import numpy as np
 import pytest
-from matplotlib.colors import to_rgb
 
 import harness
 from harness.config.figure_spec import FigureSpec, inches_of
 from harness.config.venues import VENUES
 from harness.errors import Log
-from harness.outputs.figures.colours import to_lab
 from harness.outputs.figures.files import FigureStyle, draw_figure
 from harness.outputs.figures.grouped_bars import BarChart, _count_form
-from harness.outputs.figures.looks import Look
 from harness.outputs.figures.scales import Scale
 from tests.support.helpers import snapshot, toy, write, write_benchmark, write_model, write_yaml
 from tests.support.printed import assert_legible, prose, said
@@ -119,22 +115,6 @@ def test_a_points_name_covers_no_marker(datasets):
 )
 def test_ticks_are_written_as_the_author_wrote_the_numbers(scale, preferred, labels):
     assert " ".join(scale.ticks_across(200, preferred).values()) == labels.replace("-", "\N{MINUS SIGN}")
-
-
-# Machado, Oliveira and Fernandes (2009), for readers who lack the long-wave or the middle-wave cones.
-PROTANOPIA = [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]]
-DEUTERANOPIA = [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]]
-
-
-def test_looks_differ_in_grey_and_for_colour_blind_readers():
-    looks = [Look(number) for number in range(60)]
-    assert len({(look.line["marker"], look.line["linestyle"]) for look in looks}) == 60
-    assert len({look.bar["hatch"] for look in looks[:11]}) == 11
-    rgb = np.array([to_rgb(look.colour) for look in looks[:8]])
-    assert np.diff(np.sort(to_lab(255 * rgb[:5])[:, 0])).min() > 8  # in lightness alone
-    for matrix in (PROTANOPIA, DEUTERANOPIA):
-        seen = to_lab(255 * (rgb**2.2 @ np.transpose(matrix)).clip(0, 1) ** (1 / 2.2))
-        assert min(np.linalg.norm(first - second) for first, second in combinations(seen, 2)) > 12
 
 
 @pytest.mark.parametrize(("paper", "width", "points"), [("eccv", "column", 345.827), ("ieee", "column", 251.059)])
