@@ -13,7 +13,7 @@ from harness.analysis.scope import compared, no_diagnosis
 from harness.analysis.segments import segments_columns
 from harness.analysis.significance import comparison_columns
 from harness.api.call import Call, Datasets, Models, Splits, with_shared_arguments
-from harness.api.loading import PathLike, PathOrKeys, issue_warnings
+from harness.api.arguments import PathLike, PathOrKeys, issue_warnings
 from harness.config.protocol import bundled_protocols
 from harness.results.columns import DataFrame
 

@@ -6,9 +6,9 @@ from concurrent.futures import Executor
 from pathlib import Path
 
 from harness.api.call import Call, Datasets, Models, Splits, with_shared_arguments
-from harness.api.loading import PathLike, PathOrKeys, issue_warnings, output_folder
+from harness.api.arguments import PathLike, PathOrKeys, issue_warnings, output_folder
 from harness.api.results import Results
-from harness.saving.packs import save_packs
+from harness.runner.packs.writing import save_packs
 
 
 @with_shared_arguments

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
-from harness.api.loading import PathLike, PathOrKeys, load
+from harness.api.arguments import PathLike, PathOrKeys, load
 from harness.config.benchmark import Benchmark
 from harness.errors import Log
 from harness.files import noting_reads

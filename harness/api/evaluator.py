@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from harness.api.loading import PathLike
+from harness.api.arguments import PathLike
 from harness.config.protocol import DEFAULT
 from harness.errors import InputError, InputWarning, Log, Messages
 from harness.inputs.checks.id_order import doubt_of_accuracy, doubt_of_order

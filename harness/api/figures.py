@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from harness.api.call import Call, Datasets, Models, Splits, with_shared_arguments
-from harness.api.loading import PathLike, PathOrKeys, issue_warnings
+from harness.api.arguments import PathLike, PathOrKeys, issue_warnings
 from harness.config.benchmark import Benchmark
 from harness.config.figures import read_figure
 from harness.config.python_values import section_of
@@ -16,7 +16,7 @@ from harness.inputs.locate.variants import with_figure_rows
 from harness.outputs.figures.files import draw_figure
 from harness.outputs.figures.options import TimelineOptions
 from harness.outputs.figures.tracks import chosen_videos, colours_of, median_video
-from harness.saving.run_files import figure_style
+from harness.api.saving import figure_style
 from harness.wording import listed, quoted, suggestion
 
 if TYPE_CHECKING:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.analysis.scope import compared
-from harness.api.loading import PathLike, issue_warnings, output_folder
+from harness.api.arguments import PathLike, issue_warnings, output_folder
 from harness.config.benchmark import Benchmark
 from harness.errors import Log
 from harness.outputs.table import fixed
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import DataFrame
-from harness.saving.run_files import save_run
+from harness.api.saving import save_run
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

@@ -4,8 +4,10 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import fields
 
-from harness.commands import analyse, catalogue, checkout, demo, fetch, pack, plot, report, run
-from harness.commands.invocation import Invocation
+from harness.cli import catalogue, checkout, demo, fetch, plot, report
+from harness.cli import commands as run
+from harness.commands import analyse, pack
+from harness.cli.invocation import Invocation
 from harness.config.benchmark import Request
 from harness.outputs.figures.options import TimelineOptions
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 from harness.cli.parser import build_parser
-from harness.cli.streams import Stream
+from harness.cli.terminal import Stream
 from harness.errors import InputError, Log
 from harness.files import noting_reads
 
@@ -93,7 +93,7 @@ def _stopping_as_on_ctrl_c() -> Iterator[None]:
 
 def _perform(options: Namespace, log: Log, err: Stream) -> str:
     from harness.cli.dispatch import perform, request_of  # loads numpy, which --help does not need
-    from harness.commands.invocation import Invocation
+    from harness.cli.invocation import Invocation
 
     with _progress_bar(err) as progress, noting_reads(log):
         return perform(Invocation(request_of(options), progress, err.print, log), options)

@@ -6,7 +6,7 @@ from harness.analysis.classes import classes_columns
 from harness.analysis.confusion import confusion_columns
 from harness.analysis.lengths import lengths_columns
 from harness.analysis.scope import compared, no_diagnosis
-from harness.commands.invocation import Invocation, cores_for
+from harness.cli.invocation import Invocation, cores_for
 from harness.config.benchmark import Benchmark
 from harness.config.protocol import bundled_protocols
 from harness.outputs.tables.audit import audit_tables

@@ -1,7 +1,7 @@
 """The command `pack`."""
 
-from harness.commands.invocation import Invocation
-from harness.saving.packs import save_packs
+from harness.cli.invocation import Invocation
+from harness.runner.packs.writing import save_packs
 
 
 def pack(call: Invocation) -> str:

@@ -18,7 +18,7 @@ from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, ModelResult
 from harness.runner.advice import advice_on_absences
 from harness.runner.figure_checks import check_figures
-from harness.runner.packs import PackScorer, is_pack
+from harness.runner.packs.scoring import PackScorer, is_pack
 from harness.runner.plans import collect_model, plan_model
 from harness.runner.signature import signatures
 from harness.runner.task import Outcome, perform

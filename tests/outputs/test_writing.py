@@ -14,7 +14,7 @@ import pytest
 from harness import atomic
 from harness.atomic import staging
 from harness.errors import InputError, Log
-from harness.saving.folder import opened
+from harness.outputs.folder import opened
 from tests.support.helpers import python, snapshot, toy
 
 # A writer has a file of its own, so the one before it must go, as the epochs.csv of an earlier `run` does.
@@ -23,7 +23,7 @@ import os, signal, sys
 from pathlib import Path
 from harness.atomic import staging
 from harness.errors import Log
-from harness.saving.folder import opened
+from harness.outputs.folder import opened
 
 def write_as(name):
     with opened(Path("out"), Log()) as folder:

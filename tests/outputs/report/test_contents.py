@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.commands import report as command
+from harness.cli import report as command
 from harness.outputs.table import fixed
 from tests.outputs.report.pages import bars, first_column, rows, several_models, two_datasets
 from tests.support.helpers import (

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness.commands.invocation import Invocation
+from harness.cli.invocation import Invocation
 from harness.config.model import Entry
 from harness.config.protocol import load_protocol
 from harness.config.source import fill

@@ -17,7 +17,7 @@ from harness.inputs.fit import check_work
 from harness.inputs.labels import Labels
 from harness.inputs.predictions import ModelInput, Predictions, postprocess_and_check
 from harness.results.adjustments import GAP_KINDS, Adjustment
-from harness.results.pack import ENDING, FORMAT, Pack, PackedDataset, PackedSplit
+from harness.runner.packs.format import ENDING, FORMAT, Pack, PackedDataset, PackedSplit
 from harness.scoring.segments import Batch
 from harness.scoring.selection import BEST_RULES
 from harness.version import __version__

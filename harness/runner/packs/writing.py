@@ -5,11 +5,11 @@ from pathlib import Path
 from harness import limits
 from harness.errors import BadFile, InputError, Log
 from harness.files import noting_reads
-from harness.inputs.pack import read_pack
+from harness.runner.packs.reading import read_pack
 from harness.outputs.file_names import safe_name
 from harness.results.benchmark_result import BenchmarkResult
-from harness.results.pack import ENDING, Pack, PackedDataset, encoded, packed
-from harness.saving.folder import OutputFolder
+from harness.runner.packs.format import ENDING, Pack, PackedDataset, encoded, packed
+from harness.outputs.folder import OutputFolder
 from harness.wording import listed, quoted
 
 _REMEDY = "Choose another --output, or move that file away."

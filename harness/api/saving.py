@@ -15,8 +15,8 @@ from harness.outputs.tables.paper import Style
 from harness.outputs.tables.reproduction import reproduction_tables
 from harness.outputs.writers import data_files, markdown
 from harness.results.benchmark_result import BenchmarkResult
-from harness.saving.folder import OutputFolder
-from harness.saving.record import named_parts
+from harness.outputs.folder import OutputFolder
+from harness.outputs.folder.record import named_parts
 from harness.wording import in_prose, listed
 
 _OF_THE_PAPER = ("tables/", "figures/", "numbers.tex")

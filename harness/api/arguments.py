@@ -12,7 +12,7 @@ from harness.config.python_values import Way, plain_value
 from harness.config.yaml_file import Section
 from harness.errors import InputError, InputWarning, Log
 from harness.runner import loading
-from harness.saving.folder import OutputFolder, opened
+from harness.outputs.folder import OutputFolder, opened
 
 PathLike = str | os.PathLike[str]
 PathOrKeys = PathLike | Mapping[str, Any]  # a dict has the keys of the YAML

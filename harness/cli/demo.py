@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from harness.commands.demo_data import BENCHMARK_FILE, demo_files
-from harness.commands.invocation import Invocation
-from harness.commands.run import run
+from harness.cli.demo_data import BENCHMARK_FILE, demo_files
+from harness.cli.invocation import Invocation
+from harness.cli.commands import run
 from harness.wording import command_line
 
 

@@ -11,7 +11,7 @@ from harness.results.benchmark_result import BenchmarkResult
 from harness.runner.evaluate import Progress, evaluate
 from harness.runner.loading import load
 from harness.runner.workers import usable_cores
-from harness.saving.folder import Files, OutputFolder, opened
+from harness.outputs.folder import Files, OutputFolder, opened
 from harness.wording import listed
 
 

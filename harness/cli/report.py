@@ -4,7 +4,7 @@ from harness.analysis.audit import audit
 from harness.analysis.diagnosis import diagnose
 from harness.analysis.scope import NOTHING_TO_COMPARE, no_diagnosis
 from harness.analysis.significance import compare
-from harness.commands.invocation import Invocation, cores_for
+from harness.cli.invocation import Invocation, cores_for
 from harness.config.benchmark import Benchmark, Request
 from harness.config.protocol import bundled_protocols
 from harness.errors import Log
@@ -13,7 +13,7 @@ from harness.outputs.tables.audit import audit_tables
 from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
 from harness.outputs.tables.leaderboard import split_tables
-from harness.saving.run_files import leaderboards
+from harness.api.saving import leaderboards
 
 
 def report(call: Invocation, given_baseline: str | None) -> str:

@@ -15,8 +15,8 @@ from harness.atomic import staging, swap_in
 from harness.errors import InputError, Log
 from harness.files import file_id
 from harness.results.benchmark_result import BenchmarkResult
-from harness.saving.fingerprint import disagreement, fingerprint
-from harness.saving.record import NO_DIGEST, RECORD, Written, digest_of, parts_of, read_record, record_text
+from harness.outputs.folder.fingerprint import disagreement, fingerprint
+from harness.outputs.folder.record import NO_DIGEST, RECORD, Written, digest_of, parts_of, read_record, record_text
 from harness.wording import listed
 
 Files = Mapping[str, bytes | str | Iterator[str]]  # by path in the folder; a large text may come part by part

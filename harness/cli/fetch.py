@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.commands.invocation import Invocation
+from harness.cli.invocation import Invocation
 
 
 def fetch(call: Invocation, names: Sequence[str], source: str) -> str:

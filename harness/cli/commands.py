@@ -1,11 +1,11 @@
 """The commands that score: run and check."""
 
 from harness.analysis.scope import compared
-from harness.commands.invocation import Invocation, cores_for
+from harness.cli.invocation import Invocation, cores_for
 from harness.outputs.inventory import inventory
 from harness.outputs.writers import text
 from harness.runner.evaluate import evaluate
-from harness.saving.run_files import leaderboards, save_run
+from harness.api.saving import leaderboards, save_run
 
 
 def run(call: Invocation, baseline: str | None = None) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from harness.commands.invocation import Invocation
+from harness.cli.invocation import Invocation
 from harness.outputs.figures.options import TimelineOptions
 from harness.outputs.figures.tracks import chosen_videos, colours_of
 from harness.outputs.file_names import safe_name

@@ -1,0 +1,1 @@
+"""Packs: their format, and how they are read, scored and written."""
