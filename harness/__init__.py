@@ -1,27 +1,16 @@
 """Exact, split-averaged leaderboards for temporal action segmentation."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from harness.errors import InputError, InputWarning
 from harness.version import __version__
 
 if TYPE_CHECKING:
-    from harness.api import (
-        Evaluator,
-        Results,
-        audit,
-        classes,
-        compare,
-        confusion,
-        diagnose,
-        figure,
-        lengths,
-        pack,
-        plot,
-        run,
-        score,
-        segments,
-    )
+    from harness.api.analyses import audit, classes, compare, confusion, diagnose, lengths, segments
+    from harness.api.evaluator import Evaluator, score
+    from harness.api.figures import figure, plot
+    from harness.api.results import Results, pack, run
 
 __all__ = [
     "Evaluator",
@@ -43,13 +32,19 @@ __all__ = [
     "segments",
 ]
 
+_NAMES_BY_MODULE = {
+    "analyses": ("audit", "classes", "compare", "confusion", "diagnose", "lengths", "segments"),
+    "evaluator": ("Evaluator", "score"),
+    "figures": ("figure", "plot"),
+    "results": ("Results", "pack", "run"),
+}
+
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `tas-harness --help` loads neither numpy nor pandas.
-    if name in __all__:
-        from harness import api
-
-        return getattr(api, name)
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            return getattr(import_module(f"harness.api.{module}"), name)
     raise AttributeError(f"module 'harness' has no attribute {name!r}")
 
 

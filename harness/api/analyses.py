@@ -1,8 +1,8 @@
-"""Each analysis of a benchmark as a DataFrame. The functions repeat their keywords, so that editors show them."""
+"""The questions to a Results whose answer is a DataFrame."""
 
 from __future__ import annotations
 
-from concurrent.futures import Executor
+from typing import TYPE_CHECKING
 
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis
@@ -12,25 +12,19 @@ from harness.analysis.lengths import lengths_columns
 from harness.analysis.scope import compared, no_diagnosis
 from harness.analysis.segments import segments_columns
 from harness.analysis.significance import comparison_columns
-from harness.api.call import Call, Datasets, Models, Splits, with_shared_arguments
-from harness.api.arguments import PathLike, PathOrKeys, issue_warnings
+from harness.api.arguments import ResultsOrBenchmark, RunOptions, issuing_warnings, results_of, with_shared_arguments
 from harness.config.protocol import bundled_protocols
 from harness.results.columns import DataFrame
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 @with_shared_arguments
 def compare(
-    benchmark: PathOrKeys | None = None,
+    benchmark: ResultsOrBenchmark = None,
     baseline: str | None = None,
-    *,
-    root: PathLike | None = None,
-    data: PathLike | None = None,
-    datasets: Datasets = (),
-    models: Models | None = None,
-    protocol: PathLike | None = None,
-    splits: Splits = (),
-    jobs: int | None = None,
-    executor: Executor | None = None,
+    **options: Unpack[RunOptions],
 ) -> DataFrame:
     """Test whether each model differs from a baseline by more than chance.
 
@@ -45,27 +39,17 @@ def compare(
         InputError: for bad input, or if no other model was scored on the baseline's videos.
 
     Example:
-        >>> harness.compare("paper.yaml", baseline="base", models=["base", "ours"])
+        >>> harness.compare(harness.run("paper.yaml"), baseline="base")
     """
-    call = Call(benchmark, root, data, datasets, models, protocol, splits, jobs, executor)
-    baseline = call.benchmark.baseline(baseline)
-    table = comparison_columns(compared(call.results(keep_overlays=False).datasets, baseline, call.log))
-    issue_warnings(call.log)
-    return table.dataframe()
+    with issuing_warnings() as log:
+        results = results_of(benchmark, options, log)
+        return comparison_columns(compared(results.datasets, results.benchmark.baseline(baseline), log)).dataframe()
 
 
 @with_shared_arguments
 def audit(
-    benchmark: PathOrKeys | None = None,
-    *,
-    root: PathLike | None = None,
-    data: PathLike | None = None,
-    datasets: Datasets = (),
-    models: Models | None = None,
-    protocol: PathLike | None = None,
-    splits: Splits = (),
-    jobs: int | None = None,
-    executor: Executor | None = None,
+    benchmark: ResultsOrBenchmark = None,
+    **options: Unpack[RunOptions],
 ) -> DataFrame:
     """Score the same predictions under every bundled protocol of the benchmark's family.
 
@@ -81,24 +65,15 @@ def audit(
     Example:
         >>> harness.audit("paper.yaml").pivot(index=["dataset", "model"], columns="protocol", values="f1_50")
     """
-    call = Call(benchmark, root, data, datasets, models, protocol, splits, jobs, executor)
-    table = auditing.audit_columns(auditing.audit(call.results().datasets, bundled_protocols()))
-    issue_warnings(call.log)
-    return table.dataframe()
+    with issuing_warnings() as log:
+        results = results_of(benchmark, options, log)
+        return auditing.audit_columns(auditing.audit(results.datasets, bundled_protocols())).dataframe()
 
 
 @with_shared_arguments
 def diagnose(
-    benchmark: PathOrKeys | None = None,
-    *,
-    root: PathLike | None = None,
-    data: PathLike | None = None,
-    datasets: Datasets = (),
-    models: Models | None = None,
-    protocol: PathLike | None = None,
-    splits: Splits = (),
-    jobs: int | None = None,
-    executor: Executor | None = None,
+    benchmark: ResultsOrBenchmark = None,
+    **options: Unpack[RunOptions],
 ) -> DataFrame:
     """Find how many points each kind of error costs.
 
@@ -114,27 +89,17 @@ def diagnose(
     Example:
         >>> harness.diagnose("paper.yaml")[["model", "kind", "f1_50"]]
     """
-    call = Call(benchmark, root, data, datasets, models, protocol, splits, jobs, executor)
-    results = call.results()
-    if reason := no_diagnosis(call.benchmark.protocol):
-        call.log.warn("", reason)
-    table = diagnosis.diagnosis_columns([] if reason else diagnosis.diagnose(results.datasets))
-    issue_warnings(call.log)
-    return table.dataframe()
+    with issuing_warnings() as log:
+        results = results_of(benchmark, options, log)
+        if reason := no_diagnosis(results.benchmark.protocol):
+            log.warn("", reason)
+        return diagnosis.diagnosis_columns([] if reason else diagnosis.diagnose(results.datasets)).dataframe()
 
 
 @with_shared_arguments
 def classes(
-    benchmark: PathOrKeys | None = None,
-    *,
-    root: PathLike | None = None,
-    data: PathLike | None = None,
-    datasets: Datasets = (),
-    models: Models | None = None,
-    protocol: PathLike | None = None,
-    splits: Splits = (),
-    jobs: int | None = None,
-    executor: Executor | None = None,
+    benchmark: ResultsOrBenchmark = None,
+    **options: Unpack[RunOptions],
 ) -> DataFrame:
     """Score each class, over all splits together.
 
@@ -150,24 +115,14 @@ def classes(
     Example:
         >>> harness.classes("paper.yaml").pivot(index=["dataset", "class"], columns="model", values="frame_recall")
     """
-    call = Call(benchmark, root, data, datasets, models, protocol, splits, jobs, executor)
-    table = classes_columns(call.results().datasets)
-    issue_warnings(call.log)
-    return table.dataframe()
+    with issuing_warnings() as log:
+        return classes_columns(results_of(benchmark, options, log).datasets).dataframe()
 
 
 @with_shared_arguments
 def confusion(
-    benchmark: PathOrKeys | None = None,
-    *,
-    root: PathLike | None = None,
-    data: PathLike | None = None,
-    datasets: Datasets = (),
-    models: Models | None = None,
-    protocol: PathLike | None = None,
-    splits: Splits = (),
-    jobs: int | None = None,
-    executor: Executor | None = None,
+    benchmark: ResultsOrBenchmark = None,
+    **options: Unpack[RunOptions],
 ) -> DataFrame:
     """Count the frames of each true class that were predicted as each class.
 
@@ -184,24 +139,14 @@ def confusion(
         >>> table = harness.confusion("paper.yaml", datasets=["gtea"], models=["ours"])
         >>> table.pivot(index="class", columns="predicted", values="frames")
     """
-    call = Call(benchmark, root, data, datasets, models, protocol, splits, jobs, executor)
-    table = confusion_columns(call.results().datasets)
-    issue_warnings(call.log)
-    return table.dataframe()
+    with issuing_warnings() as log:
+        return confusion_columns(results_of(benchmark, options, log).datasets).dataframe()
 
 
 @with_shared_arguments
 def lengths(
-    benchmark: PathOrKeys | None = None,
-    *,
-    root: PathLike | None = None,
-    data: PathLike | None = None,
-    datasets: Datasets = (),
-    models: Models | None = None,
-    protocol: PathLike | None = None,
-    splits: Splits = (),
-    jobs: int | None = None,
-    executor: Executor | None = None,
+    benchmark: ResultsOrBenchmark = None,
+    **options: Unpack[RunOptions],
 ) -> DataFrame:
     """Find how well short and long segments are recognised.
 
@@ -217,24 +162,14 @@ def lengths(
     Example:
         >>> harness.lengths("paper.yaml")[["model", "shortest", "longest", "segment_recall"]]
     """
-    call = Call(benchmark, root, data, datasets, models, protocol, splits, jobs, executor)
-    table = lengths_columns(call.results().datasets)
-    issue_warnings(call.log)
-    return table.dataframe()
+    with issuing_warnings() as log:
+        return lengths_columns(results_of(benchmark, options, log).datasets).dataframe()
 
 
 @with_shared_arguments
 def segments(
-    benchmark: PathOrKeys | None = None,
-    *,
-    root: PathLike | None = None,
-    data: PathLike | None = None,
-    datasets: Datasets = (),
-    models: Models | None = None,
-    protocol: PathLike | None = None,
-    splits: Splits = (),
-    jobs: int | None = None,
-    executor: Executor | None = None,
+    benchmark: ResultsOrBenchmark = None,
+    **options: Unpack[RunOptions],
 ) -> DataFrame:
     """List every true and predicted segment, whatever format the files have.
 
@@ -254,7 +189,6 @@ def segments(
         >>> table = harness.segments("paper.yaml")
         >>> truth = table[table["model"].isna()]
     """
-    call = Call(benchmark, root, data, datasets, models, protocol, splits, jobs, executor)
-    table = segments_columns(call.results(needs_models=False).datasets, call.benchmark.left_out.splits)
-    issue_warnings(call.log)
-    return table.dataframe()
+    with issuing_warnings() as log:
+        results = results_of(benchmark, options, log, needs_models=False)
+        return segments_columns(results.datasets, results.benchmark.left_out.splits).dataframe()

@@ -6,42 +6,36 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from harness.api.call import Call, Datasets, Models, Splits, with_shared_arguments
-from harness.api.arguments import PathLike, PathOrKeys, issue_warnings
+from harness.api.arguments import ResultsOrBenchmark, RunOptions, issuing_warnings, results_of, with_shared_arguments
 from harness.config.benchmark import Benchmark
 from harness.config.figures import read_figure
 from harness.config.python_values import section_of
 from harness.errors import InputError, Log
 from harness.inputs.locate.variants import with_figure_rows
+from harness.outputs.figures import files
 from harness.outputs.figures.files import draw_figure
 from harness.outputs.figures.options import TimelineOptions
+from harness.outputs.figures.subject import FigureStyle
 from harness.outputs.figures.tracks import chosen_videos, colours_of, median_video
-from harness.api.saving import figure_style
+from harness.outputs.folder import Files
+from harness.results.benchmark_result import BenchmarkResult
+from harness.runner.evaluate import Progress
 from harness.wording import listed, quoted, suggestion
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from matplotlib.figure import Figure
+    from typing_extensions import Unpack
 
 _FROM_DICT = "(given as a dict)"  # its name in messages, which no figure in a file can have
 
 
 @with_shared_arguments
 def figure(
-    benchmark: PathOrKeys | None = None,
+    benchmark: ResultsOrBenchmark = None,
     name: str | Mapping[str, Any] | None = None,
-    *,
-    root: PathLike | None = None,
-    data: PathLike | None = None,
-    datasets: Datasets = (),
-    models: Models | None = None,
-    protocol: PathLike | None = None,
-    splits: Splits = (),
-    jobs: int | None = None,
-    executor: Executor | None = None,
+    **options: Unpack[RunOptions],
 ) -> Figure:
-    """Score a benchmark, and draw one figure as `tas-harness run` would. No file is written.
+    """Draw one figure as `tas-harness run` would. No file is written.
 
     Args:
         {shared arguments}
@@ -59,33 +53,41 @@ def figure(
         >>> harness.figure("paper.yaml", "per-class").savefig("per-class.pdf")
         >>> harness.figure("paper.yaml", {"kind": "errors", "rows": ["base", "ours"], "width": "column"})
     """
-    call = Call(benchmark, root, data, datasets, models, protocol, splits, jobs, executor)
-    loaded = call.benchmark
-    if isinstance(name, Mapping):
-        loaded, name = _with_figure(loaded, name, call.log), _FROM_DICT
-    elif not isinstance(name, str) or name not in loaded.paper.figures:
-        raise InputError(_no_such_figure(loaded, name))
-    spec = loaded.paper.figures[name]
-    results = call.results(loaded, keep_overlays=spec.needs_overlays)
-    drawn, _ = draw_figure(name, spec, results.datasets, figure_style(loaded), call.log)
-    issue_warnings(call.log)
-    return drawn
+
+    def with_figure(loaded: Benchmark) -> Benchmark:
+        if isinstance(name, Mapping):
+            return _with_figure(loaded, name, log)
+        if not isinstance(name, str) or name not in loaded.paper.figures:
+            raise InputError(_no_such_figure(loaded, name))
+        return loaded
+
+    with issuing_warnings() as log:
+        results = results_of(benchmark, options, log, prepare=with_figure)
+        key, style = name if isinstance(name, str) else _FROM_DICT, figure_style(results.benchmark)
+        return draw_figure(key, results.benchmark.paper.figures[key], results.datasets, style, log)[0]
+
+
+def figure_files(results: BenchmarkResult, log: Log, progress: Progress) -> Files:
+    """Draw the benchmark's figures, as the files that `run` writes."""
+    return files.figure_files(results.datasets, results.benchmark.paper.figures, figure_style(results.benchmark), log)
+
+
+def figure_style(benchmark: Benchmark) -> FigureStyle:
+    paper, settings = benchmark.paper, benchmark.settings
+    rows = dict.fromkeys([*paper.look_order, *benchmark.model_names, *paper.varied, *settings.cite])
+    return FigureStyle(paper.page, settings.decimals, list(rows), paper.varied)
 
 
 def _with_figure(benchmark: Benchmark, keys: Mapping[str, Any], log: Log) -> Benchmark:
     """The benchmark's own figures stay, and so do the looks of their rows."""
-    section, paper, settings = section_of(keys, "name"), benchmark.paper, benchmark.settings
+    section, paper = section_of(keys, "name"), benchmark.paper
     datasets = [*(dataset.name for dataset in benchmark.datasets), *benchmark.left_out.datasets]
     spec = read_figure(section, datasets, benchmark.protocol, log)
     log.raise_problems()
     assert spec is not None
     figures = paper.figures | {_FROM_DICT: with_figure_rows(spec, benchmark.variants)}
     places = paper.figure_places | {(_FROM_DICT, key): place for key, place in section.places.items()}
-    return replace(
-        benchmark,
-        paper=replace(paper, figures=figures, figure_places=places),
-        settings=replace(settings, metrics=tuple(dict.fromkeys([*settings.metrics, *spec.scored_metrics]))),
-    )
+    return replace(benchmark, paper=replace(paper, figures=figures, figure_places=places))
 
 
 def _no_such_figure(benchmark: Benchmark, name: object) -> str:
@@ -101,19 +103,14 @@ def _no_such_figure(benchmark: Benchmark, name: object) -> str:
 
 @with_shared_arguments
 def plot(
-    benchmark: PathOrKeys | None = None,
+    benchmark: ResultsOrBenchmark = None,
     video: str | None = None,
     *,
-    root: PathLike | None = None,
-    data: PathLike | None = None,
-    datasets: Datasets = (),
-    models: Models | None = None,
-    protocol: PathLike | None = None,
-    splits: Splits = (),
     width: str | float = "page",
     title: bool = True,
     scores: bool = True,
     legend: bool = True,
+    **options: Unpack[RunOptions],
 ) -> Figure:
     """Draw one video's timelines: the truth, and below it each model's prediction. No file is written.
 
@@ -136,10 +133,12 @@ def plot(
     """
     from harness.outputs.figures.timeline import timeline  # matplotlib is slow to import
 
-    options = TimelineOptions(width=width, title=title, scores=scores, legend=legend)
-    call = Call(benchmark, root, data, datasets, models, protocol, splits)
-    chosen = chosen_videos(call.results().datasets, [] if video is None else [video], call.log)
-    dataset, loaded = chosen[0][0], call.benchmark
-    video = median_video(dataset) if video is None else video
-    issue_warnings(call.log)
-    return timeline(dataset, video, colours_of(dataset), loaded.settings.decimals, options, loaded.paper.page)
+    layout = TimelineOptions(width=width, title=title, scores=scores, legend=legend)
+    with issuing_warnings() as log:
+        results = results_of(benchmark, options, log)
+        dataset, loaded = (
+            chosen_videos(results.datasets, [] if video is None else [video], log)[0][0],
+            results.benchmark,
+        )
+        video = median_video(dataset) if video is None else video
+        return timeline(dataset, video, colours_of(dataset), loaded.settings.decimals, layout, loaded.paper.page)

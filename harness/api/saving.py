@@ -1,48 +1,45 @@
-"""The files of `run`, which `Results.save` writes too."""
+"""The files that `run` and `pack` write, from the command line and from Python alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.analysis.significance import Comparison, comparison_columns
+from harness.api.figures import figure_files
 from harness.config.benchmark import Benchmark
-from harness.errors import Log
-from harness.outputs.figures.files import figure_files
-from harness.outputs.figures.subject import FigureStyle
-from harness.outputs.paper_files import paper_files
-from harness.outputs.table import Table
-from harness.outputs.tables.leaderboard import leaderboard_tables
-from harness.outputs.tables.paper import Style
-from harness.outputs.tables.reproduction import reproduction_tables
+from harness.errors import InputError, Log
+from harness.outputs.file_names import safe_name
+from harness.outputs.folder import Content, OutputFolder
+from harness.outputs.folder.record import named_parts
+from harness.outputs.paper_files import leaderboards, paper_files
 from harness.outputs.writers import data_files, markdown
 from harness.results.benchmark_result import BenchmarkResult
-from harness.outputs.folder import OutputFolder
-from harness.outputs.folder.record import named_parts
-from harness.wording import in_prose, listed
+from harness.runner.evaluate import Progress, no_progress
+from harness.runner.packs.format import ENDING
+from harness.runner.packs.writing import pack_bytes
+from harness.wording import in_prose, listed, quoted
 
 _OF_THE_PAPER = ("tables/", "figures/", "numbers.tex")
 
 
-def leaderboards(
-    results: BenchmarkResult, decimals: int, comparisons: Sequence[Comparison], *, brief: bool = False
-) -> list[Table]:
-    datasets = results.datasets
-    return [*leaderboard_tables(datasets, decimals, comparisons, brief=brief), *reproduction_tables(datasets, decimals)]
-
-
 def save_run(
-    folder: OutputFolder, benchmark: Benchmark, results: BenchmarkResult, comparisons: Sequence[Comparison], log: Log
+    folder: OutputFolder,
+    results: BenchmarkResult,
+    comparisons: Sequence[Comparison],
+    log: Log,
+    progress: Progress = no_progress,
 ) -> list[str]:
-    """Returns the files' paths in the folder."""
-    settings, spared = benchmark.settings, _paper_of_fuller_run(folder, benchmark)
-    if spared:
-        benchmark = replace(benchmark, paper=replace(benchmark.paper, tables={}, figures={}))
+    """Write the leaderboard, the CSV files and the paper. Return their paths in the folder."""
+    benchmark, shown = results.benchmark, results
+    if spared := _paper_of_fuller_run(folder, benchmark):
+        shown = replace(results, benchmark=replace(benchmark, paper=replace(benchmark.paper, tables={}, figures={})))
     else:
         for name, rows in benchmark.skipped.items():
             log.warn(name, f"it was skipped, since --model leaves out {listed(rows, 3)}.", "skipped")
-    files: dict[str, str | bytes | Iterator[str]] = {
+    files: dict[str, Content] = {
         "leaderboard.csv": data_files.csv(results.leaderboard_columns()),
-        "leaderboard.md": markdown.render(leaderboards(results, settings.decimals, comparisons), settings.note),
-        **_paper(benchmark, results, comparisons, log),
+        "leaderboard.md": markdown.render(leaderboards(results, comparisons), results.note),
+        **paper_files(shown, comparisons, log),
+        **figure_files(shown, log, progress),
         "splits.csv": data_files.csv(results.splits_columns()),
         "videos.csv": data_files.csv_in_parts(results.videos_columns()),
     }
@@ -59,20 +56,16 @@ def save_run(
     return list(files)
 
 
-def _paper(
-    benchmark: Benchmark, results: BenchmarkResult, comparisons: Sequence[Comparison], log: Log
-) -> dict[str, str | bytes]:
-    paper, settings = benchmark.paper, benchmark.settings
-    style = Style(settings.decimals, paper.bibkeys, comparisons, paper.page, paper.usual_metrics)
-    has_numbers = bool(paper.tables or paper.figures or benchmark.skipped)
-    tables = paper_files(results.datasets, paper.tables, settings.note, style, log, with_numbers=has_numbers)
-    return {**tables, **figure_files(results.datasets, paper.figures, figure_style(benchmark), log)}
-
-
-def figure_style(benchmark: Benchmark) -> FigureStyle:
-    paper, settings = benchmark.paper, benchmark.settings
-    rows = dict.fromkeys([*paper.look_order, *benchmark.model_names, *paper.varied, *settings.cite])
-    return FigureStyle(paper.page, settings.decimals, list(rows), paper.varied)
+def save_packs(folder: OutputFolder, results: BenchmarkResult) -> list[str]:
+    """Write a pack for each model. Return their paths in the folder."""
+    files: dict[str, bytes] = {}
+    for name in dict.fromkeys(model.name for _, model in results.models()):
+        file = f"packs/{safe_name(name)}{ENDING}"
+        if file.casefold() in map(str.casefold, files):
+            raise InputError(f"the model {quoted(name)} differs from another only in letter case. Rename one.")
+        files[file] = pack_bytes(results, name, folder.path / file)
+    folder.put("pack", files, results)
+    return list(files)
 
 
 def _paper_of_fuller_run(folder: OutputFolder, benchmark: Benchmark) -> list[str]:

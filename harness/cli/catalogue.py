@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from harness.cli.invocation import Invocation
 from harness.config import bundled
 from harness.config.dataset import bundled_dataset
 from harness.config.protocol import bundled_protocols
@@ -12,8 +13,8 @@ from harness.scoring.protocol import FAMILIES
 from harness.wording import counted
 
 
-def list_bundled(kind: str | None) -> str:
-    blocks = []
+def list_bundled(call: Invocation) -> str:
+    kind, blocks = call.options.kind, []
     for name in [kind] if kind else _CATALOGUES:
         entries = _CATALOGUES[name]()
         width = max(map(len, entries))

@@ -22,7 +22,8 @@ _USUAL_FIVE = {"acc", "edit", "f1_10", "f1_25", "f1_50"}
 _MENDED_BY_KEYS = {"length", "numbers", "key", "shape", "header", "two files", "unknown"}
 
 
-def usual_eval(call: Invocation, dataset: str, split: str, result_dir: str | None) -> str:
+def usual_eval(call: Invocation) -> str:
+    dataset, split, result_dir = call.options.dataset, call.options.split, call.options.result_dir
     checkout = recognise(Path(), call.log)
     protocol = choose_protocol(call.request.protocol, checkout)
     benchmark, truth = stand_in(checkout, dataset, split, call.request.data, result_dir, protocol.reference, call.log)
@@ -75,8 +76,8 @@ def _advice(checkout: Checkout | None, entry: Entry, log: Log) -> str:
     return ""
 
 
-def init(call: Invocation, folder: str) -> str:
-    request, top = call.request, Path(folder).expanduser()
+def init(call: Invocation) -> str:
+    request, top = call.request, Path(call.options.folder).expanduser()
     file = Path(request.output or "benchmark.yaml").expanduser()
     if file.is_dir():
         file /= "benchmark.yaml"

@@ -1,24 +1,80 @@
-"""The commands that score: run and check."""
+"""The commands that score a benchmark, ask the results one question, and return the text to print."""
 
-from harness.analysis.scope import compared
-from harness.cli.invocation import Invocation, cores_for
+from collections.abc import Mapping
+
+from harness.analysis import audit as auditing
+from harness.analysis import diagnosis
+from harness.analysis.classes import classes_columns
+from harness.analysis.confusion import confusion_columns
+from harness.analysis.lengths import lengths_columns
+from harness.analysis.scope import compared, no_diagnosis
+from harness.analysis.significance import comparison_columns
+from harness.api.saving import save_packs, save_run
+from harness.cli.invocation import Invocation
+from harness.config.protocol import bundled_protocols
 from harness.outputs.inventory import inventory
+from harness.outputs.paper_files import leaderboards
+from harness.outputs.tables.audit import audit_tables
+from harness.outputs.tables.comparison import comparison_table
+from harness.outputs.tables.diagnosis import diagnosis_table
 from harness.outputs.writers import text
+from harness.outputs.writers.data_files import csv
+from harness.results.benchmark_result import BenchmarkResult
+from harness.results.columns import Columns
 from harness.runner.evaluate import evaluate
-from harness.api.saving import leaderboards, save_run
 
 
-def run(call: Invocation, baseline: str | None = None) -> str:
-    benchmark = call.load()
-    baseline = None if baseline is None else benchmark.baseline(baseline)
-    results = call.evaluate(benchmark, keep_overlays=benchmark.paper.needs_overlays)
-    comparisons = [] if baseline is None else compared(results.datasets, baseline, call.log, cores_for(benchmark))
-    with call.opened(benchmark.output) as folder:
-        written = save_run(folder, benchmark, results, comparisons, call.log)
-    call.tell_of(written, benchmark.output)
-    tables = leaderboards(results, benchmark.settings.decimals, comparisons, brief=True)
-    return text.render(tables, benchmark.settings.note)
+def run(call: Invocation) -> str:
+    given = call.options.baseline
+    baseline = None if given is None else call.benchmark.baseline(given)
+    results = call.run(keep_overlays=call.benchmark.paper.needs_overlays)
+    comparisons = [] if baseline is None else compared(results.datasets, baseline, call.log, call.cores)
+    with call.opened(call.benchmark.output) as folder:
+        written = save_run(folder, results, comparisons, call.log, call.progress)
+    call.tell_of(written)
+    return text.render(leaderboards(results, comparisons, brief=True), results.note)
 
 
 def check(call: Invocation) -> str:
-    return inventory(evaluate(call.load(), call.log, progress=call.progress))
+    return inventory(evaluate(call.benchmark, call.log, progress=call.progress))
+
+
+def compare(call: Invocation) -> str:
+    baseline = call.benchmark.baseline(call.options.baseline)
+    results = call.run()
+    comparisons = compared(results.datasets, baseline, call.log, call.cores)
+    _save_csv_files(call, {"comparison.csv": comparison_columns(comparisons)}, results)
+    return text.render([comparison_table(each, results.decimals) for each in comparisons], results.note)
+
+
+def audit(call: Invocation) -> str:
+    results = call.run(keep_overlays=True)
+    audits = auditing.audit(results.datasets, bundled_protocols())
+    _save_csv_files(call, {"audit.csv": auditing.audit_columns(audits)}, results)
+    return text.render([table for each in audits for table in audit_tables(each, results.decimals)], results.note)
+
+
+def diagnose(call: Invocation) -> str:
+    results = call.run(keep_overlays=True)
+    breakdowns = {
+        "classes.csv": classes_columns(results.datasets),
+        "confusion.csv": confusion_columns(results.datasets),
+        "lengths.csv": lengths_columns(results.datasets),
+    }
+    if reason := no_diagnosis(call.benchmark.protocol):
+        _save_csv_files(call, breakdowns, results)
+        return reason
+    diagnoses = diagnosis.diagnose(results.datasets)
+    _save_csv_files(call, {"diagnosis.csv": diagnosis.diagnosis_columns(diagnoses), **breakdowns}, results)
+    return text.render([diagnosis_table(each, results.decimals, with_lengths=True) for each in diagnoses], results.note)
+
+
+def pack(call: Invocation) -> str:
+    results = call.run(keep_overlays=True)
+    with call.opened(call.benchmark.output) as folder:
+        return "\n".join(str(folder.path / name) for name in save_packs(folder, results))
+
+
+def _save_csv_files(call: Invocation, tables: Mapping[str, Columns], results: BenchmarkResult) -> None:
+    call.save({name: csv(table) for name, table in tables.items()}, results)
+    call.tell_of(tables)

@@ -1,12 +1,12 @@
 """The command `fetch`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from harness.cli.invocation import Invocation
 
 
-def fetch(call: Invocation, names: Sequence[str], source: str) -> str:
+def fetch(call: Invocation) -> str:
     from harness.inputs.downloads import archive  # requests is slow to import
 
-    return archive.fetch(names, source, Path(call.request.data or "data").expanduser(), call.progress, call.tell)
+    data = Path(call.request.data or "data").expanduser()
+    return archive.fetch(call.options.names, call.options.source, data, call.progress, call.tell)

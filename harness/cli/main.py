@@ -6,12 +6,11 @@ import os
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from typing import Any
 
-from harness.cli.parser import build_parser
-from harness.cli.terminal import Stream
+from harness.cli.parser import parse
+from harness.cli.terminal import Stream, progress_bar
 from harness.errors import InputError, Log
 from harness.files import noting_reads
 
@@ -19,7 +18,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def program() -> int:
-    """`main`, in a process of its own. The tuning saves a tenth of a short run."""
+    """Run `main` as a process of its own. The tuning saves a tenth of a short run."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the work is spread over processes instead
     gc.set_threshold(100_000)
     try:
@@ -43,11 +42,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parse(arguments: Sequence[str] | None, out: Stream, err: Stream) -> Namespace:
-    """argparse would print for itself, and hide a failure to."""
+    """Parse the arguments, and print what argparse has to say. It would itself hide a failure to print."""
     answer, complaint = io.StringIO(), io.StringIO()
     try:
         with redirect_stdout(answer), redirect_stderr(complaint):
-            return build_parser().parse_args(arguments)
+            return parse(sys.argv[1:] if arguments is None else arguments)
     finally:
         for stream, text in ((out, answer.getvalue()), (err, complaint.getvalue())):
             if text:
@@ -73,7 +72,7 @@ def _run(options: Namespace, out: Stream, err: Stream) -> int:
 
 @contextmanager
 def _stopping_as_on_ctrl_c() -> Iterator[None]:
-    """A scheduler's stop, a closed terminal and Windows' Ctrl-Break clean up too. What nohup ignores stays ignored."""
+    """Clean up after SIGTERM, a hang-up and Windows' Ctrl-Break too. A signal that nohup ignores stays ignored."""
     stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
     earlier = {stop: signal.getsignal(stop) for stop in stops if signal.getsignal(stop) != signal.SIG_IGN}
 
@@ -92,37 +91,27 @@ def _stopping_as_on_ctrl_c() -> Iterator[None]:
 
 
 def _perform(options: Namespace, log: Log, err: Stream) -> str:
-    from harness.cli.dispatch import perform, request_of  # loads numpy, which --help does not need
-    from harness.cli.invocation import Invocation
+    # These load numpy, which --help does not need.
+    from harness.cli import catalogue, checkout, commands, demo, fetch, plot, report
+    from harness.cli.invocation import Invocation, request_of
 
-    with _progress_bar(err) as progress, noting_reads(log):
-        return perform(Invocation(request_of(options), progress, err.print, log), options)
-
-
-@contextmanager
-def _progress_bar(err: Stream) -> Iterator[Callable[[int, int], None]]:
-    if not err.is_terminal:
-        yield lambda done, total: None
-        return
-    from tqdm import tqdm
-
-    tqdm.monitor_interval = 0  # no thread of its own, since workers may be forked
-    bars: list[Any] = []
-
-    def show(done: int, total: int) -> None:
-        if not bars:
-            bars.append(
-                tqdm(total=total, leave=False, bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} [{remaining} left]")
-            )
-        bars[0].update(done - bars[0].n)
-        if done == total:
-            bars.pop().close()
-
-    try:
-        yield show
-    finally:
-        for bar in bars:
-            bar.close()
+    functions = {
+        "demo": demo.demo,
+        "run": commands.run,
+        "check": commands.check,
+        "init": checkout.init,
+        "fetch": fetch.fetch,
+        "eval": checkout.usual_eval,
+        "compare": commands.compare,
+        "audit": commands.audit,
+        "diagnose": commands.diagnose,
+        "plot": plot.plot,
+        "report": report.report,
+        "pack": commands.pack,
+        "list": catalogue.list_bundled,
+    }
+    with progress_bar(err) as progress, noting_reads(log):
+        return functions[options.command](Invocation(options, request_of(options), log, progress, err.print))
 
 
 def _warn(log: Log, err: Stream) -> None:

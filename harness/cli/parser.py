@@ -1,13 +1,37 @@
 """The command line. Nothing heavy is imported here, so that --help is instant."""
 
 import argparse
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from harness.config.fetchable import FETCHABLE
 from harness.version import __version__
+from harness.wording import command_line
 
 DATA_ZIP = "https://zenodo.org/records/3625992/files/data.zip"
 _PROTOCOL = "a bundled protocol's name, or a protocol file (default: mstcn)"
+_REPEATABLE = ("--dataset", "--model", "--split", "--cite", "--video", "--background")
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """Parse a command line. An empty one lists the commands."""
+    parser = build_parser()
+    options, unknown = parser.parse_known_args(arguments or ["--help"])
+    if unknown:
+        advice = "" if options.command == "eval" else _advice_on_lists(arguments, unknown[0])
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{advice}")
+    return options
+
+
+def _advice_on_lists(arguments: Sequence[str], unknown: str) -> str:
+    """Give the right form, where the unknown word is one of several values after one flag."""
+    for index, flag in enumerate(arguments):
+        values = list(takewhile(lambda word: not word.startswith("-"), arguments[index + 1 :]))
+        if flag in _REPEATABLE and unknown in values[1:]:
+            repeated = command_line(word for value in values for word in (flag, value))
+            return f". Repeat the flag for each value: {repeated}"
+    return ""
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -26,6 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
     demo = command("demo", "make a small synthetic benchmark and run it")
     demo.add_argument("--output", metavar="DIR", help="where its files and results go (default: results/demo)")
     _add_protocol_and_jobs(demo)
+    demo.set_defaults(baseline=None)
 
     written = (
         "Writes leaderboard.csv, .md and .tex, tables/, splits.csv, videos.csv, run.json and a sweep's epochs.csv."
@@ -89,7 +114,7 @@ def _add_benchmark(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
         "benchmark",
         metavar="BENCHMARK",
         nargs="?",
-        help="a benchmark file, a bundled name or a pack; or give --dataset and --model",
+        help="a benchmark file, a bundled name or a pack (default: benchmark.yaml, without --dataset or --model)",
     )
     datasets = "a bundled dataset or a dataset file; with BENCHMARK, score only this one; may be repeated"
     add("--dataset", dest="datasets", metavar="NAME", action="append", default=[], help=datasets)

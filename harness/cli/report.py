@@ -4,32 +4,32 @@ from harness.analysis.audit import audit
 from harness.analysis.diagnosis import diagnose
 from harness.analysis.scope import NOTHING_TO_COMPARE, no_diagnosis
 from harness.analysis.significance import compare
-from harness.cli.invocation import Invocation, cores_for
+from harness.cli.invocation import Invocation
 from harness.config.benchmark import Benchmark, Request
 from harness.config.protocol import bundled_protocols
 from harness.errors import Log
+from harness.outputs.paper_files import leaderboards
 from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.tables.audit import audit_tables
 from harness.outputs.tables.comparison import comparison_table
 from harness.outputs.tables.diagnosis import diagnosis_table
 from harness.outputs.tables.leaderboard import split_tables
-from harness.api.saving import leaderboards
 
 
-def report(call: Invocation, given_baseline: str | None) -> str:
+def report(call: Invocation) -> str:
     from harness.outputs.report import page  # jinja2 is slow to import
 
-    benchmark = call.load()
-    baseline, decimals = benchmark.baseline(given_baseline), benchmark.settings.decimals
-    results = call.evaluate(benchmark, keep_overlays=True)
+    benchmark = call.benchmark
+    baseline, decimals = benchmark.baseline(call.options.baseline), benchmark.settings.decimals
+    results = call.run(keep_overlays=True)
     datasets, left_out = results.datasets, Log()
-    comparisons = compare(datasets, baseline, left_out, or_first=True, threads=cores_for(benchmark))
+    comparisons = compare(datasets, baseline, left_out, or_first=True, threads=call.cores)
     alone = [dataset.title for dataset in datasets if [model.name for model in dataset.models] == [baseline]]
     undiagnosed = no_diagnosis(benchmark.protocol)
     contents = page.Contents(
         name=benchmark.name,
         note=benchmark.settings.note,
-        leaderboard=leaderboards(results, decimals, comparisons),
+        leaderboard=leaderboards(results, comparisons),
         splits=split_tables(datasets, decimals),
         differences=[comparison_table(each, decimals) for each in comparisons],
         audit=[table for each in audit(datasets, bundled_protocols()) for table in audit_tables(each, decimals)],
@@ -40,7 +40,7 @@ def report(call: Invocation, given_baseline: str | None) -> str:
         },
     )
     html = page.render(results, contents, _plot_command(call.request, benchmark), decimals)
-    call.write("report", benchmark.output, {"report.html": html}, results)
+    call.save({"report.html": html}, results)
     return str(benchmark.output / "report.html")
 
 

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -149,7 +149,8 @@ class DatasetResult:
     title: str
     fps: float | None
     classes: tuple[str, ...]
-    scorer: Scorer
+    scorer: Scorer  # it also counts the metrics that only a table or a figure names
+    metrics: tuple[str, ...]  # those of the leaderboard
     split_videos: dict[str, tuple[str, ...]]
     truth: Sequence[Batch]  # of each split
     size: Size
@@ -185,6 +186,18 @@ class DatasetResult:
     @property
     def has_rows(self) -> bool:
         return bool(self.models or self.cited)
+
+    def with_metrics(self, metrics: Sequence[str]) -> "DatasetResult":
+        """Count further metrics from the kept overlays. The epochs of a sweep keep the scores that they have."""
+        if set(metrics) <= set(self.scorer.metrics):
+            return self
+        scorer = Scorer(self.scorer.protocol, self.scorer.roles, (*self.scorer.metrics, *metrics))
+
+        def recounted(seed: SeedResult) -> SeedResult:
+            return replace(seed, splits=[replace(split, counts=scorer.count(split.overlay)) for split in seed.splits])
+
+        models = [replace(model, scorer=scorer, seeds=list(map(recounted, model.seeds))) for model in self.models]
+        return replace(self, scorer=scorer, models=models)
 
     def scores_of(self, entrant: Entrant) -> Scores:
         """NaN for what a cited row does not report."""

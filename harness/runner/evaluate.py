@@ -22,11 +22,14 @@ from harness.runner.packs.scoring import PackScorer, is_pack
 from harness.runner.plans import collect_model, plan_model
 from harness.runner.signature import signatures
 from harness.runner.task import Outcome, perform
-from harness.runner.uneven_rows import warn_of_uneven_rows
 from harness.runner.workers import outcomes_of
 from harness.scoring.scorer import Scorer
 
 Progress = Callable[[int, int], None]  # told how much is done, of how much
+
+
+def no_progress(done: int, total: int) -> None:
+    """Show nothing."""
 
 
 def evaluate(
@@ -35,13 +38,14 @@ def evaluate(
     *,
     keep_overlays: bool = False,
     executor: Executor | None = None,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = no_progress,
     already_read: Mapping[str, Truth | None] | None = None,  # by dataset, with their problems in `log`
 ) -> BenchmarkResult:
     cited, reproduced = citations_for(benchmark, log)
     truths = {truth.dataset.name: truth for truth in _truths(benchmark, already_read or {}, log)}
     check_figures(benchmark, cited, truths, log)
-    scorers = {name: Scorer(benchmark.protocol, own.roles, benchmark.settings.metrics) for name, own in truths.items()}
+    counted = (*benchmark.metrics, *benchmark.paper.metrics)
+    scorers = {name: Scorer(benchmark.protocol, truth.roles, counted) for name, truth in truths.items()}
     entries = [entry for entry in benchmark.entries if entry.dataset in truths]
     plans = {
         entry.scope: plan_model(
@@ -75,8 +79,7 @@ def evaluate(
     log.raise_problems(advice_on_absences(benchmark, log))
 
     datasets = [_dataset_result(benchmark, truth, scorers[name], models[name], cited) for name, truth in truths.items()]
-    warn_of_uneven_rows(datasets, log)
-    return BenchmarkResult(datasets, benchmark.metrics, benchmark.record(), log.warnings.lines())
+    return BenchmarkResult(benchmark, datasets, log.warnings.lines(), log.files_read)
 
 
 def _truths(benchmark: Benchmark, already_read: Mapping[str, Truth | None], log: Log) -> Iterator[Truth]:
@@ -100,13 +103,14 @@ def _dataset_result(
     benchmark: Benchmark, truth: Truth, scorer: Scorer, models: list[ModelResult], cited: list[Citation]
 ) -> DatasetResult:
     dataset = truth.dataset
-    signature, data_signature = signatures(truth, scorer.protocol, scorer.metrics)
+    signature, data_signature = signatures(truth, scorer, benchmark.left_out.splits)
     return DatasetResult(
         name=dataset.name,
         title=dataset.title,
         fps=dataset.fps,
         classes=truth.classes,
         scorer=scorer,
+        metrics=benchmark.paper.usual_metrics or benchmark.metrics,
         split_videos={name: split.videos for name, split in truth.splits.items()},
         truth=[split.segments for split in truth.splits.values()],
         size=truth.size,

@@ -13,7 +13,7 @@ from harness.config.table_spec import TableSpec
 from harness.errors import BadFile, Log
 from harness.inputs.locate.optional import without_absent_models
 from harness.inputs.locate.variants import with_variants
-from harness.runner.packs.reading import is_pack_file, read_pack
+from harness.runner.packs.format import is_pack_file, read_pack
 from harness.wording import listed, quoted, suggestion
 
 _ADDING = 'To add a model, write NAME=PATH, such as --model "ours=results/{dataset}/split_{split}".'

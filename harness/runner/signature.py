@@ -1,17 +1,18 @@
 """The line under every table that names all that can move a score."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from harness.config.groups import named_groups
 from harness.inputs.dataset.truth import Truth
-from harness.scoring.protocol import FAMILIES, Protocol
+from harness.scoring.protocol import FAMILIES
+from harness.scoring.scorer import Scorer
 from harness.version import __version__
 
 
-def signatures(truth: Truth, protocol: Protocol, metrics: Iterable[str] = ()) -> tuple[str, str]:
-    """The whole signature, and the part of it that holds under every protocol."""
-    roles = truth.roles
+def signatures(truth: Truth, scorer: Scorer, left_out_splits: Collection[str]) -> tuple[str, str]:
+    """Return the whole signature, and the part of it that holds under every protocol."""
+    roles, protocol = truth.roles, scorer.protocol
 
     def names(labels: Iterable[int]) -> str:
         return ",".join(sorted({truth.classes[label] for label in labels})) or "none"
@@ -39,10 +40,10 @@ def signatures(truth: Truth, protocol: Protocol, metrics: Iterable[str] = ()) ->
         "padding": names(roles.padding),
         "ignore": names(roles.ignore),
         "merge": "+".join(f"{coarse}({fine})" for coarse, fine in sorted(merges.items())) or "none",
-        "splits": ",".join(truth.splits),
+        "splits": ",".join(name for name in truth.splits if name not in left_out_splits) or "none",
         "truth": truth.digest,
     }
-    if scored := sorted(named_groups(metrics).keys() & roles.groups.keys()):
+    if scored := sorted(named_groups(scorer.metrics).keys() & roles.groups.keys()):
         data["groups"] = "+".join(f"{group}({_digest(names(roles.groups[group]))})" for group in scored)
     whole, part = ("; ".join(f"{key}={value}" for key, value in fields.items()) for fields in (choices | data, data))
     return f"tas-harness {__version__}; {whole}", f"tas-harness {__version__}; {part}"

@@ -9,8 +9,7 @@ import sys
 import pytest
 
 from harness.cli.main import main
-from harness.cli.spelling import STAND_INS, spelled_for
-from harness.cli.terminal import Stream
+from harness.cli.terminal import STAND_INS, Stream, spelled_for
 from harness.outputs import table
 from tests.support.helpers import GUESS, POOR, TRUTH, snapshot, toy, write_benchmark, write_dataset, write_model
 

@@ -6,7 +6,7 @@
 """
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -14,12 +14,13 @@ from pathlib import Path, PurePosixPath
 from harness.atomic import staging, swap_in
 from harness.errors import InputError, Log
 from harness.files import file_id
-from harness.results.benchmark_result import BenchmarkResult
 from harness.outputs.folder.fingerprint import disagreement, fingerprint
 from harness.outputs.folder.record import NO_DIGEST, RECORD, Written, digest_of, parts_of, read_record, record_text
+from harness.results.benchmark_result import BenchmarkResult
 from harness.wording import listed
 
-Files = Mapping[str, bytes | str | Iterator[str]]  # by path in the folder; a large text may come part by part
+Content = bytes | str | Iterator[str] | Callable[[Path], None]  # a large file comes in parts, or writes itself
+Files = Mapping[str, Content]  # by path in the folder
 
 SET_ASIDE = "set-aside"
 _ADD_TO_EARLIER_FILES = ("plot", "pack")  # every other command replaces all of its own
@@ -46,6 +47,8 @@ class OutputFolder:
         self, command: str, files: Files, results: BenchmarkResult | None = None, spare: Collection[str] = ()
     ) -> None:
         """All or nothing. `results` are those that the files show. The command's earlier files go, but for `spare`."""
+        if results and results.files_read is not self._log.files_read:
+            self._log.files_read.extend(results.files_read)
         digests = {name: self._staged(name, content) for name, content in files.items()}
         earlier = [name for each in self.record if each.command == command for name in each.files]
         left_over = [name for name in earlier if name not in files and name not in spare]
@@ -59,7 +62,7 @@ class OutputFolder:
         aside = {name: self._free_name(name) for name in (*removed, *changed) if self._must_be_kept(name)}
 
         written = Written(command, digests)
-        if results:
+        if results and command != "pack":
             written.fingerprint, written.parts = fingerprint(results), parts_of(results.configuration)
         # An edited file that stays is left on record, so that each run warns of it.
         self._record(written, dropped={*removed, *filter(self._was_read, left_over), *files})
@@ -72,11 +75,14 @@ class OutputFolder:
         self._tell_of_left_over(left_over, removed, files)
         self._warn_of_stale(written, left_over)
 
-    def _staged(self, name: str, content: bytes | str | Iterator[str]) -> str:
+    def _staged(self, name: str, content: Content) -> str:
         if (self.path / name).is_dir():
             raise InputError(f"{self.path / name} is a folder, so it cannot be written. Choose another --output.")
         file = self._stage / name
         file.parent.mkdir(parents=True, exist_ok=True)
+        if callable(content):
+            content(file)
+            return digest_of(file)
         parts: Iterable[bytes | str] = [content] if isinstance(content, bytes | str) else content
         with file.open("wb") as stream:
             stream.writelines(part.encode() if isinstance(part, str) else part for part in parts)

@@ -1,16 +1,18 @@
 """A short trace of a run's scores, by which a later command sees that an earlier file no longer agrees with it."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 
 from harness.results.benchmark_result import BenchmarkResult
+from harness.results.tree import DatasetResult
 
 
 def fingerprint(results: BenchmarkResult) -> dict[str, str]:
     """It goes by split, so that a run of some datasets, models or splits agrees with a run of all."""
     traces: dict[str, list[object]] = {}
     for dataset in results.datasets:
-        traces[f"the labels or settings of {dataset.name}"] = [dataset.signature.partition(";")[2]]  # less the version
+        traces[f"the labels or settings of {dataset.name}"] = [_settings(dataset)]
         for model in dataset.models:
             scorer = model.scorer
             for split in model.splits:
@@ -19,6 +21,14 @@ def fingerprint(results: BenchmarkResult) -> dict[str, str]:
                 trace += [f"{scores[name]:.8f}" for name in scorer.protocol.scores]
     digests = {key: hashlib.sha256(repr(trace).encode()).hexdigest()[:12] for key, trace in traces.items()}
     return {"protocol": results.configuration["protocol"]["name"], **digests}
+
+
+def _settings(dataset: DatasetResult) -> str:
+    """Return the signature without the version, and as it would be without --split."""
+    signature = re.sub(
+        r"; splits=.*?; truth=", lambda _: f"; splits={','.join(dataset.splits)}; truth=", dataset.signature
+    )
+    return signature.partition(";")[2]
 
 
 def disagreement(earlier: Mapping[str, str], now: Mapping[str, str]) -> str:

@@ -1,19 +1,23 @@
 """A pack: one model's predicted segments, as they are stored. docs/packs.md describes the format."""
 
-from collections.abc import Sequence
+import os
+import re
 from typing import Annotated
 
 import msgspec
-import numpy as np
 from msgspec import Meta, Struct
 
+from harness import limits
+from harness.config.model import RULES
+from harness.errors import BadFile
+from harness.files import open_binary, read_text
 from harness.results.adjustments import Kind
-from harness.results.tree import DatasetResult, ModelResult, SplitResult
-from harness.scoring.overlay import changes
+from harness.scoring.selection import BEST_RULES
 from harness.version import __version__
 
 FORMAT = 1
 ENDING = ".pack.json"
+_PACK_START = re.compile(rb'"clusters"\s*:\s*(?:true|false)\s*,\s*"datasets"\s*:\s*\{')
 
 Name = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f]+\Z", max_length=1000)]
 Whole = Annotated[int, Meta(ge=0, le=2**53)]
@@ -59,41 +63,51 @@ class Pack(Struct):
     datasets: Annotated[dict[Name, PackedDataset], Meta(min_length=1)]
 
 
-def packed(name: str, results: Sequence[tuple[DatasetResult, ModelResult]]) -> Pack:
-    """`results` holds one model's, on each of its datasets."""
-    datasets = {dataset.name: _dataset(dataset, model) for dataset, model in results}
-    clusters = results[0][1].scorer.protocol.has_clusters
-    return Pack(FORMAT, __version__, name, clusters, datasets)
+class _Header(msgspec.Struct):
+    format: int
 
 
-def encoded(pack: Pack) -> bytes:
-    return msgspec.json.encode(pack) + b"\n"
+def is_pack_file(path: str | os.PathLike[str]) -> bool:
+    """By its name or else by its first bytes, since a browser may save one as `x.pack (1).json`."""
+    if os.fspath(path).lower().endswith(ENDING):
+        return True
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open_binary(path) as file:
+            return _PACK_START.search(file.read(8192)) is not None
+    except OSError:  # whatever reads it next says why
+        return False
 
 
-def _dataset(dataset: DatasetResult, model: ModelResult) -> PackedDataset:
-    places: dict[str, int] = {}  # only the classes that were predicted
+def read_pack(path: str | os.PathLike[str]) -> Pack:
+    text = read_text(path, limits.PACK_BYTES)
+    try:
+        if (found := msgspec.json.decode(text, type=_Header).format) > FORMAT:
+            remedy = f"tas-harness {__version__} reads format {FORMAT}: upgrade it."
+            raise BadFile("pack", f"is a pack of format {found}, from a later release. {remedy}")
+        if found != FORMAT:
+            raise damaged(f"there is no format {found}")
+        return msgspec.json.decode(text, type=Pack)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise damaged(str(error)[:200]) from None
 
-    def packed_split(split: SplitResult) -> PackedSplit:
-        overlay = split.overlay
-        is_first = changes(overlay.video, overlay.predicted)
-        present, labels = np.unique(overlay.predicted[is_first], return_inverse=True)
-        own = np.array([places.setdefault(split.classes[label], len(places)) for label in present.tolist()])
-        return PackedSplit(
-            truth=dataset.split_digests[split.name],
-            epoch=split.epoch,
-            views=list(split.videos) if model.has_views else None,
-            adjustments=[PackedAdjustment(*adjustment) for adjustment in split.adjustments],
-            sizes=np.bincount(overlay.video[is_first]).tolist(),
-            labels=own[labels].tolist(),
-            ends=overlay.ends()[np.roll(is_first, -1)].tolist(),
-        )
 
-    seeds = [
-        PackedSeed(
-            seed.name,
-            None if seed.gain is None else {**seed.gain},
-            {each.name: packed_split(each) for each in seed.splits},
-        )
-        for seed in model.seeds
-    ]
-    return PackedDataset(model.select, model.selected_under, model.validated_on_test, list(places), seeds)
+def damaged(cause: str) -> BadFile:
+    return BadFile("pack", f"is not a whole pack ({cause}). Get it again, or make it anew with `tas-harness pack`.")
+
+
+def check_seeds(packed: PackedDataset) -> None:
+    seeds, select = packed.seeds, packed.select
+    names = [seed.seed for seed in seeds]
+    if len(set(names)) < len(names) or (None in names and len(names) > 1):
+        raise damaged("its seeds lack names of their own")
+    if any(seed.splits.keys() != seeds[0].splits.keys() for seed in seeds):
+        raise damaged("its seeds have different splits")
+    has_epochs = {split.epoch is not None for seed in seeds for split in seed.splits.values()}
+    gains = {tuple(seed.gain or ()) for seed in seeds}
+    is_rule = select in RULES or select.isdecimal()
+    if not is_rule or len(has_epochs) > 1 or len(gains) > 1 or (select != "last" and has_epochs != {True}):
+        raise damaged("its `select`, epochs and gains do not fit each other")
+    if gains != {()} and select not in BEST_RULES:
+        raise damaged("it has a gain, but chose no epoch")

@@ -1,79 +1,19 @@
-"""Reading a pack, and holding it against the truth that it was made on."""
+"""Turning a pack's segments into predictions, on the truth that it was made on."""
 
-import os
-import re
 from collections import Counter
 from dataclasses import replace
 
-import msgspec
 import numpy as np
 
-from harness import limits
-from harness.config.model import RULES
 from harness.errors import BadFile, Log
-from harness.files import open_binary, read_text
 from harness.inputs.dataset.truth import Split, Truth
 from harness.inputs.fit import check_work
 from harness.inputs.labels import Labels
 from harness.inputs.predictions import ModelInput, Predictions, postprocess_and_check
 from harness.results.adjustments import GAP_KINDS, Adjustment
-from harness.runner.packs.format import ENDING, FORMAT, Pack, PackedDataset, PackedSplit
+from harness.runner.packs.format import PackedDataset, PackedSplit, damaged
 from harness.scoring.segments import Batch
-from harness.scoring.selection import BEST_RULES
-from harness.version import __version__
 from harness.wording import quoted
-
-_PACK_START = re.compile(rb'"clusters"\s*:\s*(?:true|false)\s*,\s*"datasets"\s*:\s*\{')
-
-
-class _Header(msgspec.Struct):
-    format: int
-
-
-def is_pack_file(path: str | os.PathLike[str]) -> bool:
-    """By its name or else by its first bytes, since a browser may save one as `x.pack (1).json`."""
-    if os.fspath(path).lower().endswith(ENDING):
-        return True
-    if not os.path.isfile(path):
-        return False
-    try:
-        with open_binary(path) as file:
-            return _PACK_START.search(file.read(8192)) is not None
-    except OSError:  # whatever reads it next says why
-        return False
-
-
-def read_pack(path: str | os.PathLike[str]) -> Pack:
-    text = read_text(path, limits.PACK_BYTES)
-    try:
-        if (found := msgspec.json.decode(text, type=_Header).format) > FORMAT:
-            remedy = f"tas-harness {__version__} reads format {FORMAT}: upgrade it."
-            raise BadFile("pack", f"is a pack of format {found}, from a later release. {remedy}")
-        if found != FORMAT:
-            raise damaged(f"there is no format {found}")
-        return msgspec.json.decode(text, type=Pack)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise damaged(str(error)[:200]) from None
-
-
-def damaged(cause: str) -> BadFile:
-    return BadFile("pack", f"is not a whole pack ({cause}). Get it again, or make it anew with `tas-harness pack`.")
-
-
-def check_seeds(packed: PackedDataset) -> None:
-    seeds, select = packed.seeds, packed.select
-    names = [seed.seed for seed in seeds]
-    if len(set(names)) < len(names) or (None in names and len(names) > 1):
-        raise damaged("its seeds lack names of their own")
-    if any(seed.splits.keys() != seeds[0].splits.keys() for seed in seeds):
-        raise damaged("its seeds have different splits")
-    has_epochs = {split.epoch is not None for seed in seeds for split in seed.splits.values()}
-    gains = {tuple(seed.gain or ()) for seed in seeds}
-    is_rule = select in RULES or select.isdecimal()
-    if not is_rule or len(has_epochs) > 1 or len(gains) > 1 or (select != "last" and has_epochs != {True}):
-        raise damaged("its `select`, epochs and gains do not fit each other")
-    if gains != {()} and select not in BEST_RULES:
-        raise damaged("it has a gain, but chose no epoch")
 
 
 def foreign_class(packed: PackedDataset, truth: Truth) -> str | None:

@@ -9,11 +9,11 @@ from harness.config.model import COMMON_KEYS, Entry, Model
 from harness.config.source import PLACEHOLDER, fill
 from harness.errors import BadFile, Log
 from harness.inputs.dataset.truth import Truth
-from harness.runner.packs.reading import PackReader, check_seeds, damaged, foreign_class, is_pack_file, read_pack
 from harness.inputs.predictions import ModelInput
 from harness.results.citation import Citation
-from harness.runner.packs.format import Pack, PackedDataset, PackedSeed
 from harness.results.tree import ModelResult, SeedResult
+from harness.runner.packs.format import Pack, PackedDataset, PackedSeed, check_seeds, damaged, is_pack_file, read_pack
+from harness.runner.packs.reading import PackReader, foreign_class
 from harness.runner.plans import model_result
 from harness.runner.task import Part, scored_part
 from harness.scoring.scorer import Scorer

@@ -1,38 +1,73 @@
-"""Saving each model as a pack. A pack only ever grows, since it may be the last copy of a run."""
+"""Packing a model's predictions. A pack only ever grows, since it may be the last copy of a run."""
 
 from pathlib import Path
+
+import msgspec
+import numpy as np
 
 from harness import limits
 from harness.errors import BadFile, InputError, Log
 from harness.files import noting_reads
-from harness.runner.packs.reading import read_pack
-from harness.outputs.file_names import safe_name
 from harness.results.benchmark_result import BenchmarkResult
-from harness.runner.packs.format import ENDING, Pack, PackedDataset, encoded, packed
-from harness.outputs.folder import OutputFolder
+from harness.results.tree import DatasetResult, ModelResult, SplitResult
+from harness.runner.packs.format import (
+    FORMAT,
+    Pack,
+    PackedAdjustment,
+    PackedDataset,
+    PackedSeed,
+    PackedSplit,
+    read_pack,
+)
+from harness.scoring.overlay import changes
+from harness.version import __version__
 from harness.wording import listed, quoted
 
 _REMEDY = "Choose another --output, or move that file away."
 
 
-def save_packs(folder: OutputFolder, results: BenchmarkResult) -> list[str]:
-    """Returns the files' paths in the folder."""
-    models = results.models()
-    files: dict[str, bytes] = {}
-    for name in dict.fromkeys(model.name for _, model in models):
-        file = f"packs/{safe_name(name)}{ENDING}"
-        if file.casefold() in map(str.casefold, files):
-            raise InputError(f"the model {quoted(name)} differs from another only in letter case. Rename one.")
-        pack = packed(name, [(dataset, model) for dataset, model in models if model.name == name])
-        if (folder.path / file).is_file():
-            pack.datasets = _with_earlier_datasets(pack, folder.path / file)
-        files[file] = encoded(pack)
-        if len(files[file]) > limits.PACK_BYTES:
-            size = f"{len(files[file]):,} bytes, over the limit of {limits.PACK_BYTES:,}"
-            remedy = "Pack each --dataset into an --output of its own."
-            raise InputError(f"the pack of {quoted(name)} would have {size}. {remedy}")
-    folder.put("pack", files)
-    return list(files)
+def pack_bytes(results: BenchmarkResult, name: str, file: Path) -> bytes:
+    """Pack the model of this name, together with the other datasets of the pack that `file` may already hold."""
+    datasets = {dataset.name: _dataset(dataset, model) for dataset, model in results.models() if model.name == name}
+    pack = Pack(FORMAT, __version__, name, results.benchmark.protocol.has_clusters, datasets)
+    if file.is_file():
+        pack.datasets = _with_earlier_datasets(pack, file)
+    content = msgspec.json.encode(pack) + b"\n"
+    if len(content) > limits.PACK_BYTES:
+        raise InputError(
+            f"the pack of {quoted(name)} would have {len(content):,} bytes, over the limit of {limits.PACK_BYTES:,}. "
+            "Pack each --dataset into an --output of its own."
+        )
+    return content
+
+
+def _dataset(dataset: DatasetResult, model: ModelResult) -> PackedDataset:
+    places: dict[str, int] = {}  # only the classes that were predicted
+
+    def packed_split(split: SplitResult) -> PackedSplit:
+        overlay = split.overlay
+        is_first = changes(overlay.video, overlay.predicted)
+        present, labels = np.unique(overlay.predicted[is_first], return_inverse=True)
+        own = np.array([places.setdefault(split.classes[label], len(places)) for label in present.tolist()])
+        return PackedSplit(
+            truth=dataset.split_digests[split.name],
+            epoch=split.epoch,
+            views=list(split.videos) if model.has_views else None,
+            adjustments=[PackedAdjustment(*adjustment) for adjustment in split.adjustments],
+            sizes=np.bincount(overlay.video[is_first]).tolist(),
+            labels=own[labels].tolist(),
+            ends=overlay.ends()[np.roll(is_first, -1)].tolist(),
+        )
+
+    seeds = [
+        PackedSeed(
+            seed.name,
+            None if seed.gain is None else {**seed.gain},
+            {each.name: packed_split(each) for each in seed.splits},
+        )
+        for seed in model.seeds
+    ]
+    return PackedDataset(model.select, model.selected_under, model.validated_on_test, list(places), seeds)
 
 
 def _with_earlier_datasets(pack: Pack, file: Path) -> dict[str, PackedDataset]:

@@ -1,1 +1,0 @@
-"""One function for each command. It writes the command's files, and returns the text to print."""

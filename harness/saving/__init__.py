@@ -1,1 +1,0 @@
-"""The output folder: which files a command leaves there, and the rules by which nothing is lost."""
