@@ -11,7 +11,7 @@ from harness.config.benchmark_file import load_benchmark
 from harness.config.checkout_lists import with_checkout_lists
 from harness.config.table_spec import TableSpec
 from harness.errors import BadFile, Log
-from harness.inputs.locate.optional import without_absent_models
+from harness.inputs.locate.runs import missing_folder
 from harness.inputs.locate.variants import with_variants
 from harness.runner.packs.format import is_pack_file, read_pack
 from harness.wording import listed, quoted, suggestion
@@ -23,7 +23,7 @@ def load(request: Request, log: Log) -> Benchmark:
     request = _with_names_that_hold_equals(_with_pack_as_model(request, log))
     benchmark = with_checkout_lists(load_benchmark(request, log), log)
     if not request.only_models:
-        return with_variants(without_absent_models(benchmark), log)
+        return with_variants(_without_absent_models(benchmark), log)
     wanted = [*request.only_models, *(name for name, _ in request.models)]
     return _only(with_variants(benchmark, log, wanted), wanted, log)
 
@@ -57,6 +57,14 @@ def _with_names_that_hold_equals(request: Request) -> Request:
     names = [f"{name}={path}" for name, path in request.models if is_name(path)]
     added = [(name, path) for name, path in request.models if not is_name(path)]
     return replace(request, models=added, only_models=[*request.only_models, *names])
+
+
+def _without_absent_models(benchmark: Benchmark) -> Benchmark:
+    """Drop each `optional` model that has no folder. A dataset that would lose all keeps them, for the error's sake."""
+    absent = {entry.scope for entry in benchmark.entries if entry.model.optional and missing_folder(entry)}
+    scored = {entry.dataset for entry in benchmark.entries if entry.scope not in absent}
+    entries = [entry for entry in benchmark.entries if entry.scope not in absent or entry.dataset not in scored]
+    return replace(benchmark, entries=entries)
 
 
 def _only(benchmark: Benchmark, wanted: Sequence[str], log: Log) -> Benchmark:

@@ -14,7 +14,8 @@ from harness.errors import BadFile, Log
 from harness.inputs.checks.id_order import doubt_of_accuracy
 from harness.inputs.dataset.mapping import read_mapping
 from harness.inputs.dataset.truth import Truth
-from harness.inputs.locate.sweeps import Sweep, find_sweeps, with_split_folders
+from harness.inputs.locate.runs import missing_folder, tells_splits_apart, with_split_folders
+from harness.inputs.locate.sweeps import Sweep, find_sweeps
 from harness.inputs.predictions import ModelInput
 from harness.results.citation import Citation
 from harness.results.tree import EpochScores, ModelResult, SeedResult, SplitResult
@@ -22,6 +23,8 @@ from harness.runner.task import Outcome, Part, Task
 from harness.scoring.scorer import Scorer, mean, minus
 from harness.scoring.selection import BEST_RULES, BestEpoch
 from harness.wording import listed
+
+_OTHER_DATASETS = "If it ran on other datasets only, list those in its `datasets`."
 
 
 @dataclass(frozen=True)
@@ -42,44 +45,53 @@ class Plan:
 
 
 def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_overlays: bool) -> Plan:
-    videos = {name: own.videos for name, own in truth.splits.items() if name in entry.model.splits and own.videos}
-    entry = with_split_folders(entry, videos, log)
-    model, dataset = entry.model, truth.dataset
+    """Find the model's seeds and epochs, and make their tasks. After a problem, the plan may have none."""
+    videos = {name: split.videos for name, split in truth.splits.items() if name in entry.model.splits and split.videos}
+    is_on_disk = bool(videos) and not isinstance(entry.model.path, InMemory)
+    if is_on_disk:
+        entry = with_split_folders(entry, videos, log)
+        if missing := missing_folder(entry):
+            log.absent("", f"{missing}. Correct the model's path, {entry.model.path}, or --root. {_OTHER_DATASETS}")
+            return Plan(entry, truth, scorer, [])
+    sweeps = find_sweeps(entry, videos, log) if videos else []
+    if videos and not sweeps:
+        shown = entry.folder / fill(entry.model.path, {"dataset": entry.dataset})
+        log.absent(str(shown), f"nothing on disk fits this path. Correct it, or --root. {_OTHER_DATASETS}")
+    elif is_on_disk and len(videos) > 1 and not tells_splits_apart(entry, videos):
+        log.warn(
+            entry.model.path,
+            f"this path has no {{split}}, but is scored on {len(videos)} splits. One checkpoint has usually trained on "
+            "the other splits' videos, which inflates its scores. Add {split}, or list its own under `splits`.",
+        )
     ids = None
-    if model.mapping:
-        layout = as_layout(model.mapping)
-        file = entry.folder / fill(os.path.expanduser(layout.path), {"dataset": dataset.name})
+    if entry.model.mapping:
+        layout = as_layout(entry.model.mapping)
+        file = entry.folder / fill(os.path.expanduser(layout.path), {"dataset": entry.dataset})
         try:
             ids = read_mapping(file, names_may_repeat=True, layout=layout, log=log)
         except BadFile as fault:
             log.bad_file(file, fault)
             return Plan(entry, truth, scorer, [])
     given = ModelInput.of(entry, truth, has_clusters=scorer.protocol.has_clusters, own_ids=ids)
-    if len(videos) > 1 and "{split}" not in model.path + (model.rows or "") and not isinstance(model.path, InMemory):
-        log.warn(
-            model.path,
-            f"this path has no {{split}}, but is scored on {len(videos)} splits. One checkpoint has usually trained on "
-            "the other splits' videos, which inflates its scores. Add {split}, or list its own under `splits`.",
-        )
+    tasks = [(sweep, list(_tasks(sweep, given, truth, scorer, keep_overlays))) for sweep in sweeps]
+    return Plan(entry, truth, scorer, tasks)
 
-    def tasks_of(sweep: Sweep) -> Iterator[Task]:
-        for epoch, splits in sweep.epochs.items():
-            is_candidate = epoch in sweep.candidates
-            shared: dict[object, tuple[str, list[Part]]] = {}
-            for name, written in splits.items():
-                parts = [Part(truth.splits[name], keeps_overlay=keep_overlays and is_candidate)]
-                if is_candidate and model.select == "best-validation" and name in truth.validation:
-                    parts.append(Part(truth.validation[name], is_validation=True))
-                # The splits that share a file go to one task, so that it is parsed once.
-                files = given.locator(name, {"seed": sweep.seed or "", "epoch": written}).shared_files
-                for part in parts:
-                    key = tuple(file.path for file in files) or (name, part.is_validation)
-                    shared.setdefault(key, (written, []))[1].append(part)
-            for written, parts in shared.values():
-                yield Task(given, scorer, tuple(parts), sweep.seed, epoch, written)
 
-    sweeps = find_sweeps(entry, videos, log) if videos else []
-    return Plan(entry, truth, scorer, [(sweep, list(tasks_of(sweep))) for sweep in sweeps])
+def _tasks(sweep: Sweep, given: ModelInput, truth: Truth, scorer: Scorer, keep_overlays: bool) -> Iterator[Task]:
+    """Yield a task for each epoch and split. Splits that share a file go to one task, so that it is parsed once."""
+    for epoch, splits in sweep.epochs.items():
+        is_candidate = epoch in sweep.candidates
+        by_files: dict[object, tuple[str, list[Part]]] = {}
+        for name, written in splits.items():
+            parts = [Part(truth.splits[name], keeps_overlay=keep_overlays and is_candidate)]
+            if is_candidate and given.entry.model.select == "best-validation" and name in truth.validation:
+                parts.append(Part(truth.validation[name], is_validation=True))
+            files = given.locator(name, {"seed": sweep.seed or "", "epoch": written}).shared_files
+            for part in parts:
+                key = tuple(file.path for file in files) or (name, part.is_validation)
+                by_files.setdefault(key, (written, []))[1].append(part)
+        for written, parts in by_files.values():
+            yield Task(given, scorer, tuple(parts), sweep.seed, epoch, written)
 
 
 def collect_model(plan: Plan, outcomes: Iterator[Outcome], reproduces: Citation | None, log: Log) -> ModelResult | None:

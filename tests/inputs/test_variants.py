@@ -16,13 +16,12 @@ def rows(**models):
     return harness.run("bench.yaml").splits.groupby("model", sort=False)["acc"].mean().round(1).to_dict()
 
 
-def test_each_value_on_disk_is_a_row_and_an_empty_folder_is_told():
+def test_each_value_on_disk_is_a_row():
     write_model("runs/net10", POOR)
     write_model("runs/net2", GUESS)
     write("runs/logs/today.txt", "")
     write("runs/README", "")
-    with pytest.warns(harness.InputWarning, match=r"split\}: logs has no predictions"):
-        assert list(rows(all="runs/{model}/{dataset}/split_{split}").items()) == [("net2", 82.5), ("net10", 37.5)]
+    assert list(rows(all="runs/{model}/{dataset}/split_{split}").items()) == [("net2", 82.5), ("net10", 37.5)]
 
 
 @pytest.mark.parametrize("path", ["r/{split}/{video}_{model}.txt", "r/{model}_s{seed}/{split}/{video}.txt"])
@@ -109,11 +108,15 @@ def test_a_listed_row_of_model_is_post_processed_and_is_told_of_the_keys_that_it
     assert len(set(rows(all=entry | {"splits": [1]}, b={"path": own, "splits": [1]}).values())) == 1
 
 
-def test_two_entries_that_find_one_row_with_different_keys_are_told():
+def test_two_entries_that_find_one_row_with_different_keys_are_refused():
     write_model("runs/a")
     path = "runs/{model}/{dataset}/split_{split}"
-    with pytest.warns(harness.InputWarning, match='an earlier entry finds "a" too'):
-        assert rows(plain=path, smooth={"path": path, "postprocess": {"diffact-purge": 3}}) == {"a": 82.5}
+    smooth = {"path": path, "postprocess": {"diffact-purge": 3}}
+    with pytest.raises(harness.InputError, match=r"with other keys.*`vary`"):
+        rows(plain=path, smooth=smooth)
+    scores = rows(plain=path, smooth=smooth | {"path": path.replace("{model}", "{run}"), "vary": ["run"]})
+    assert list(scores) == ["a", "smooth-a"]
+    assert scores["a"] == 82.5 != scores["smooth-a"]
 
 
 @pytest.mark.parametrize("rule", ["last", "best-shared"])

@@ -1,1 +1,1 @@
-"""Finding files: what a path with placeholders and wildcards matches on disk."""
+"""Finding what a path with placeholders means on disk. Nothing here opens a file."""

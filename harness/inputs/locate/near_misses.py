@@ -2,43 +2,49 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from harness.errors import Log
-from harness.inputs.cells import nfc
 from harness.inputs.formats import FOLDER_ENDINGS, FORMATS, LABEL_ENDINGS, refusal
 from harness.inputs.locate.paths import Locator, stem_of, video_in_folder
-from harness.inputs.locate.patterns import has_ending, parts_of, regex_of
+from harness.inputs.locate.patterns import has_ending, nfc, parts_of, regex_of
 from harness.wording import listed, nearest
 
-_NOT_VIDEOS = ("readme", "license", "licence", "mapping")
-_COMPARED_NAMES = 2000
+_ABOUT_THE_DATASET = re.compile("readme|licen[cs]e|mapping|classes|notes|metadata|splits?|(video_)?info|lengths")
+_MOST_COMPARED = 2000  # names that are searched for a misspelling
 
 
-def check_listing(locator: Locator, log: Log) -> None:
-    """Where the files alone say which videos there are, none may drop out unseen."""
+def check_listing(locator: Locator, log: Log, dataset_files: Collection[str] = ()) -> None:
+    """Refuse whatever could drop a video unseen, where the truth's files alone say which videos there are.
+
+    `dataset_files` are the paths that the dataset's other keys name, such as its mapping.
+    """
     videos = locator.videos()
-    for path, fault in locator.walk.faults.items():
+    for path, fault in locator.scan.faults.items():
         log.bad_file(path, fault)
     _check_cuts(locator, log)
-    left = [path for path in _unmatched(locator, videos) if _may_hold_labels(locator.full(path))]
-    left += [path for video in videos for path in locator.index[nfc(video)] if path not in locator.candidates(video)]
-    if left:
-        names = listed(path.removeprefix(locator.prefix) for path in left)
-        remedy = "If they hold videos' labels, rename them or correct the path; `splits` settles which videos count."
-        log.warn(locator.shown, f"these files do not fit the path, and were left out: {names}. {remedy}")
+    known = {os.path.basename(path) for path in dataset_files}
+    unmatched = [path for path in _unmatched(locator, videos) if os.path.basename(path) not in known]
+    left_out = [path for path in unmatched if _may_hold_labels(locator.full(path))]
+    for video in videos:  # v.TXT beside v.txt
+        left_out += [path for path in locator.index[nfc(video)] if path not in locator.candidates(video)]
+    if left_out:
+        names = listed(path.removeprefix(locator.prefix) for path in left_out)
+        text = f"these files look like labels, but do not fit the path, and would be left out: {names}."
+        remedy = "Rename them like the others. If they are not labels, move them, or list the videos in `splits`."
+        log.error(locator.shown, f"{text} {remedy}")
 
 
 def _unmatched(locator: Locator, videos: Sequence[str]) -> list[str]:
-    """Files that would be a further video's, but for their ending or their letter case."""
+    """Return the files that would be a further video's, but for their ending or their letter case."""
     taken = {video.casefold() for video in videos}
     if not locator.names_files:
         others = [path for path, _ in locator.in_folders if not video_in_folder(path)]
         return [path for path in others if stem_of(path).casefold() not in taken]
-    last = locator.open_parts[-1]
+    last = locator.wild_parts[-1]
     stems = regex_of((os.path.splitext(last)[0] if has_ending(last) else last).casefold(), locator.values, {})
     unmatched = []
-    for path in locator.walk.passed_over:
+    for path in locator.scan.passed_over:
         if found := stems.fullmatch(nfc(stem_of(path)).casefold()):
             # In `{video}/labels.txt`, the folder names the video.
             video = found.groupdict().get("video") or os.path.basename(os.path.dirname(path)).casefold()
@@ -48,13 +54,14 @@ def _unmatched(locator: Locator, videos: Sequence[str]) -> list[str]:
 
 def _may_hold_labels(path: str) -> bool:
     name, ending = os.path.splitext(os.path.basename(path).strip().lower())
-    is_other = name in _NOT_VIDEOS or ending in (".yaml", ".yml") or os.path.isdir(path)
-    return not is_other and (ending in LABEL_ENDINGS or not ending[1:].isalpha())
+    if _ABOUT_THE_DATASET.fullmatch(name) or ending in (".yaml", ".yml") or os.path.isdir(path):
+        return False
+    return ending in LABEL_ENDINGS or not ending[1:].isalpha()
 
 
 def _check_cuts(locator: Locator, log: Log) -> None:
-    """Without a list of videos, `{video}_*` can cut a name in several ways."""
-    for part in [part for part in locator.open_parts if "{video}" in part and "*" in part]:
+    """Refuse a name that `{video}_*` can cut in several ways."""
+    for part in [part for part in locator.wild_parts if "{video}" in part and "*" in part]:
         lazy, greedy = (regex_of(part, locator.values, {"video": shape}) for shape in (".+?", ".+"))
         paths = [nfc(match.path.removeprefix(locator.prefix)) for match in locator.matches]
         for name in (name for path in paths for name in parts_of(path)):
@@ -65,24 +72,38 @@ def _check_cuts(locator: Locator, log: Log) -> None:
 
 
 def advice_on(missing: Sequence[str], locator: Locator) -> str:
-    """What lies there instead of the first missing video's file or, with none given, of any video's."""
+    """Say what lies there in place of the first missing video's file or, with none given, of any video's."""
     video = missing[0] if missing else ""
-    names = locator.walk.names_in(locator.folder)
-    for path, fault in locator.walk.faults.items():
+    names = locator.scan.names_in(locator.folder)
+    for path, fault in locator.scan.faults.items():
         return f"{path} {fault.text}"
+    if advice := _other_ending(video, names, locator) or _misspelling(video, names):
+        return advice
+    if not names or any(locator.files_by_video.values()):
+        return ""
+    remedy = "Correct the path. If one file holds all the videos, end the path with its name."
+    return f"{locator.folder} holds {listed(names)}. {remedy}"
+
+
+def _other_ending(video: str, names: Sequence[str], locator: Locator) -> str:
+    """Point out files whose names begin with the video's, and end in a way that the path does not expect."""
     start = rf"{re.escape(video)}(?=[-_.])" if video else r".+(?=\.)"
-    alike = {name: found.end() for name in names if (found := re.match(start, name, re.IGNORECASE))}
-    for name in alike:
+    endings = {name: name[found.end() :] for name in names if (found := re.match(start, name, re.IGNORECASE))}
+    for name in endings:
         if refused := refusal(name):
             return f"There is {name}, but {refused.text}"
-    endings = (*filter(None, FOLDER_ENDINGS), *FORMATS, ".tsv")
-    readable = [name for name in alike if name.startswith(video) and name.lower().endswith(endings)]
-    if readable and not locator.is_wild:
-        example = os.path.join(locator.folder, "{video}" + readable[0][alike[readable[0]] :])
-        views = " For several views of a video, write {view} in it." if video and len(readable) > 1 else ""
-        return f"There is {listed(readable, 3)}: to read such files, end the path as in {example}.{views}"
-    # A name that differs by a digit is another video's, and one that differs by a letter may be misspelt.
+    known = (*filter(None, FOLDER_ENDINGS), *FORMATS, ".tsv")
+    readable = [name for name in endings if name.startswith(video) and name.lower().endswith(known)]
+    if not readable or locator.is_wild:
+        return ""
+    example = os.path.join(locator.folder, "{video}" + endings[readable[0]])
+    views = " For several views of a video, write {view} in it." if video and len(readable) > 1 else ""
+    return f"There is {listed(readable, 3)}: to read such files, end the path as in {example}.{views}"
+
+
+def _misspelling(video: str, names: Sequence[str]) -> str:
+    """Point out a name that differs by a letter. One that differs by a digit is another video's."""
     digits = re.findall("[0-9]+", video)
-    others = [stem_of(name) for name in names[:_COMPARED_NAMES] if re.findall("[0-9]+", stem_of(name)) == digits]
-    close = nearest(video, [name for name in others if name != video], cutoff=0.96) if video else []
+    stems = [stem for stem in map(stem_of, names[:_MOST_COMPARED]) if re.findall("[0-9]+", stem) == digits]
+    close = nearest(video, [stem for stem in stems if stem != video], cutoff=0.96) if video else []
     return f"There is a file for {close[0]}: if that is {video} misspelt, rename it." if close else ""

@@ -1,31 +1,34 @@
-"""Finding a video's file under a path with placeholders."""
+"""Finding each video's file under a path with placeholders."""
 
 import os
+import re
 from collections.abc import Collection
 from functools import cached_property
 
 from harness.config.source import fill
 from harness.errors import BadFile
-from harness.files import broken_link
-from harness.inputs.cells import nfc
 from harness.inputs.formats import FOLDER_ENDINGS
 from harness.inputs.locate.patterns import (
     Match,
-    Walk,
+    Scan,
     any_of,
     exists_as_written,
     has_ending,
-    is_open,
+    has_wildcard,
+    nfc,
     parts_of,
     regex_of,
+    runs_on,
 )
+
+_TRUTH_WORD = re.compile(r"(?<![a-z])(gts?|(ground)?truth)(?![a-z])", re.IGNORECASE)
 
 
 class Locator:
     """The files of one split. Its paths are as the user would write them; `full` gives one that opens anywhere.
 
-    Where the path has {view}, what is looked for is `<video>/<view>`. `videos` are all those that the dataset has,
-    by which a name such as `{video}_{view}` is cut in two.
+    Where the path has {view}, each video is named `<video>/<view>`. `videos` are all those that the dataset has:
+    they say where to cut a name such as `{video}_{view}`.
     """
 
     def __init__(
@@ -36,19 +39,20 @@ class Locator:
         working_folder: str = "",
         videos: Collection[str] = (),
     ) -> None:
-        folder, self.open_parts = _fixed_start(os.fspath(start), parts_of(pattern), values, working_folder)
+        folder, self.wild_parts = _fixed_start(os.fspath(start), parts_of(pattern), values, working_folder)
         self.folder, self.values = folder or ".", values
+        self.open_parts = self.wild_parts
         self.prefix = "" if self.folder == "." else os.path.join(self.folder, "")
-        self._above = "" if os.path.isabs(self.folder) else os.path.join(working_folder, "")
-        self._rest = os.path.join("", *(fill(part, values) for part in self.open_parts))
-        self.shown = self.prefix + self._rest if self.open_parts else self.folder
+        self._working_folder = "" if os.path.isabs(self.folder) else os.path.join(working_folder, "")
+        self._rest = os.path.join("", *(fill(part, values) for part in self.wild_parts))
+        self.shown = self.prefix + self._rest if self.wild_parts else self.folder
         self.names_files = "{video}" in pattern
-        self.is_wild = any(is_open(part, values | {"video": ""}) for part in self.open_parts)
-        self.walk = Walk({"video": any_of(videos)} if videos and self.is_wild else {}, self._above)
-        self._found: dict[str, list[str]] = {}
+        self.is_wild = any(has_wildcard(part, values | {"video": ""}) for part in self.wild_parts)
+        self.scan = Scan({"video": any_of(videos)} if videos and self.is_wild else {}, self._working_folder)
+        self.files_by_video: dict[str, list[str]] = {}  # of the videos that have been looked for
 
     def full(self, path: str) -> str:
-        return self._above + path
+        return self._working_folder + path
 
     @property
     def exists(self) -> bool:
@@ -56,75 +60,66 @@ class Locator:
 
     @property
     def absence(self) -> str:
-        """Why it does not exist."""
+        """Say why `folder` does not exist."""
         path = self.full(self.folder)
         if os.path.isfile(path):
             return "is a file, but the path goes on below it. For a file of many videos, end the path here"
         if os.path.islink(path):
-            return broken_link(path).text.partition(". ")[0]
-        return f"there is no such {'file' if not self.open_parts and has_ending(self.folder) else 'folder'}"
+            return f"is a link to {os.readlink(path)}, which leads nowhere"
+        return f"there is no such {'file' if not self.wild_parts and has_ending(self.folder) else 'folder'}"
 
     @cached_property
     def shared_files(self) -> list[Match]:
-        """The files that hold many videos: those that a path without {video} names."""
+        """Return the files that hold many videos: those that a path without {video} names."""
         return [] if self.names_files else [each for each in self.matches if os.path.isfile(self.full(each.path))]
 
-    def candidates(self, video: str) -> list[str]:
-        if video not in self._found:
-            self._found[video] = self._look_for(video)
-        return self._found[video]
-
-    def _look_for(self, video: str) -> list[str]:
-        if self.names_files:
-            path = self.prefix + self._rest.replace("{video}", video)
-            if os.path.isfile(self.full(path)):
-                return [path]
-        elif not self.open_parts:
-            files = self._files
-            if found := [self.prefix + name for ending in FOLDER_ENDINGS if (name := video + ending) in files]:
-                return found
-        return self.index.get(nfc(video), [])
-
     def find(self, video: str) -> str | None:
+        """Return the video's file, if it has one. Raise BadFile if another file may be meant."""
         found = self.candidates(video)
         if len(found) > 1:
             names = " and ".join(path.removeprefix(self.prefix) for path in found[:3])
             example = os.path.join(self.folder, "{video}" + os.path.splitext(found[-1])[1])
-            remedy = "make the path more exact" if self.open_parts else f"end the path as in {example}"
+            remedy = "make the path more exact" if self.wild_parts else f"end the path as in {example}"
             raise BadFile("two files", f"{names} could each be meant. Remove one, or {remedy}.")
+        if found and self.is_wild:
+            self._check_wildcards(video, found[0])
         return found[0] if found else None
 
+    def candidates(self, video: str) -> list[str]:
+        """Return every file that could be the video's."""
+        if video not in self.files_by_video:
+            self.files_by_video[video] = self._plain_files(video) or self.index.get(nfc(video), [])
+        return self.files_by_video[video]
+
     def videos(self) -> list[str]:
-        """Every video that has a file."""
+        """Return every video that has a file."""
         if self.names_files:
             return sorted(self.index)
         return sorted({_with_view(name, values) for path, values in self.in_folders if (name := video_in_folder(path))})
 
     def video_of(self, file_name: str) -> str:
-        """The video that a file of this name would belong to."""
-        found = self.names_files and regex_of(self.open_parts[-1], self.values, {}).fullmatch(nfc(file_name))
+        """Return the video that a file of this name would belong to."""
+        found = self.names_files and regex_of(self.wild_parts[-1], self.values, {}).fullmatch(nfc(file_name))
         return found.groupdict().get("video", file_name) if found else file_name
 
     @cached_property
     def matches(self) -> list[Match]:
-        if not self.open_parts:
-            return [Match(self.folder, self.values)]
-        return list(self.walk.matches(self.prefix, self.open_parts, self.values))
+        return list(self.scan.matches(self.prefix if self.wild_parts else self.folder, self.wild_parts, self.values))
 
     @cached_property
     def in_folders(self) -> list[Match]:
-        """The files in the folders that a path without {video} names."""
+        """Return the files in the folders that a path without {video} names."""
         inside = [
             Match(os.path.join("" if path == "." else path, name), values)
             for path, values in self.matches
             if os.path.isdir(self.full(path))
-            for name in self.walk.names_in(path)
+            for name in self.scan.names_in(path)
         ]
         return self._without_folders(inside)
 
     @cached_property
     def index(self) -> dict[str, list[str]]:
-        """Each video's files. In a folder, a file is found with its ending or without it."""
+        """Group the files by their video. In a folder, a file is found with its ending or without it."""
         index: dict[str, list[str]] = {}
         for path, values in self._without_folders(self.matches) if self.names_files else self.in_folders:
             names = [values["video"]] if self.names_files else [video_in_folder(path), os.path.basename(path)]
@@ -133,11 +128,36 @@ class Locator:
                     paths.append(path)
         return index
 
+    def _plain_files(self, video: str) -> list[str]:
+        """Look under the usual names, which is much faster than building the index."""
+        if self.names_files:
+            path = self.prefix + self._rest.replace("{video}", video)
+            return [path] if os.path.isfile(self.full(path)) else []
+        if self.wild_parts:
+            return []
+        files = self._files_in_folder
+        return [self.prefix + name for ending in FOLDER_ENDINGS if (name := video + ending) in files]
+
+    def _check_wildcards(self, video: str, path: str) -> None:
+        """Refuse a file that a `*` or {view} took, but whose name suggests another video's labels, or the truth."""
+        name = video.partition("/")[0]
+        if any(runs_on(part, parts_of(path), name, self.values) for part in self.wild_parts):
+            text = f"was taken for the video {name}, but its name goes on, and may be another video's."
+            raise BadFile("runs on", f"{text} Write in the path what stands beside {{video}}, as in {{video}}_*.")
+        if (word := _truth_word(video, path)) and (other := self._file_without_truth_word):
+            text = f"has `{word}` in its name, unlike {other}, so the path seems to take both truth and predictions."
+            raise BadFile("mixed", f"{text} Make the path more exact, or move one kind elsewhere.")
+
+    @cached_property
+    def _file_without_truth_word(self) -> str | None:
+        files = ((video, path) for video, paths in self.index.items() for path in paths)
+        return next((path for video, path in files if not _truth_word(video, path)), None)
+
     def _without_folders(self, matches: list[Match]) -> list[Match]:
         return [match for match in matches if not os.path.isdir(self.full(match.path))]
 
     @cached_property
-    def _files(self) -> set[str]:
+    def _files_in_folder(self) -> set[str]:
         try:
             with os.scandir(self.full(self.folder)) as entries:
                 return {entry.name for entry in entries if entry.is_file()}
@@ -148,14 +168,14 @@ class Locator:
 def _fixed_start(
     start: str, parts: tuple[str, ...], values: dict[str, str], working_folder: str
 ) -> tuple[str, tuple[str, ...]]:
-    """The path as far as it can mean only one file or folder, and the parts after that."""
+    """Return the path as far as it can mean only one file or folder, and the parts after that."""
     path = "" if start == "." else start
     for at, part in enumerate(parts):
         name, folder = fill(part, values), os.path.join(working_folder, path)
-        if is_open(part, values) and not exists_as_written(folder, part, values):
+        if has_wildcard(part, values) and not exists_as_written(folder, part, values):
             return path, parts[at:]
         if at == len(parts) - 1 and has_ending(part):  # all.csv may be all.CSV
-            name = next((os.path.basename(each.path) for each in Walk({}).matches(folder, [part], values)), name)
+            name = next((os.path.basename(each.path) for each in Scan({}).matches(folder, [part], values)), name)
         path = os.path.join(path, name)
     return path, ()
 
@@ -165,9 +185,16 @@ def stem_of(path: str) -> str:
 
 
 def video_in_folder(path: str) -> str | None:
-    """The video of a file in a folder, if its ending is one that is looked for."""
+    """Return the video of a file in a folder, if its ending is one that is looked for."""
     return stem_of(path) if os.path.splitext(path)[1].lower() in FOLDER_ENDINGS else None
 
 
 def _with_view(video: str, values: dict[str, str]) -> str:
     return f"{video}/{values['view']}" if "view" in values else video
+
+
+def _truth_word(video: str, path: str) -> str | None:
+    """Return a word such as `gt` from a file's name or its view, but not from the video's own name."""
+    name, _, view = video.partition("/")
+    found = _TRUTH_WORD.search(f"{view} {nfc(os.path.basename(path)).replace(nfc(name), ' ', 1)}")
+    return found[0] if found else None
