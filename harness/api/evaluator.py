@@ -9,16 +9,13 @@ from typing import Any
 
 from harness.api.arguments import PathLike
 from harness.config.protocol import DEFAULT
-from harness.errors import InputError, InputWarning, Log, Messages
+from harness.errors import InputError, InputWarning, Log
 from harness.inputs.checks.id_order import doubt_of_accuracy, doubt_of_order
 from harness.inputs.dataset.families import check_relaxation, warn_of_window
-from harness.inputs.memory import gathering
-from harness.inputs.memory.batch import VideoKey, read_batch
-from harness.inputs.memory.classes import SeenLabels, number_classes
+from harness.inputs.memory.batch import read_batch
 from harness.inputs.memory.keywords import read_keywords
-from harness.inputs.memory.label_checks import check_labels, warn_of_names
-from harness.inputs.memory.values import Label
-from harness.inputs.memory.video import Video
+from harness.inputs.memory.split import GatheredSplit, number_classes
+from harness.inputs.memory.videos import Label
 from harness.results.benchmark_result import spread_columns
 from harness.scoring.scorer import Scorer
 from harness.wording import in_prose
@@ -81,7 +78,8 @@ class Evaluator:
             facts={"classes": classes, "fps": fps, "boundaries": boundaries, "activity": activity},
             log=log,
         )
-        roles = number_classes(SeenLabels(), self._keywords, log).roles  # finds keywords that contradict each other
+        log.raise_problems()
+        roles = number_classes(frozenset(), frozenset(), self._keywords).roles  # finds keywords that contradict
         check_relaxation(self._keywords.protocol, roles, log)
         log.raise_problems()
         self.reset()
@@ -89,9 +87,8 @@ class Evaluator:
 
     def reset(self) -> None:
         """Forget every video, as between epochs."""
-        self._videos: dict[VideoKey, Video] = {}
-        self._seen = SeenLabels()
-        self._warnings = Messages()  # those that were issued
+        self._split = GatheredSplit()
+        self._warned: set[tuple[str, str]] = set()  # the kinds of warning that were given
 
     def update(
         self,
@@ -110,71 +107,58 @@ class Evaluator:
             predictions: The same videos, in the same order.
             mask: (B, T), true where a frame is real.
             class_axis: Where predictions are scores, the axis of the classes: 1 for (B, C, T), 2 for (B, T, C).
-            videos: A name or an index for each video. One that was seen before counts once.
+            videos: A name or an index for each video. One that comes again unchanged counts once.
 
         Raises:
             InputError: For labels that cannot be scored, such as a prediction of another length than its truth.
         """
         log = Log()
-        keyed, labels = read_batch(
+        batch = read_batch(
             truths, predictions, mask=mask, class_axis=class_axis, names=videos, keywords=self._keywords, log=log
         )
-        self._add(keyed, labels, log)
+        self._split.add(batch, self._keywords, is_merge=False)
+        self._warn(log)
 
     def merge(self, other: Evaluator) -> Evaluator:
-        """Add the videos of another evaluator with the same keywords, and return this one."""
+        """Add the videos of another evaluator with the same keywords, and return this one.
+
+        A named video that both hold counts once, with the prediction that this one has.
+        """
         if not isinstance(other, Evaluator):
             raise InputError(f"`merge` takes one Evaluator, but got a {type(other).__name__}. Merge each in turn.")
         if keys := self._keywords.differences(other._keywords):
             differences = in_prose([f"`{key}`" for key in keys])
             raise InputError(f"the evaluators differ in {differences}. Make both with the same keywords.")
         log = Log()
-        log.warnings.absorb(other._warnings)  # its process may have had no one to show them to
-        gathering.warn_of_unnamed_repeats(self._videos, other._videos, log)
-        self._add(other._videos.items(), other._seen, log)
+        self._split.check_unnamed_repeats(other._split, log)
+        self._split.add(other._split.videos.items(), self._keywords, is_merge=True)
+        self._warn(log)
         return self
 
     def compute(self) -> dict[str, float]:
-        """The scores of all videos so far, from 0 to 100: by default f1_10, f1_25, f1_50, edit and acc."""
-        if not self._videos:
+        """Return the scores of all videos so far, from 0 to 100: by default f1_10, f1_25, f1_50, edit and acc."""
+        if not self._split.videos:
             raise InputError("there are 0 truths with a real frame, so there is nothing to score. Give a video.")
-        log = Log()
-        keywords = self._keywords.completed(self._seen.true, log)
-        numbered = number_classes(self._seen, keywords, log)
-        warn_of_names(self._seen, numbered.names, keywords, log)
-        scorer = Scorer(keywords.protocol, numbered.roles, keywords.metrics)
-        overlay = gathering.overlay_of(self._videos, numbered, keywords)
-        warn_of_window(scorer.protocol, scorer.roles, (video.truth.lengths for video in self._videos.values()), log)
+        log, protocol = Log(), self._keywords.protocol
+        overlay, classes = self._split.overlay(self._keywords, log)
+        warn_of_window(protocol, classes.roles, (video.truth.lengths for video in self._split.videos.values()), log)
+        scorer = Scorer(protocol, classes.roles, self._keywords.metrics)
         counts = scorer.count(overlay)
         scores = scorer.split_scores(counts)
-        if not scorer.protocol.has_clusters:
-            doubts = {
-                "order": doubt_of_order(overlay, scorer.roles, numbered.all_names, _IF_OTHER_IDS),
-                "chance": doubt_of_accuracy(scores, len(numbered.names), overlay.length.sum().item(), _IF_OTHER_IDS),
-            }
-            for kind, doubt in doubts.items():
-                if doubt:
-                    log.warn("predictions", doubt, kind)
+        if not protocol.has_clusters:  # an untrained model may look like either, so neither is refused
+            doubt = doubt_of_order(overlay, classes.roles, classes.names, _IF_OTHER_IDS)
+            count = len({*classes.true.values(), *classes.predicted.values()})
+            if doubt := doubt or doubt_of_accuracy(scores, count, self._split.frames, _IF_OTHER_IDS):
+                log.warn("predictions", doubt, "other ids")
         self._warn(log)
         return scores | spread_columns(scorer.split_spreads(counts))
 
-    def _add(self, videos: Iterable[tuple[VideoKey, Video]], labels: SeenLabels, log: Log) -> None:
-        seen = self._seen | labels
-        if seen != self._seen:
-            check_labels(seen, self._keywords.completed(seen.true, log), log)
-        new = gathering.new_videos(self._videos, videos, log)
-        self._warn(log)
-        self._videos |= new
-        self._seen = seen
-
     def _warn(self, log: Log) -> None:
-        """Each kind of warning comes once, until `reset`."""
-        for kind, messages in log.warnings.kept.items():
-            if kind not in self._warnings.kept:
-                first = Messages()
-                first.add(*kind, *messages[0])
-                warnings.warn(first.lines()[0], InputWarning, stacklevel=_callers_level())
-                self._warnings.absorb(first)
+        """Give each kind of warning once, until `reset`."""
+        for kind, ((place, text), *_) in log.warnings.kept.items():
+            if kind not in self._warned:
+                self._warned.add(kind)
+                warnings.warn(f"{place}: {text}" if place else text, InputWarning, stacklevel=_callers_level())
 
 
 def score(
@@ -202,12 +186,7 @@ def score(
     Args:
         truths: A list of videos, each a list, array or tensor with a name or an id for every frame.
         predictions: The same videos, in the same order.
-        background: The classes that the protocol may drop. By default ["background"]. Where labels are ids, give
-            their ids, or [] for none.
-        padding: Classes that some protocols drop too, such as Breakfast's SIL. By default those of `dataset`.
-        protocol: A bundled name, or the path of a file.
-        dataset: The dataset's name. A bundled one gives the keywords that you leave out, but for `fps`. It gives
-            classes by name, so labels that are ids need `classes` too.
+        background, padding, protocol, dataset: As for `Evaluator`. Where labels are ids, give the background's.
         ignore, merge, groups, metrics, classes, fps, boundaries, activity: As for `Evaluator`.
         mask, class_axis, videos: As for `Evaluator.update`.
 
@@ -215,7 +194,7 @@ def score(
         Each score by its name, from 0 to 100: by default f1_10, f1_25, f1_50, edit and acc.
 
     Raises:
-        InputError: For bad input. Input that is only doubtful gives an InputWarning.
+        InputError: For bad input. A score that is right but may surprise comes with an InputWarning.
 
     Example:
         >>> harness.score([["cut", "cut", "mix", "mix"]], [["cut", "mix", "mix", "mix"]])
@@ -240,7 +219,7 @@ def score(
 
 
 def _callers_level() -> int:
-    """The `stacklevel` of the first line outside this file, so that a warning points at the user's call."""
+    """Return the `stacklevel` of the first line outside this file, so that a warning points at the user's call."""
     level, frame = 0, inspect.currentframe()
     while frame is not None and frame.f_globals is globals():
         level, frame = level + 1, frame.f_back

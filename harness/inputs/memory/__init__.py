@@ -1,1 +1,1 @@
-"""Labels that are in memory, as `harness.Evaluator` and `harness.score` take them."""
+"""Labels that are in memory: `videos` reads one video's, `batch` one update's, and `split` holds what came so far."""

@@ -3,21 +3,14 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from harness.config.in_memory import InMemory
-from harness.errors import BadFile
 from harness.inputs.cells import nfc
 from harness.inputs.decoded import Context, Decoded, Timing
-from harness.inputs.decoders.arrays import decode_array
 from harness.inputs.formats import video_name
 from harness.inputs.label_files import LabelFiles
 from harness.inputs.locate.paths import Locator
-from harness.inputs.memory.frames import filled_array, label_frames, runs_in, score_frames
-from harness.inputs.scores import best_classes
-from harness.scoring.segments import from_runs
+from harness.inputs.memory.videos import decode_value
 from harness.wording import listed
 
 
@@ -46,23 +39,7 @@ class LabelsInMemory(LabelFiles):
             else:
                 error.args += (note,)
             raise
-        return None if labels is None else self._decoded(labels, self._context._replace(path=self.place(video)))
-
-    def _decoded(self, labels: Any, context: Context) -> Decoded:
-        array, axis = filled_array(labels), context.source.class_axis
-        if np.ma.is_masked(array):
-            raise BadFile("masked", "has masked frames. Leave out what pads it, and give a label for every frame.")
-        array = np.asarray(array)
-        if axis is not None:
-            scores = score_frames(array, axis, in_batch=False)
-            if context.labels.ids:
-                return decode_array(array, context)
-            array = best_classes(scores.T, context.warn)
-        remedy = (
-            "for one-hot labels, pass their argmax." if context.labels.is_truth else "for scores, set `class_axis`."
-        )
-        runs = runs_in(label_frames(array, remedy))
-        return Decoded(from_runs([context.labels.index(str(label)) for label in runs.labels], runs.ends))
+        return None if labels is None else decode_value(labels, self._context._replace(path=self.place(video)))
 
     def videos(self) -> list[str]:
         return sorted(self._keys)
