@@ -126,9 +126,8 @@ def _check_videos_come_first(truths: list[Frames], log: Log, *, are_lists: bool,
     rows = np.array([truth.values for truth in truths])
     # Labels change seldom along time, and often from one video to the next.
     changes_across = np.mean(rows[1:] != rows[:-1])
-    is_transposed = count > min(frames, _MANY_VIDEOS) > 1 and 0 < 2 * changes_across < np.mean(
-        rows[:, 1:] != rows[:, :-1]
-    )
+    changes_along = np.mean(rows[:, 1:] != rows[:, :-1]) if frames > 1 else 0
+    is_transposed = count > min(frames, _MANY_VIDEOS) and 0 < 2 * changes_across < changes_along
     is_crowded = count >= max(_MANY_VIDEOS, 4 * frames) and not (are_lists or are_named)
     is_binary = rows.dtype.kind in "biuf" and ((rows == 0) | (rows == 1)).all()
     is_one_hot = is_binary and any((rows.sum(axis=axis) == 1).all() for axis in (0, 1))

@@ -119,7 +119,7 @@ def read_keywords(
         log.warn("dataset", f"{text} If yours are at the full rate, pass labels[::{usual.score_every}].")
 
     defaults = {"background": ["background"], "padding": usual.padding, "ignore": (), "merge": usual.merge}
-    given = defaults | {key: value for key, value in roles.items() if key not in left_out}
+    given: dict[str, Any] = defaults | {key: value for key, value in roles.items() if key not in left_out}
     merge: dict[Label, LabelSet] = {}
     for key, members in given["merge"].items():
         (coarse,) = _labels("merge", [key])

@@ -196,9 +196,7 @@ def _check_batch_labels(true: LabelSet, predicted: LabelSet, keywords: Keywords)
     for label in filter(_is_negative, in_order(true)):
         if label == BATCH_PADDING or label not in keywords.background | keywords.members:
             remedy = f"If it pads a batch, pass `ignore=[{label}]` or a `mask`; `padding` is for classes of a dataset."
-            remedy += (
-                "" if label == BATCH_PADDING else " If it marks frames without an action, list it as `background`."
-            )
+            remedy += "" if label == BATCH_PADDING else " If it means no action, list it as `background`."
             raise InputError(f"truths: the id {label} would be scored as a class. {remedy}")
     if BATCH_PADDING in predicted:
         raise InputError(f"predictions: {BATCH_PADDING} stands where the truth has a label. Predict every frame.")
@@ -216,9 +214,7 @@ def _check_batch_labels(true: LabelSet, predicted: LabelSet, keywords: Keywords)
                 remedy = f"To drop it, give `background=[{name!r}]`; to score it as an action, `background=[]`."
                 raise InputError(f'background: the default is "background", but the class is {quoted(name)}. {remedy}')
     if drops_padding(protocol) and "padding" in left_out and keywords.padding and not names:
-        text = (
-            f"{protocol.name} drops {listed(in_order(keywords.padding))} on {keywords.dataset}, but the labels are ids."
-        )
+        text = f"{protocol.name} drops {listed(in_order(keywords.padding))} on {keywords.dataset}, but these are ids."
         raise InputError(f"padding: {text} Give those classes' ids as `padding=`, or all names as `classes=`.")
 
     known_by = next((name for name in names if name in _DATASET_OF_PADDING), None)
@@ -257,9 +253,9 @@ def _check_split_labels(true: LabelSet, predicted: LabelSet, keywords: Keywords,
 
     if not protocol.has_clusters and (stray := in_order(filter(_is_negative, predicted - true - keywords.ignore))):
         log.warn("predictions", f"the id {listed(stray)} counts as wrong. If it pads a batch, give a `mask`.")
-    if keywords.groups and keywords.bundled and "groups" in keywords.left_out:
-        if outside := names.difference(keywords.ignored, *keywords.bundled.groups.values()):
-            warn_of_ungrouped(sorted(outside), log)
+    bundled = keywords.bundled if keywords.groups and "groups" in keywords.left_out else None
+    if bundled and (outside := names.difference(keywords.ignored, *bundled.groups.values())):
+        warn_of_ungrouped(sorted(outside), log)
     if protocol.has_clusters and protocol.cluster_scores == "tw-finch" and unnamed and not keywords.classes:
         text = f"under {protocol.name}, the classes' ids break ties, and the names were taken in alphabetical order."
         log.warn("classes", f"{text} Give them in the order of the dataset's mapping as `classes=`.")
