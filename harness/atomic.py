@@ -1,28 +1,36 @@
-"""Writing several files so that either all of them change or none does, and one run at a time."""
+"""Changing several files of a folder together, one run at a time."""
 
+import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.errors import InputError
 
 LOCK_SECONDS = 600  # the longest wait for another run, which may have been suspended
 _LOCK = ".tas-harness-lock"
+_MARKER = ".tas-harness-busy"  # the lock of a file system that has no locks
 _SCRATCH = ".tas-harness-partial-"
+
+
+class Change(NamedTuple):
+    target: Path
+    source: Path | None  # what moves into the target's place; None removes the target
 
 
 @contextmanager
 def staging(folder: Path) -> Iterator[Path]:
-    """Sole use of `folder`, and a scratch folder inside it: on the same file system, so that moving out is atomic."""
+    """Take sole use of `folder`, and give a scratch folder inside it, from which files move out in one step."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with _locked(folder):
             for left_by_killed_run in folder.glob(f"{_SCRATCH}*"):
                 shutil.rmtree(left_by_killed_run, ignore_errors=True)
-            with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder) as scratch:
+            with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder, ignore_cleanup_errors=True) as scratch:
                 stage = Path(scratch, "new")
                 stage.mkdir()
                 yield stage
@@ -32,44 +40,83 @@ def staging(folder: Path) -> Iterator[Path]:
         ) from None
 
 
-def swap_in(stage: Path, folder: Path, names: Sequence[str], aside: Mapping[str, str] | None = None) -> list[str]:
-    """Move the named entries from `stage` to `folder`, and undo it all on any failure, Ctrl-C included.
+def swap_in(stage: Path, folder: Path, names: Sequence[str]) -> None:
+    """Move the named files, or new folders, from `stage` to `folder`: all of them or none."""
+    change_all(stage, [Change(folder / name, stage / name) for name in names])
 
-    What stood there is deleted, unless `aside` gives it a new name. Returns the names that were set aside so.
 
-    A kill cannot be undone. So that it leaves no mixture, every old entry goes before a new one comes. The last name
-    is the last to go and the first to come, so a record of the others is there whenever any of them is.
+def change_all(stage: Path, changes: Sequence[Change]) -> None:
+    """Make the changes in order, and undo them on any failure, Ctrl-C included.
+
+    A kill cannot be undone, but each change is one step: a file that is replaced is never absent or half written.
     """
-    aside = aside or {}
-    moves = [
-        (folder / name, folder / aside[name] if name in aside else stage.with_name(f"old-{number}"))
-        for number, name in enumerate(names)
-    ]
-    moves += [(stage / name, folder / name) for name in reversed(names)]
-    begun = []
+    undoing: list[Change] = []
     try:
-        for source, target in moves:
-            if os.path.lexists(source):  # asked only now: where letter case is ignored, two names may be one file
-                target.parent.mkdir(parents=True, exist_ok=True)
-                begun.append((source, target))
-                os.replace(source, target)
+        for done, change in enumerate(changes):
+            try:
+                undoing.append(Change(change.target, scratch_copy(change.target, stage)))
+                _make(change)
+            except OSError as error:
+                del undoing[done:]  # this change was not made, and undoing it would fail in the same way
+                raise InputError(
+                    f"{change.target}: cannot be written to ({error.strerror or error}), so nothing was changed. "
+                    "Close it if it is open, free some space, or choose another folder."
+                ) from None
     except BaseException:
-        for source, target in reversed(begun):
-            if not os.path.lexists(source):
-                os.replace(target, source)
+        for change in reversed(undoing):
+            _make(change)
         raise
-    return [name for name in aside if any(target == folder / aside[name] for _, target in begun)]
+
+
+def scratch_copy(file: Path, stage: Path) -> Path | None:
+    """Copy a file or a link into the scratch folder, if it exists."""
+    if not os.path.lexists(file):
+        return None
+    return shutil.copyfile(file, Path(tempfile.mkdtemp(dir=stage.parent), file.name), follow_symlinks=False)
+
+
+def _make(change: Change) -> None:
+    target, source = change
+    if source is None and target.is_dir() and not target.is_symlink():
+        shutil.rmtree(target)
+    elif source is None:
+        target.unlink(missing_ok=True)
+    else:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        _replace(source, target)
+
+
+def _replace(source: Path, target: Path) -> None:
+    try:
+        os.replace(source, target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        # The target's folder is a link to another disk, and only a rename within that disk is one step.
+        beside = target.with_name(f".{target.name}.partial")
+        try:
+            os.replace(shutil.move(source, beside, shutil.copyfile), target)
+        finally:
+            _make(Change(beside, None))
 
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """The lock lies in the folder, where other machines see it too. The system frees it if its holder is killed."""
+    """Lock a file in the folder, where other machines see it too. The system frees it if its holder is killed."""
     import filelock  # slow to import, and not every command writes
 
     try:
-        held = filelock.FileLock(folder / _LOCK).acquire(timeout=LOCK_SECONDS)
-    except filelock.Timeout:
-        raise InputError(f"{folder}: another run is still writing there. End it, or choose another folder.") from None
+        try:
+            held = filelock.FileLock(folder / _LOCK).acquire(timeout=LOCK_SECONDS)
+        except filelock.Timeout:
+            raise
+        except OSError:  # some clusters' file systems have no locks, and each says so with another code
+            held = filelock.SoftFileLock(folder / _MARKER).acquire(timeout=LOCK_SECONDS)
+    except filelock.Timeout as timeout:
+        raise InputError(
+            f"{folder}: another run is still writing there. End it, or choose another folder. "
+            f"If none is running, delete {timeout.lock_file}."
+        ) from None
     with held:
         try:
             yield

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 from typing import BinaryIO
 
 from harness import limits
@@ -15,14 +16,24 @@ _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _log: ContextVar[Log | None] = ContextVar("log", default=None)
 
 
-def file_id(status: os.stat_result) -> int:
-    """The same for every path to one file, whether through a link or in another letter case."""
-    return hash((status.st_dev, status.st_ino))
+def file_id(path: str | os.PathLike[str], status: os.stat_result | None = None) -> int:
+    """Identify a file, by whatever link or letter case it is reached."""
+    status = status or os.stat(path)
+    # Some mounted drives give every file the inode 0, and a deleted file's inode is soon used again.
+    return hash((status.st_dev, status.st_ino or os.path.normcase(os.path.realpath(path)), status.st_mtime_ns))
+
+
+def relative_path(path: str | os.PathLike[str], start: str | os.PathLike[str]) -> str:
+    """Write the way from `start` to `path` with slashes, or the whole path if they are on different drives."""
+    try:
+        return Path(os.path.relpath(path, start)).as_posix()
+    except ValueError:
+        return Path(os.path.abspath(path)).as_posix()
 
 
 @contextmanager
 def noting_reads(log: Log) -> Iterator[None]:
-    """Notes in the log each file that is opened meanwhile, so that no output replaces it."""
+    """Note in the log each file that is opened meanwhile, so that no output replaces it."""
     token = _log.set(log)
     try:
         yield
@@ -30,20 +41,20 @@ def noting_reads(log: Log) -> Iterator[None]:
         _log.reset(token)
 
 
-def _note(status: os.stat_result) -> None:
+def _note(path: str | os.PathLike[str], status: os.stat_result) -> None:
     if (log := _log.get()) is not None:
-        log.files_read.append(file_id(status))
+        log.files_read.append(file_id(path, status))
 
 
 def open_binary(path: str | os.PathLike[str]) -> BinaryIO:
-    """For a library that reads only a part of a file. Raises OSError, which `unreadable` puts into words."""
+    """Open a file for a library that reads only a part of it. Raises OSError, which `unreadable` puts into words."""
     file = open(path, "rb")  # noqa: SIM115 (the caller closes it)
-    _note(os.fstat(file.fileno()))
+    _note(path, os.fstat(file.fileno()))
     return file
 
 
 def read_text(path: str | os.PathLike[str], limit: int = limits.FILE_BYTES) -> str:
-    """The file's text, with every line ending as a newline."""
+    """Read a file's text, with every line ending as a newline."""
     try:
         text = read_bytes(path, limit).decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -65,7 +76,7 @@ def _read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
     descriptor = os.open(path, _READ_ONLY)
     try:
         status = os.fstat(descriptor)
-        _note(status)
+        _note(path, status)
         size = status.st_size
         if size > limit:
             raise BadFile("size", f"has {size:,} bytes, over the limit of {limit:,}. Is it the right file?")

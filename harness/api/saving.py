@@ -1,6 +1,6 @@
 """The files that `run` and `pack` write, from the command line and from Python alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from harness.analysis.significance import Comparison, comparison_columns
@@ -9,7 +9,7 @@ from harness.config.benchmark import Benchmark
 from harness.errors import InputError, Log
 from harness.outputs.file_names import safe_name
 from harness.outputs.folder import Content, OutputFolder
-from harness.outputs.folder.record import named_parts
+from harness.outputs.folder.record import Written, benchmark_key, named_parts
 from harness.outputs.paper_files import leaderboards, paper_files
 from harness.outputs.writers import data_files, markdown
 from harness.results.benchmark_result import BenchmarkResult
@@ -29,22 +29,24 @@ def save_run(
     progress: Progress = no_progress,
 ) -> list[str]:
     """Write the leaderboard, the CSV files and the paper. Return their paths in the folder."""
-    benchmark, shown = results.benchmark, results
-    if spared := _paper_of_fuller_run(folder, benchmark):
-        shown = replace(results, benchmark=replace(benchmark, paper=replace(benchmark.paper, tables={}, figures={})))
-    else:
-        for name, rows in benchmark.skipped.items():
-            log.warn(name, f"it was skipped, since --model leaves out {listed(rows, 3)}.", "skipped")
+    earlier_paper = _earlier_paper(folder, results.benchmark)
     files: dict[str, Content] = {
         "leaderboard.csv": data_files.csv(results.leaderboard_columns()),
         "leaderboard.md": markdown.render(leaderboards(results, comparisons), results.note),
-        **paper_files(shown, comparisons, log),
-        **figure_files(shown, log, progress),
-        "splits.csv": data_files.csv(results.splits_columns()),
-        "videos.csv": data_files.csv_in_parts(results.videos_columns()),
     }
-    if spared:
-        files = {name: content for name, content in files.items() if not name.startswith(_OF_THE_PAPER)}
+    if lack := _lack_against(earlier_paper, results.benchmark):
+        places = [place for place in _OF_THE_PAPER if any(name.startswith(place) for name in earlier_paper)]
+        folder.notes.append(
+            f"this run {lack}, so it kept the fuller run's {in_prose(places)} as far as they still hold. "
+            "For a paper of this run alone, give another --output."
+        )
+        files["leaderboard.tex"] = paper_files(_without_paper(results), comparisons, log)["leaderboard.tex"]
+    else:
+        for name, rows in results.benchmark.skipped.items():
+            log.warn(name, f"it was skipped, since --model leaves out {listed(rows, 3)}.", "skipped")
+        files |= {**paper_files(results, comparisons, log), **figure_files(results, log, progress)}
+    files["splits.csv"] = data_files.csv(results.splits_columns())
+    files["videos.csv"] = data_files.csv_in_parts(results.videos_columns())
     if any(seed.epochs for _, model in results.models() for seed in model.seeds):
         files["epochs.csv"] = data_files.csv(results.epochs_columns())
     if comparisons:
@@ -52,7 +54,7 @@ def save_run(
     baseline = comparisons[0].baseline.name if comparisons else None
     warnings = list(dict.fromkeys([*results.warnings, *log.warnings.lines()]))
     files["run.json"] = data_files.run_record(results, list(files), baseline, warnings)
-    folder.put("run", files, results, spared)
+    folder.put("run", files, results, spared=earlier_paper if lack or results.benchmark.skipped else ())
     return list(files)
 
 
@@ -68,18 +70,27 @@ def save_packs(folder: OutputFolder, results: BenchmarkResult) -> list[str]:
     return list(files)
 
 
-def _paper_of_fuller_run(folder: OutputFolder, benchmark: Benchmark) -> list[str]:
-    """The paper's files that are already there, if they show something that this run's flags leave out."""
-    left_out = named_parts(*benchmark.left_out)
+def _earlier_paper(folder: OutputFolder, benchmark: Benchmark) -> dict[str, Written]:
+    """Find the paper's files on record, but not those of another benchmark file, which will be set aside."""
+    key = benchmark_key(benchmark, folder.path)
+    paper = {
+        name: written
+        for name, written in folder.record.items()
+        if name.startswith(_OF_THE_PAPER) and not (key and written.is_of_other_benchmark(key))
+    }
+    # Every run writes a provenance table, for leaderboard.tex. That alone is no paper.
+    return paper if any(not name.startswith("tables/provenance.") for name in paper) else {}
+
+
+def _lack_against(paper: Mapping[str, Written], benchmark: Benchmark) -> str:
+    """Say what this run lacks of the run that wrote the paper, if anything."""
+    shown = {part for written in paper.values() for part in written.parts}
+    if left_out := [part for part in named_parts(*benchmark.left_out) if part in shown]:
+        return f"leaves out {listed(left_out, 3)}"
     is_flags_alone = not (benchmark.has_file or benchmark.paper.row_choices or benchmark.skipped)
-    for earlier in folder.record:
-        names = [name for name in earlier.files if name.startswith(_OF_THE_PAPER)]
-        lacking = [part for part in left_out if part in earlier.parts]
-        # A provenance alone goes with leaderboard.tex, which every run writes.
-        if (lacking or is_flags_alone) and any(not name.startswith("tables/provenance.") for name in names):
-            places = in_prose([place for place in _OF_THE_PAPER if any(name.startswith(place) for name in names)])
-            cause = f"leaves out {listed(lacking, 3)}" if lacking else "has no tables or figures of its own"
-            remedy = "To keep each run's files apart, give another --output."
-            folder.notes.append(f"this run {cause}, so it kept the fuller run's {places} unchanged. {remedy}")
-            return names
-    return []
+    return "has no tables or figures of its own" if paper and is_flags_alone else ""
+
+
+def _without_paper(results: BenchmarkResult) -> BenchmarkResult:
+    paper = replace(results.benchmark.paper, tables={}, figures={})
+    return replace(results, benchmark=replace(results.benchmark, paper=paper))

@@ -13,7 +13,6 @@ import harness
 from tests.support.helpers import (
     GUESS,
     POOR,
-    TOP,
     TRUTH,
     snapshot,
     table,
@@ -124,19 +123,19 @@ def test_a_link_is_set_aside_and_its_target_left_alone(cli):
     assert Path("paper/mine.tex").read_text() == "mine"
 
 
-def test_a_dropped_table_goes_unless_it_was_edited(cli):
+def test_a_dropped_table_goes_and_an_edited_one_stays_while_it_holds(cli):
     two_datasets()
     cli("run", "bench.yaml")
     write("out/tables/ablation.tex", "edited"), write("out/tables/notes.tex", "mine")
     two_datasets(tables={"main": {}})
-    said = cli("run", "bench.yaml").err
-    assert "out/tables/ablation.tex: this command no longer writes it" in said
-    assert "removed tables/ablation.md, tables/ablation.csv" in said
-    left = {name: own for name, own in paper().items() if "ablation" in name or "notes" in name}
+    assert "removed tables/ablation.csv, tables/ablation.md," in cli("run", "bench.yaml").err
+    assert "ablation" not in cli("run", "bench.yaml").err
+    left = {name: content for name, content in paper().items() if "ablation" in name or "notes" in name}
     assert left == {"tables/ablation.tex": b"edited", "tables/notes.tex": b"mine"}
-    assert "ablation.tex: this command no longer writes it" in cli("run", "bench.yaml").err
-    os.remove("out/tables/ablation.tex")
-    assert "warning" not in cli("run", "bench.yaml").err
+    write_model("ours", POOR)
+    cli("run", "bench.yaml")
+    assert snapshot("out/set-aside") == {"tables/ablation.tex": b"edited"}
+    assert "tables/ablation.tex" not in paper()
 
 
 def test_a_run_of_flags_alone_leaves_a_benchmarks_paper(cli):
@@ -173,27 +172,192 @@ def test_a_narrowed_run_replaces_the_paper_of_one_as_narrow(cli):
     assert paper()["tables/main.md"] != before["tables/main.md"]
 
 
-def test_a_kept_paper_is_called_stale_once_its_scores_change(cli):
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run --model ours",
+        "run --dataset toy",
+        "run --split 1",
+        "compare",
+        "diagnose --model ours",
+        "plot --dataset toy --video v1",
+        "pack",
+    ],
+)
+def test_after_retraining_a_paper_is_set_aside_but_for_what_still_holds(cli, command):
+    two_datasets(
+        tables={"main": {}, "others": {"rows": ["poor"]}},
+        figures={"both": {"kind": "errors"}, "others": {"kind": "errors", "rows": ["poor"]}}
+        if command == "run --model ours"
+        else {},
+    )
+    cli("run", "bench.yaml")
+    before = paper()
+    write_model("ours", POOR)
+    name, *flags = command.split()
+    said = cli(name, "bench.yaml", *flags).err
+    assert "tables/main.tex" in said
+    assert "made before the scores of ours on toy, split 1 changed" in said
+    assert "repeat `tas-harness run bench.yaml`" in said
+    holding = {name: content for name, content in before.items() if "others" in name}
+    assert paper() == holding
+    assert paper("out/set-aside") | holding == before
+    assert "set-aside" not in cli(name, "bench.yaml", *flags).err
+    assert paper() == holding  # nor does a second narrowed run put a narrower table in the missing one's place
+    cli("run", "bench.yaml")
+    assert paper().keys() == before.keys()
+
+
+def test_a_table_of_another_dataset_stays(cli):
+    write_model("copy")
+    two_datasets()
+    models = {
+        "poor": "poor/toy/split_{split}",
+        "ours": {"datasets": {"twin": {"path": "copy/toy/split_{split}"}, "toy": {"path": "ours/toy/split_{split}"}}},
+    }
+    write_benchmark(models, datasets=["toy.yaml", "twin.yaml"], tables=TABLES)
+    cli("run", "bench.yaml")
+    write_model("ours", POOR)
+    cli("run", "bench.yaml", "--dataset", "toy")
+    assert sorted(paper()) == ["tables/ablation.csv", "tables/ablation.md", "tables/ablation.tex"]
+
+
+def test_a_table_with_marks_goes_when_their_baseline_changes(cli):
+    two_datasets(tables={"alone": {"rows": ["ours"]}})
+    cli("run", "bench.yaml", "--baseline", "poor")
+    write_model("poor", GUESS)
+    cli("run", "bench.yaml", "--model", "poor")
+    assert paper() == {}
+
+
+def with_one_split():
+    write_benchmark({"ours": {"path": "ours/toy/split_{split}", "splits": [1]}})
+
+
+@pytest.mark.parametrize(
+    ("change", "flags", "cause"),
+    [
+        (None, ["--protocol", "east"], "made under the protocol mstcn, not east"),
+        (lambda: write_dataset({1: TRUTH[1] | {"v2": "aaaaaacc"}, 2: TRUTH[2]}), [], "the labels or settings of toy"),
+        (lambda: write_dataset(background=[]), ["--split", "2"], "the labels or settings of toy"),
+        (with_one_split, [], "the splits of ours on toy"),
+    ],
+)
+def test_what_another_command_wrote_is_set_aside_once_it_no_longer_holds(cli, change, flags, cause):
+    toy()
+    cli("audit", "bench.yaml")
+    audit = snapshot()["audit.csv"]
+    for narrowing in ([], ["--split", "1"]):
+        assert "set-aside" not in cli("run", "bench.yaml", *narrowing).err
+    if change:
+        change()
+    said = cli("run", "bench.yaml", *flags).err
+    assert cause in said
+    assert "repeat `tas-harness audit bench.yaml`" in said
+    assert ("audit.csv" in snapshot(), snapshot("out/set-aside")["audit.csv"]) == (False, audit)
+
+
+def test_a_change_in_a_further_metric_alone_is_seen(cli):
+    write_dataset({1: {"v": "aaaaaaaabb"}, 2: {"w": "ab"}})
+    path = write_model("ours", {1: {"v": "aaaaaaabbb"}, 2: {"w": "ab"}})
+    write_benchmark({"ours": path}, metrics=["acc_class"], tables={"main": {}})
+    cli("run", "bench.yaml")
+    before = table("splits.csv").iloc[0]
+    write_model("ours", {1: {"v": "aaaaaaaaab"}, 2: {"w": "ab"}})
+    cli("run", "bench.yaml", "--split", 1)
+    assert table("splits.csv").iloc[0].compare(before).index.tolist() == ["acc_class"]
+    assert paper() == {}
+
+
+def test_a_corrected_published_row_is_seen(cli):
+    row = "method,dataset,f1_10,f1_25,f1_50,edit,acc,source\nEarlier,toy,1,2,3,4,{},An invented paper\n"
+    write("cited.csv", row.format(5))
+    two_datasets(cite_from="cited.csv", tables={"main": {}})
+    cli("run", "bench.yaml")
+    write("cited.csv", row.format(6))
+    assert "the published scores of Earlier on toy" in cli("run", "bench.yaml", "--dataset", "toy").err
+    assert paper() == {}
+
+
+def test_a_pack_is_never_stale_and_benchmarks_may_share_a_folder_of_packs(cli):
+    toy()
+    cli("pack", "bench.yaml")
+    write_model("ours", POOR)
+    cli("run", "bench.yaml", "--protocol", "east")
+    write_yaml("second.yaml", datasets=["toy.yaml"], models={"second": write_model("second")}, output="out")
+    cli("pack", "second.yaml")
+    assert sorted(os.listdir("out/packs")) == ["ours.pack.json", "second.pack.json"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--model", "poor"]])
+def test_another_benchmarks_files_are_set_aside_and_not_deleted(cli, flags):
+    two_datasets()
+    cli("run", "bench.yaml"), cli("compare", "bench.yaml")
+    before = snapshot()
+    models = {name: f"{name}/toy/split_{{split}}" for name in ("ours", "poor")}
+    write_yaml(
+        "other/bench.yaml", datasets=["../toy.yaml"], models=models, tables={"main": {"rows": ["poor"]}}, output="out"
+    )
+    said = cli("run", "other/bench.yaml", *flags).err
+    assert "made from another benchmark" in said
+    assert "repeat `tas-harness run bench.yaml`" in said
+    del before[".tas-harness.json"]
+    assert snapshot("out/set-aside") == before
+    assert [name for name in snapshot() if name.startswith(("tables/ablation", "comparison"))] == []
+    assert "tables/main.tex" in paper()
+    assert "set-aside" not in cli("run", "other/bench.yaml", *flags).err
+
+
+def test_a_dict_does_not_delete_a_benchmark_files_tables(cli):
     two_datasets()
     cli("run", "bench.yaml")
-    write_model("poor", GUESS)
-    assert "stale" not in cli("run", "bench.yaml", "--model", "ours").err
-    assert "stale: made before the scores of poor on toy, split 1 changed" in cli("run", "bench.yaml", "--split", 1).err
+    before = paper()
+    results = harness.run(
+        {"datasets": ["toy.yaml"], "models": {"new": "ours/toy/split_{split}"}, "tables": {"new": {}}}
+    )
+    with pytest.warns(harness.InputWarning, match="another benchmark"):
+        results.save("out")
+    assert paper("out/set-aside") == before
 
 
-def test_what_another_command_wrote_is_called_stale_until_it_is_written_again(cli):
+def test_a_clone_with_windows_line_endings_is_not_taken_for_edited(cli, monkeypatch):
     two_datasets()
-    cli("compare", "bench.yaml")
-    assert "stale" not in cli("run", "bench.yaml").err
-    for _ in range(2):
-        said = cli("run", "bench.yaml", "--protocol", "east").err
-        assert "comparison.csv is stale: made under the protocol mstcn, not east" in said
-        assert "`tas-harness compare`" in said
-    assert "stale" not in cli("compare", "bench.yaml", "--protocol", "east").err
-    write_dataset({1: TRUTH[1] | {"v2": "aaaaaacc"}, 2: TRUTH[2]})
-    assert "made before the labels or settings of toy changed" in cli("run", "bench.yaml", "--protocol", "east").err
-    os.remove("out/comparison.csv")
-    assert "stale" not in cli("run", "bench.yaml", "--protocol", "east").err
+    cli("run", "bench.yaml")
+    for name, content in snapshot(".").items():
+        write(f"clone/{name}", content.replace(b"\n", b"\r\n"))
+    monkeypatch.chdir("clone")
+    two_datasets(tables={"main": {}}, decimals=1)
+    assert "set" not in cli("run", "bench.yaml").err
+    assert not {"set-aside", "ablation.tex"} & {*os.listdir("out"), *os.listdir("out/tables")}
+
+
+def test_a_folder_on_another_drive_than_its_benchmark(cli, monkeypatch):
+    def across_drives(*paths):
+        raise ValueError("path is on mount 'C:', start on mount 'D:'")
+
+    two_datasets()
+    monkeypatch.setattr(os.path, "relpath", across_drives)
+    cli("run", "bench.yaml")
+    assert "set-aside" not in cli("run", "bench.yaml", "--protocol", "east").err
+    write_model("ours", POOR)
+    assert f"tas-harness run {Path('bench.yaml').absolute()}" in cli("audit", "bench.yaml", "--protocol", "east").err
+
+
+def test_where_every_inode_is_0_only_an_input_is_refused(cli, refused, monkeypatch):
+    def without_inode(stat):
+        def patched(*arguments, **keywords):
+            kind, (fields, extra) = stat(*arguments, **keywords).__reduce__()
+            return kind((fields[0], 0, *fields[2:]), extra)
+
+        return patched
+
+    toy()
+    write_dataset(splits={1: "splits.csv", 2: ["v3", "v4"]})
+    write("data/toy/splits.csv", "v1\nv2\n")
+    for name in ("stat", "lstat", "fstat"):
+        monkeypatch.setattr(os, name, without_inode(getattr(os, name)))
+    cli("run", "bench.yaml"), cli("run", "bench.yaml", "--protocol", "east")
+    assert "splits.csv: this command read it" in refused("run", "bench.yaml", "--output", "data/toy")
 
 
 def test_a_pack_keeps_its_other_datasets(cli):
@@ -226,29 +390,16 @@ def test_a_file_in_a_packs_place_stays(refused, content):
     assert Path(PACK).read_text() == content
 
 
-@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
-def test_an_earlier_releases_folder_is_brought_up_to_date_and_loses_nothing(cli, release):
-    two_datasets()
-    cli("run", "bench.yaml", "--output", "fresh")
-    shutil.copytree(TOP / "tests/stored" / release / "written", "out")
-    before = snapshot()
-    said = cli("run", "bench.yaml").err
-    assert "note: an earlier release's files were set aside" in said
-    assert "audit.csv is stale" in said
-    now = snapshot()
-    assert "epochs.csv" not in now
-    assert all(now[name] == own for name, own in snapshot("fresh").items() if not name.startswith("."))
-    assert all(own in (now.get(name), now.get(f"set-aside/{name}")) for name, own in before.items())
-    assert "set aside" not in cli("run", "bench.yaml").err
-
-
-def test_an_earlier_releases_paper_is_kept_by_a_narrowed_run(cli):
+def test_without_its_record_a_folder_loses_nothing(cli):
     two_datasets()
     cli("run", "bench.yaml")
     os.remove("out/.tas-harness.json")
-    before = paper()
-    assert "kept the fuller run's tables/" in cli("run", "bench.yaml", "--dataset", "toy").err
-    assert paper() == before
+    before = snapshot()
+    two_datasets(tables={"main": {}}, decimals=1)
+    cli("run", "bench.yaml")
+    now = snapshot()
+    assert now["set-aside/tables/main.tex"] != now["tables/main.tex"]
+    assert all(content in (now.get(name), now.get(f"set-aside/{name}")) for name, content in before.items())
 
 
 @pytest.mark.parametrize("name", ["../mine.txt", "..\\mine.txt", "/mine.txt"])

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ from harness import atomic
 from harness.atomic import staging
 from harness.errors import InputError, Log
 from harness.outputs.folder import opened
-from tests.support.helpers import python, snapshot, toy
+from tests.support.helpers import python, snapshot, toy, write
 
 # A writer has a file of its own, so the one before it must go, as the epochs.csv of an earlier `run` does.
 WRITER = """
@@ -90,20 +91,108 @@ def test_a_writer_that_never_ends_is_named(monkeypatch):
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs SIGKILL")
-@pytest.mark.parametrize("step", range(10))
-def test_a_killed_writer_leaves_no_mixture_and_the_next_one_clears_up(step):
+@pytest.mark.parametrize("step", range(6))
+def test_a_killed_writer_leaves_no_file_absent_and_the_next_one_clears_up(step):
     assert python("-c", WRITER + KILLED, str(step)).returncode == -signal.SIGKILL
-    assert len(set(visible().values())) <= 1
-    assert python("-c", WRITER + "write_as('next')").returncode == 0
+    assert {visible()[name] for name in ("first", "inner/second", "record")} <= {b"old", b"new"}
+    put(dict.fromkeys(["next", "first", "inner/second", "record"], "next"))
     assert sorted(os.listdir("out")) == [".tas-harness.json", "first", "inner", "next", "record"]
 
 
-def test_a_file_that_does_not_change_is_never_absent(monkeypatch):
-    put({"same": "1", "other": "1"})
-    replace, is_there = os.replace, []
-    monkeypatch.setattr(os, "replace", lambda *paths: (replace(*paths), is_there.append(os.path.exists("out/same"))))
-    put({"same": "1", "other": "2"})
-    assert (set(is_there), visible()) == ({True}, {"same": b"1", "other": b"2"})
+@pytest.mark.parametrize("is_on_record", [True, False])
+def test_a_pack_that_grows_is_never_absent(cli, monkeypatch, is_on_record):
+    toy()
+    cli("pack", "bench.yaml", "--split", 1)
+    if not is_on_record:
+        os.remove("out/.tas-harness.json")
+    replace, was_there = os.replace, []
+
+    def watched(*paths):
+        was_there.append(os.path.exists("out/packs/ours.pack.json"))
+        replace(*paths)
+        was_there.append(os.path.exists("out/packs/ours.pack.json"))
+
+    monkeypatch.setattr(os, "replace", watched)
+    cli("pack", "bench.yaml")
+    assert set(was_there) == {True}
+
+
+@pytest.mark.parametrize("fault", [KeyboardInterrupt(), PermissionError(errno.EACCES, "Access is denied")])
+@pytest.mark.parametrize("step", range(6))
+def test_a_failure_at_any_step_leaves_the_folder_as_it_was(monkeypatch, fault, step):
+    put({"dropped": "1", "edited": "1", "replaced": "1"})
+    write("out/edited", "mine")
+    before, replace, calls = snapshot(), os.replace, count()
+
+    def failing(source, target):
+        if next(calls) == step:
+            raise fault
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", failing)
+    with pytest.raises((KeyboardInterrupt, InputError)):
+        put({"edited": "2", "replaced": "2", "added": "2"})
+    assert snapshot() == before
+
+
+def test_an_open_file_is_left_alone_if_it_would_not_change_and_is_named_if_it_would(monkeypatch):
+    def as_on_windows(source, target, replace=os.replace):
+        if Path(target).name == "open.pdf":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    put({"other": "1", "open.pdf": "1"})
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    put({"other": "2", "open.pdf": "1"})
+    with pytest.raises(InputError, match=r"open\.pdf: cannot be written to .* Close it if it is open"):
+        put({"other": "3", "open.pdf": "3"})
+    assert visible() == {"other": b"2", "open.pdf": b"1"}
+
+
+def test_a_file_may_write_itself_and_its_failure_leaves_nothing():
+    def cut_off(file):
+        file.write_text("half")
+        raise InputError("the video is cut off")
+
+    put({"film": lambda file: file.write_text("whole")})
+    with pytest.raises(InputError, match="cut off"):
+        put({"other": "1", "film": cut_off})
+    assert visible() == {"film": b"whole"}
+
+
+def test_a_folder_inside_may_be_a_link_to_another_disk(monkeypatch):
+    def within_one_disk(move):
+        def moved(source, target):
+            if len({"disk" in Path(path).parent.resolve().parts for path in (source, target)}) > 1:
+                raise OSError(errno.EXDEV, "Invalid cross-device link")
+            move(source, target)
+
+        return moved
+
+    os.mkdir("disk"), os.mkdir("out")
+    os.symlink("../disk", "out/figures")
+    for name in ("replace", "rename"):
+        monkeypatch.setattr(os, name, within_one_disk(getattr(os, name)))
+    put({"figures/dropped": "1", "figures/edited": "1", "figures/replaced": "1"})
+    write("disk/edited", "mine")
+    put({"figures/edited": "2", "figures/replaced": "2"})
+    assert snapshot("disk") == {"edited": b"2", "replaced": b"2"}
+    assert snapshot("out/set-aside") == {"figures/edited": b"mine"}
+
+
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOSYS, 524])
+@pytest.mark.filterwarnings("ignore:flock not supported")
+def test_writers_take_turns_where_the_file_system_has_no_locks(monkeypatch, code):
+    def unsupported(*arguments):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", unsupported)
+    with ThreadPoolExecutor(1) as pool, opened(Path("out"), Log()) as first:
+        second = pool.submit(put, {"second": "2"})
+        assert not wait([second], 0.1).done
+        first.put("run", {"first": "1"})
+    second.result()
+    assert sorted(os.listdir("out")) == [".tas-harness.json", "second"]
 
 
 def test_a_read_only_folder_is_refused_at_once(cli, refused, monkeypatch):

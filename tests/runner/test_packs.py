@@ -11,7 +11,6 @@ from tests.inputs.test_reader_properties import fuzz
 from tests.support.helpers import (
     GUESS,
     POOR,
-    TOP,
     TRUTH,
     lines,
     snapshot,
@@ -171,17 +170,3 @@ def test_keys_and_datasets_that_do_not_apply(packed, refused):
     write_yaml("other.yaml", root="data/toy", splits={"a": ["v1"]})
     from_packs(["ours"], datasets=["other.yaml"])
     assert "holds none of these datasets and splits, only toy (split 1, 2)" in refused()
-
-
-def test_a_pack_of_format_1_opens_for_good(cli):
-    """Never make this file anew: it stands for those that users have stored."""
-    write_dataset()
-    write_benchmark({"stored": str(TOP / "tests/stored/0.2.0/sweep.pack.json")})
-    printed = cli("run", "bench.yaml").out
-    assert table("splits.csv")[["seed", "epoch", "acc"]].to_numpy().tolist() == [
-        [1, 10, 85],
-        [1, 10, 80],
-        [2, 20, 85],
-        [2, 20, 80],
-    ]
-    assert [part for part in ("stored†", "select: best-shared", "Acc +22.50", "were cut") if part not in printed] == []

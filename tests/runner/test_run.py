@@ -168,22 +168,6 @@ def test_all_problems_come_at_once_and_earlier_output_stays(cli, refused):
     assert len(caught.value.problems) == 4
 
 
-@pytest.mark.parametrize("step", range(12))
-def test_an_interruption_while_writing_leaves_earlier_output(cli, monkeypatch, step):
-    toy()
-    cli("run", "bench.yaml")
-    before, replace, calls = snapshot(), os.replace, iter(range(100))
-
-    def interrupted(source, target):
-        if next(calls) == step:
-            raise KeyboardInterrupt
-        replace(source, target)
-
-    monkeypatch.setattr(os, "replace", interrupted)
-    cli("run", "bench.yaml", "--protocol", "fact", status=130)
-    assert snapshot() == before
-
-
 def test_an_output_folder_that_cannot_be_written_is_bad_input(refused):
     toy()
     write("out", "a file")

@@ -1,21 +1,26 @@
-"""Putting a command's files in the output folder. docs/output.md tells the rules to users.
-
-1. A file that the command read is never replaced: the command is refused.
-2. Only a file that we wrote, and that is as we left it, is ever overwritten or deleted. Any other is set aside.
-3. A file of ours that disagrees with the new scores gets a warning.
-"""
+"""The output folder, through which every command writes. `plan` has the rules by which nothing is lost or stale."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from harness.atomic import staging, swap_in
+from msgspec.structs import replace
+
+from harness.atomic import Change, change_all, scratch_copy, staging
 from harness.errors import InputError, Log
-from harness.files import file_id
-from harness.outputs.folder.fingerprint import disagreement, fingerprint
-from harness.outputs.folder.record import NO_DIGEST, RECORD, Written, digest_of, parts_of, read_record, record_text
+from harness.outputs.folder.fingerprint import fingerprints
+from harness.outputs.folder.plan import Plan, Reason, plan_changes
+from harness.outputs.folder.record import (
+    RECORD,
+    Written,
+    benchmark_key,
+    digest_of,
+    parts_of,
+    read_record,
+    record_bytes,
+)
 from harness.results.benchmark_result import BenchmarkResult
 from harness.wording import listed
 
@@ -23,12 +28,12 @@ Content = bytes | str | Iterator[str] | Callable[[Path], None]  # a large file c
 Files = Mapping[str, Content]  # by path in the folder
 
 SET_ASIDE = "set-aside"
-_ADD_TO_EARLIER_FILES = ("plot", "pack")  # every other command replaces all of its own
+_ADDING_COMMANDS = ("plot", "pack")  # every other command replaces all of its earlier files
 
 
 @contextmanager
 def opened(path: Path, log: Log) -> Iterator["OutputFolder"]:
-    """No other command can write there meanwhile."""
+    """Open an output folder. No other command can write there meanwhile."""
     with staging(path) as stage:
         yield OutputFolder(path, stage, log)
 
@@ -36,122 +41,89 @@ def opened(path: Path, log: Log) -> Iterator["OutputFolder"]:
 class OutputFolder:
     def __init__(self, path: Path, stage: Path, log: Log) -> None:
         self.path, self._stage, self._log = path, stage, log
-        self.notes: list[str] = []  # for the user, of what is no cause for a warning
         self.record = read_record(path)
-        for each in self.record:
-            each.files = {name: digest for name, digest in each.files.items() if (path / name).is_file()}
-        # Without letter case, since on some disks Main.tex is main.tex.
-        self._ours = {(name.casefold(), digest) for each in self.record for name, digest in each.files.items()}
+        self.notes: list[str] = []  # for the user
 
     def put(
-        self, command: str, files: Files, results: BenchmarkResult | None = None, spare: Collection[str] = ()
+        self, command: str, files: Files, results: BenchmarkResult | None = None, spared: Collection[str] = ()
     ) -> None:
-        """All or nothing. `results` are those that the files show. The command's earlier files go, but for `spare`."""
-        if results and results.files_read is not self._log.files_read:
-            self._log.files_read.extend(results.files_read)
-        digests = {name: self._staged(name, content) for name, content in files.items()}
-        earlier = [name for each in self.record if each.command == command for name in each.files]
-        left_over = [name for name in earlier if name not in files and name not in spare]
-        if command in _ADD_TO_EARLIER_FILES:
-            left_over = []
-        removed = [name for name in left_over if self._may_go(name, files)]
-        renamed = {name.casefold() for name in removed}
-        same = [name for name in files if name.casefold() not in renamed and self._digest(name) == digests[name]]
-        changed = [name for name in files if name not in same]
-        self._refuse_inputs(changed)
-        aside = {name: self._free_name(name) for name in (*removed, *changed) if self._must_be_kept(name)}
+        """Write files that were made from `results`, all or none. The command's earlier files go, unless `spared`."""
+        new = Written(command, {name: self._stage_file(name, content) for name, content in files.items()})
+        origins, inputs = dict.fromkeys(files, new), self._log.files_read[:]
+        if results:
+            new.benchmark, new.parts = benchmark_key(results.benchmark, self.path), parts_of(results.benchmark)
+            new.fingerprint, of_files = fingerprints(results, files)
+            origins = {name: replace(new, fingerprint=fingerprint) for name, fingerprint in of_files.items()}
+            inputs.extend(results.files_read)
+        earlier = [name for name, written in self.record.items() if written.command == command]
+        obsolete = set() if command in _ADDING_COMMANDS else set(earlier) - set(spared)
 
-        written = Written(command, digests)
-        if results and command != "pack":
-            written.fingerprint, written.parts = fingerprint(results), parts_of(results.configuration)
-        # An edited file that stays is left on record, so that each run warns of it.
-        self._record(written, dropped={*removed, *filter(self._was_read, left_over), *files})
-        for name in same:
-            if not ((self.path / name).is_symlink() or self._was_read(name)):
-                os.replace(self._stage / name, self.path / name)  # in one step: another command may be reading it
-        moved = swap_in(self._stage, self.path, [*removed, *changed, RECORD], aside)
+        plan = plan_changes(self.path, self.record, new, obsolete, inputs)
+        # A file that was set aside stays on record: git may bring it back, and a narrowed run must not stand in for it.
+        record = {
+            name: written
+            for name, written in self.record.items()
+            if name not in obsolete or (name not in plan.remove and (self.path / name).exists())
+        }
+        new_names = self._apply(plan, record | origins)
+        self._report(plan, new_names)
 
-        self._tell_of_set_aside({name: aside[name] for name in moved})
-        self._tell_of_left_over(left_over, removed, files)
-        self._warn_of_stale(written, left_over)
-
-    def _staged(self, name: str, content: Content) -> str:
+    def _stage_file(self, name: str, content: Content) -> str:
+        """Write a file into the scratch folder, and return its digest."""
         if (self.path / name).is_dir():
             raise InputError(f"{self.path / name} is a folder, so it cannot be written. Choose another --output.")
         file = self._stage / name
         file.parent.mkdir(parents=True, exist_ok=True)
         if callable(content):
             content(file)
-            return digest_of(file)
-        parts: Iterable[bytes | str] = [content] if isinstance(content, bytes | str) else content
-        with file.open("wb") as stream:
-            stream.writelines(part.encode() if isinstance(part, str) else part for part in parts)
+        else:
+            parts: Iterable[bytes | str] = [content] if isinstance(content, bytes | str) else content
+            with file.open("wb") as stream:
+                stream.writelines(part.encode() if isinstance(part, str) else part for part in parts)
         return digest_of(file)
 
-    def _digest(self, name: str) -> str | None:
-        file = self.path / name
-        return digest_of(file) if file.is_file() and os.access(file, os.R_OK) else None
+    def _apply(self, plan: Plan, record: dict[str, Written]) -> dict[str, Path]:
+        """Carry out the plan, and return where the files that were set aside now are."""
+        new_names: dict[str, Path] = {}
+        for name in plan.set_aside:
+            new_names[name] = self._free_name(name, new_names.values())
+        changes = [
+            *(Change(target, scratch_copy(self.path / name, self._stage)) for name, target in new_names.items()),
+            *(Change(self.path / name, None) for name in plan.remove),
+            *(Change(self.path / name, self._stage / name) for name in plan.write),
+        ]
+        if changes:  # meanwhile the record has both versions, so that after a kill each file is known for what it is
+            changes.insert(0, self._record_change("both", self.record, record))
+        if changes or record_bytes(record) != record_bytes(self.record):
+            change_all(self._stage, [*changes, self._record_change("new", record)])
+        self.record = record
+        return new_names
 
-    def _was_read(self, name: str) -> bool:
-        return (self.path / name).exists() and file_id((self.path / name).stat()) in self._log.files_read
+    def _record_change(self, label: str, *versions: Mapping[str, Written]) -> Change:
+        staged = self._stage / f"{RECORD}-{label}"
+        staged.write_bytes(record_bytes(*versions))
+        return Change(self.path / RECORD, staged)
 
-    def _must_be_kept(self, name: str) -> bool:
-        """Whether something stands there that is not as we wrote it. A link is always the user's own."""
-        file = self.path / name
-        return file.is_symlink() or (file.exists() and (name.casefold(), self._digest(name)) not in self._ours)
-
-    def _is_from_earlier_release(self, name: str) -> bool:
-        return (name.casefold(), NO_DIGEST) in self._ours
-
-    def _may_go(self, name: str, files: Files) -> bool:
-        """Of a file that the command once wrote, and no longer does. If it was changed, it stays where it is."""
-        is_renamed = name.casefold() in map(str.casefold, files)
-        is_free = is_renamed or self._is_from_earlier_release(name) or not self._must_be_kept(name)
-        return is_free and not self._was_read(name)
-
-    def _refuse_inputs(self, names: Iterable[str]) -> None:
-        if inputs := [self.path / name for name in names if self._was_read(name)]:
-            raise InputError(
-                f"{listed(inputs)}: this command read {'it' if len(inputs) == 1 else 'them'}, and would write over "
-                "its own input. Nothing was written. Choose another --output."
-            )
-
-    def _free_name(self, name: str) -> str:
-        wanted = PurePosixPath(SET_ASIDE, name)
+    def _free_name(self, name: str, taken: Collection[Path]) -> Path:
+        wanted = self.path / SET_ASIDE / name
         names = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
-        return str(next(each for each in names if not os.path.lexists(self.path / each)))
+        return next(each for each in names if each not in taken and not os.path.lexists(each))
 
-    def _record(self, written: Written, dropped: Collection[str]) -> None:
-        for each in self.record:
-            each.files = {name: digest for name, digest in each.files.items() if name not in dropped}
-        (self._stage / RECORD).write_bytes(record_text([*self.record, written]))
-
-    def _tell_of_set_aside(self, moved: Mapping[str, str]) -> None:
-        for name, new_name in moved.items():
-            if not self._is_from_earlier_release(name):
-                was_ours = any(own == name.casefold() for own, _ in self._ours)
-                cause = "was changed after it was written" if was_ours else "is not on record as written by tas-harness"
-                text = f"{cause}, so it was set aside as {self.path / new_name}."
+    def _report(self, plan: Plan, new_names: Mapping[str, Path]) -> None:
+        outdated: dict[Reason, list[str]] = {}
+        for name, reason in plan.set_aside.items():
+            if reason.command:
+                outdated.setdefault(reason, []).append(name)
+            else:
+                text = f"{reason.text}, so it was set aside as {new_names[name]}."
                 self._log.warn(str(self.path / name), text, "set aside")
-        if any(map(self._is_from_earlier_release, moved)):
+        for reason, names in outdated.items():
+            names.sort(key=lambda name: not name.endswith((".tex", ".pdf")))  # first those at which LaTeX will stop
+            it_was, it = ("it was", "it") if len(names) == 1 else ("they were", "them")
             self.notes.append(
-                f"an earlier release's files were set aside in {self.path / SET_ASIDE}, in case you had edited them."
+                f"moved {listed(names)} to {self.path / SET_ASIDE}, since {it_was} {reason.text}. "
+                f"To write {it} again, repeat `{reason.command}`."
             )
-
-    def _tell_of_left_over(self, left_over: Sequence[str], removed: Sequence[str], files: Files) -> None:
-        if kept := [name for name in left_over if name not in removed]:
-            text = "this command no longer writes it, so it may be stale. It stays, since you changed or used it."
-            self._log.warn(listed(self.path / name for name in kept), f"{text} Move or delete it.")
-        if gone := [name for name in removed if name.casefold() not in map(str.casefold, files)]:
-            self.notes.append(f"removed {listed(gone)}, which an earlier run wrote and this one does not.")
-
-    def _warn_of_stale(self, written: Written, told: Collection[str]) -> None:
-        stale: dict[tuple[str, str], list[str]] = {}
-        for each in self.record:
-            untold = [name for name in each.files if name not in told]
-            if untold and (cause := disagreement(each.fingerprint, written.fingerprint)):
-                stale.setdefault((each.command, cause), []).extend(untold)
-        for (command, cause), names in stale.items():
-            verb, them = ("is", "it") if len(names) == 1 else ("are", "them")
-            remedy = f"Write {them} again with `tas-harness {command}`, or give each run its own --output."
-            self._log.warn(str(self.path), f"{listed(names, 3)} {verb} stale: {cause}. {remedy}")
+        rewritten = {name.casefold() for name in plan.write}
+        if deleted := [name for name in plan.remove if name not in new_names and name.casefold() not in rewritten]:
+            self.notes.append(f"removed {listed(deleted)}, which an earlier run wrote and this one does not.")

@@ -1,4 +1,0 @@
-name: own-clusters
-family: unsupervised
-match: activity
-cluster_scores: asot

@@ -1,7 +1,0 @@
-name: own-phases
-family: phases
-relaxed: intended
-order: phases-then-videos
-absent: score
-undefined: zero
-spread: population
