@@ -10,7 +10,8 @@ from harness.errors import InputError, Log
 from harness.outputs.file_names import safe_name
 from harness.outputs.folder import Content, OutputFolder
 from harness.outputs.folder.record import Written, benchmark_key, named_parts
-from harness.outputs.paper_files import leaderboards, paper_files
+from harness.outputs.paper_files import paper_files
+from harness.outputs.tables.leaderboard import leaderboards
 from harness.outputs.writers import data_files, markdown
 from harness.results.benchmark_result import BenchmarkResult
 from harness.runner.evaluate import Progress, no_progress

@@ -13,10 +13,8 @@ from harness.api.saving import save_packs, save_run
 from harness.cli.invocation import Invocation
 from harness.config.protocol import bundled_protocols
 from harness.outputs.inventory import inventory
-from harness.outputs.paper_files import leaderboards
-from harness.outputs.tables.audit import audit_tables
-from harness.outputs.tables.comparison import comparison_table
-from harness.outputs.tables.diagnosis import diagnosis_table
+from harness.outputs.tables.analyses import audit_tables, comparison_table, diagnosis_table
+from harness.outputs.tables.leaderboard import leaderboards
 from harness.outputs.writers import text
 from harness.outputs.writers.data_files import csv
 from harness.results.benchmark_result import BenchmarkResult

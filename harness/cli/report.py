@@ -8,12 +8,9 @@ from harness.cli.invocation import Invocation
 from harness.config.benchmark import Benchmark, Request
 from harness.config.protocol import bundled_protocols
 from harness.errors import Log
-from harness.outputs.paper_files import leaderboards
 from harness.outputs.report.plot_command import PlotCommand
-from harness.outputs.tables.audit import audit_tables
-from harness.outputs.tables.comparison import comparison_table
-from harness.outputs.tables.diagnosis import diagnosis_table
-from harness.outputs.tables.leaderboard import split_tables
+from harness.outputs.tables.analyses import audit_tables, comparison_table, diagnosis_table
+from harness.outputs.tables.leaderboard import leaderboards, split_tables
 
 
 def report(call: Invocation) -> str:

@@ -90,6 +90,11 @@ class Benchmark:
         return tuple(dict.fromkeys([*self.protocol.scores, *self.settings.metrics]))
 
     @property
+    def counted_metrics(self) -> tuple[str, ...]:
+        """The leaderboard's, and those that only a table or a figure names."""
+        return tuple(dict.fromkeys([*self.metrics, *self.paper.metrics]))
+
+    @property
     def output(self) -> Path:
         return expanded(self.settings.output or f"results/{self.name}")
 

@@ -83,7 +83,6 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     if is_whole:
         _check_groups((*protocol.scores, *settings.metrics), section.place("metrics"), paper, datasets, log)
     paper = paper.with_usual_metrics([*protocol.scores, *settings.metrics])
-    settings = replace(settings, metrics=tuple(dict.fromkeys([*settings.metrics, *paper.metrics])))
     for name in protocol.score_every:
         if name not in datasets and name not in bundled.names("dataset"):
             log.warn(f"protocol {protocol.name}", f"`score_every` names {name}, which is not one of the datasets.")

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+# One row, which all others are set against; or several, of which each other row takes the nearest above it.
+Reference = str | tuple[str, ...] | None
+
 
 @dataclass(frozen=True)
 class TableSpec:
@@ -15,13 +18,15 @@ class TableSpec:
     tags: tuple[str, ...] = ()
     average: bool = False
     highlight: tuple[str, ...] = ()
-    difference_from: str | None = None
+    difference_from: Reference = None
+    baseline: Reference = None
+    best: Literal["group", "table", "none"] = "group"
     by: Literal["dataset", "split"] = "dataset"
     width: Literal["column", "page", "bare"] | None = None
     decimals: int | None = None
     hide: tuple[Literal["deviations", "significance", "marks", "signature", "names"], ...] = ()
-    baseline: str | None = None
     heading: str = ""
+    latex_headings: dict[str, str] = field(default_factory=dict)  # by tag, metric or dataset
 
     @property
     def row_names(self) -> list[str]:
@@ -30,5 +35,5 @@ class TableSpec:
     @property
     def singled_out(self) -> dict[str, tuple[str, ...]]:
         """The rows that each of these keys names. They must be among the table's own."""
-        references = {"difference_from": self.difference_from, "baseline": self.baseline}
-        return {"highlight": self.highlight} | {key: (name,) if name else () for key, name in references.items()}
+        given = {"highlight": self.highlight, "difference_from": self.difference_from, "baseline": self.baseline}
+        return {key: (names,) if isinstance(names, str) else names or () for key, names in given.items()}

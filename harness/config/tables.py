@@ -11,16 +11,15 @@ from harness.config.dataset import Dataset
 from harness.config.figure_spec import FigureSpec, VariedEntry
 from harness.config.figures import look_order, read_figure
 from harness.config.model import Tags
-from harness.config.page import read_page
 from harness.config.protocol import check_metrics
 from harness.config.row_choice import check_datasets, check_repeats, is_file_name, read_rows
-from harness.config.table_spec import TableSpec
+from harness.config.table_spec import Reference, TableSpec
 from harness.config.validation import Nested, Text, Texts, checked, converted, subsection
-from harness.config.venues import CVPR, Page
+from harness.config.venues import CVPR, Page, read_page
 from harness.config.yaml_file import Section
 from harness.errors import Log
 from harness.scoring.protocol import Protocol
-from harness.wording import quoted
+from harness.wording import quoted, suggestion
 
 Decimals = Annotated[int, Meta(ge=0, le=6, description="a whole number from 0 to 6")]
 Paragraph = Annotated[str, Meta(pattern=r"^[^\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]+\Z", description="text")]
@@ -32,9 +31,9 @@ _TAKEN = ("leaderboard", "provenance")
 @dataclass(frozen=True)
 class Paper:
     page: Page = CVPR
+    has_numbers: bool = False  # whether a run writes numbers.tex
     tables: dict[str, TableSpec] = field(default_factory=dict)
     figures: dict[str, FigureSpec] = field(default_factory=dict)
-    usual_metrics: tuple[str, ...] = ()  # the protocol's and the benchmark's, for a table that names none
     look_order: tuple[str, ...] = ()  # the rows that have the first choice of colours and markers
     varied: dict[str, VariedEntry] = field(default_factory=dict)  # by name
     bibkeys: dict[str, str] = field(default_factory=dict)
@@ -63,7 +62,7 @@ class Paper:
         metrics = tuple(dict.fromkeys(usual))
         bare = [name for name, spec in self.figures.items() if spec.kind == "curve" and not spec.metrics]
         curves = {name: replace(self.figures[name], metrics=metrics) for name in bare}
-        return replace(self, usual_metrics=metrics, figures=self.figures | curves)
+        return replace(self, figures=self.figures | curves)
 
     def tags_of(self, row: str, own: Mapping[str, str | None]) -> dict[str, str | None]:
         """A row's own tags, with those that `tags` gives to it."""
@@ -77,8 +76,8 @@ class Paper:
 
 
 def read_paper(benchmark: Section, datasets: Mapping[str, Dataset] | None, protocol: Protocol, log: Log) -> Paper:
-    """`datasets` is None where some could not be read."""
-    paper = Paper(read_page(benchmark, log))
+    """Read the keys in PAPER_KEYS. `datasets` is None where some could not be read."""
+    paper = Paper(read_page(benchmark, log), any(benchmark.get(key) for key in ("paper", "tables", "figures")))
     tags = subsection(benchmark, "tags", "{MS-TCN: {params: 0.8M}}", log)
     for name in tags:
         paper.row_places["tags", name] = tags.place(name)
@@ -99,6 +98,8 @@ def read_paper(benchmark: Section, datasets: Mapping[str, Dataset] | None, proto
         check_datasets(spec.datasets, datasets, section.place("datasets"), log)
         paper.tables[name] = spec
         paper.places.update({(name, key): place for key, place in section.places.items()})
+    if datasets is not None:
+        _check_headings(paper, [*datasets, *protocol.scores, *(benchmark.get("metrics") or ())], log)
     figures = subsection(benchmark, "figures", "{errors: {kind: errors}}", log)
     for name in figures:
         section = subsection(figures, name, "{kind: errors}", log)
@@ -111,11 +112,12 @@ def read_paper(benchmark: Section, datasets: Mapping[str, Dataset] | None, proto
 
 
 def _read_table(name: str, section: Section, log: Log) -> TableSpec:
-    texts = dict.fromkeys(("label", "difference_from", "baseline", "heading"), Text)
+    texts = dict.fromkeys(("label", "heading"), Text)
     texts |= {"caption": Paragraph, "latex_caption": Paragraph}
-    values = checked(
-        section, TableSpec, log=log, rows=Nested, decimals=Decimals, **texts, **dict.fromkeys(_LISTS, Texts)
-    )
+    nested = dict.fromkeys(("rows", "difference_from", "baseline", "latex_headings"), Nested)
+    values = checked(section, TableSpec, log=log, decimals=Decimals, **nested, **texts, **dict.fromkeys(_LISTS, Texts))
+    values |= {key: _read_reference(section, key, log) for key in ("difference_from", "baseline")}
+    values["latex_headings"] = _read_headings(section, log)
     values |= {"rows": read_rows(section, log), "caption": " ".join(values.get("caption", "").split())}
     spec = TableSpec(**{"label": f"tab:{name}", **values})
     for key, text in (("latex_caption", spec.latex_caption), ("label", spec.label)):
@@ -123,6 +125,36 @@ def _read_table(name: str, section: Section, log: Log) -> TableSpec:
     lists = {"rows": spec.row_names, "datasets": spec.datasets, "metrics": spec.metrics, "tags": spec.tags}
     check_repeats(lists, section, log)
     return spec
+
+
+def _read_reference(section: Section, key: str, log: Log) -> Reference:
+    given = section.get(key)
+    if not given:
+        return None
+    reference: Reference = converted(section, key, Texts if isinstance(given, list) else Text, log)
+    if not isinstance(reference, tuple) or section.get("rows"):
+        return reference
+    if len(reference) > 1:
+        log.error(section.place(key), f"a list in `{key}` goes by the order of the table's rows. Give it `rows`.")
+    return reference[0]
+
+
+def _read_headings(table: Section, log: Log) -> dict[str, str]:
+    section = subsection(table, "latex_headings", "{alpha: '$\\alpha$'}", log)
+    headings = {name: latex for name in section if (latex := converted(section, name, Text, log))}
+    for name, latex in headings.items():
+        check_latex(latex, section.place(name), log)
+    return headings
+
+
+def _check_headings(paper: Paper, shared: Sequence[object], log: Log) -> None:
+    """Refuse a heading that no table could show. One for another table is fine, since tables may share their keys."""
+    named = [name for spec in paper.tables.values() for name in (*spec.tags, *spec.metrics)]
+    known = [*named, *map(str, shared), "avg"]
+    for table, spec in paper.tables.items():
+        for name in (name for name in spec.latex_headings if name not in known):
+            fault = f"{quoted(name)} is not among the tables' tags, metrics or datasets."
+            log.error(paper.places[table, "latex_headings"], f"{fault} {suggestion(name, known)}")
 
 
 def _check_name(name: str, label: str, earlier: dict[str, TableSpec], place: str, log: Log) -> None:
@@ -134,7 +166,7 @@ def _check_name(name: str, label: str, earlier: dict[str, TableSpec], place: str
 
 
 def check_latex(latex: str, place: str, log: Log) -> None:
-    """These faults would swallow the rest of the table, and TeX would name another line."""
+    """Refuse the faults that would swallow the rest of a table, for which TeX would name another line."""
     commands_out = re.sub(r"\\.", "", latex)
     if commands_out.count("{") != commands_out.count("}") or "%" in commands_out:
         log.error(

@@ -1,9 +1,21 @@
-"""The size of a venue's page, to which every table and figure is fitted."""
+"""A benchmark's `paper`: the page to which every table and figure is fitted, by its venue or its sizes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from msgspec import Meta
+
+from harness.config.validation import checked
+from harness.config.yaml_file import Section
+from harness.errors import Log
+from harness.wording import quoted, suggestion
 
 POINTS_AN_INCH = 72.27  # TeX's points
 _CENTIMETRES_AN_INCH = 2.54
+_EXAMPLE = "{width: 6.5, column: 3.1, height: 9}"
+_WIDEST_SHEET, _TALLEST_SHEET = 8.5, 11.7  # US Letter's width, and A4's height
+
+Inches = Annotated[float, Meta(ge=2, le=50, description="a number of inches, from 2 to 50")]
 
 
 @dataclass(frozen=True)
@@ -13,6 +25,7 @@ class Page:
     width: float
     column: float
     height: float
+    cites_by_author: bool = False  # such citations take more room in a table than numbers do
 
     @property
     def has_one_column(self) -> bool:
@@ -31,6 +44,45 @@ VENUES = {
     "eccv": _LLNCS,
     "llncs": _LLNCS,
     "neurips": _NEURIPS,
-    "iclr": _NEURIPS,
+    "iclr": replace(_NEURIPS, cites_by_author=True),
+    "icml": Page(6.75, 3.25, 9, cites_by_author=True),
     "ieee": _IEEE,
 }
+
+
+@dataclass(frozen=True)
+class _Sizes:
+    width: Inches
+    height: Inches
+    column: Inches | None = None
+
+
+def read_page(benchmark: Section, log: Log) -> Page:
+    given, place = benchmark.get("paper"), benchmark.place("paper")
+    if given is None:
+        return CVPR
+    if isinstance(given, Section):
+        return _page_of_sizes(given, place, log)
+    if not isinstance(given, str):
+        log.error(place, f"`paper` must be a venue's name, such as eccv, or sizes in inches, such as {_EXAMPLE}.")
+    elif given.casefold() not in VENUES:
+        remedy = f"{suggestion(given, VENUES)} For another venue, give its sizes in inches, such as {_EXAMPLE}."
+        log.error(place, f"`paper` names no known venue: {quoted(given)}. {remedy}")
+    else:
+        return VENUES[given.casefold()]
+    return CVPR
+
+
+def _page_of_sizes(section: Section, place: str, log: Log) -> Page:
+    sizes = checked(section, _Sizes, log=log)
+    if lacking := [f"`{key}`" for key in ("width", "height") if section.get(key) is None]:
+        log.error(place, f"`paper` lacks {' and '.join(lacking)}. Give the text's sizes in inches, such as {_EXAMPLE}.")
+    if not {"width", "height"} <= sizes.keys():
+        return CVPR
+    page = Page(sizes["width"], sizes.get("column", sizes["width"]), sizes["height"])
+    if page.column > page.width:
+        log.error(section.place("column"), "`column` is wider than `width`. For one column, leave `column` out.")
+    elif page.width > _WIDEST_SHEET or page.height > _TALLEST_SHEET:
+        size = f"{page.width:g} by {page.height:g} inches"
+        log.warn(place, f"`paper` is {size}, larger than A4 or US Letter. If these are centimetres, divide by 2.54.")
+    return page

@@ -1,6 +1,5 @@
 """What `check` found, in a few lines."""
 
-from harness.outputs.tables.notes import model_adjustments
 from harness.results.adjustments import described
 from harness.results.benchmark_result import BenchmarkResult
 from harness.wording import counted, in_prose, printable
@@ -26,6 +25,8 @@ def inventory(results: BenchmarkResult) -> str:
                 found.append(counted(len(model.seeds), "seed"))
             if epochs := {each.epoch for seed in model.seeds for each in seed.epochs}:
                 found.append(counted(len(epochs), "epoch"))
-            lines.append(f"  {model.name}: " + "; ".join(filter(None, [", ".join(found), model_adjustments(model)])))
+            adjusted = described(model.adjustments)
+            counting = ", counting every seed" if len(model.seeds) > 1 else ""
+            lines.append(f"  {model.name}: {', '.join(found)}" + (f"; {adjusted}{counting}" if adjusted else ""))
     warnings = f", but {counted(len(results.warnings), 'warning')}" if results.warnings else ""
     return "\n".join(map(printable, [*lines, f"No problems found{warnings}."]))

@@ -1,75 +1,107 @@
 """The text files that `run` writes for a paper: leaderboard.tex, numbers.tex and the folder `tables`."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from harness.analysis.significance import Comparison
 from harness.config.table_spec import TableSpec
 from harness.errors import Log
-from harness.outputs.fitting.prose import fitted_prose
-from harness.outputs.fitting.scores import fitted_scores, with_digits_in_line
-from harness.outputs.numbers import numbers_file
-from harness.outputs.table import Table
-from harness.outputs.tables.leaderboard import leaderboard_tables
-from harness.outputs.tables.paper import Style, paper_table, rows_that_look_alike, whole_leaderboard
-from harness.outputs.tables.paper_rows import TableRows, paper_columns, select
-from harness.outputs.tables.paper_significance import with_tests
+from harness.outputs.latex.fitting import fit_prose, fit_scores
+from harness.outputs.latex.numbers import numbers_file
+from harness.outputs.latex.sizes import SMALLEST_SIZE
+from harness.outputs.latex.text import unsettable
+from harness.outputs.latex.writer import render, render_bare
+from harness.outputs.selection import Method, Selection, select
+from harness.outputs.tables.leaderboard import LACKING_SPLITS
+from harness.outputs.tables.paper import paper_table, tag_cells
+from harness.outputs.tables.paper_scores import PaperScores
 from harness.outputs.tables.provenance import in_three_columns, provenance_table
-from harness.outputs.tables.reproduction import reproduction_tables
-from harness.outputs.writers import latex, markdown
+from harness.outputs.writers import markdown
 from harness.outputs.writers.data_files import csv
-from harness.outputs.writers.latex_text import unsettable
 from harness.results.benchmark_result import BenchmarkResult
-from harness.results.tree import DatasetResult
+from harness.results.caveats import Caveat
+from harness.results.rows import caveats_of
 from harness.wording import listed
 
 
-def leaderboards(results: BenchmarkResult, comparisons: Sequence[Comparison], *, brief: bool = False) -> list[Table]:
-    datasets, decimals = results.datasets, results.decimals
-    return [*leaderboard_tables(datasets, decimals, comparisons, brief=brief), *reproduction_tables(datasets, decimals)]
-
-
 def paper_files(results: BenchmarkResult, comparisons: Sequence[Comparison], log: Log) -> dict[str, str]:
-    datasets, paper, note = results.datasets, results.benchmark.paper, results.note
-    style = Style(results.decimals, paper.bibkeys, comparisons, paper.page, results.metrics)
-    leaderboard = paper_table("leaderboard", whole_leaderboard(datasets, note, style.comparisons), style)
+    """Return each file's text by its path. `comparisons` are those of the whole run."""
+    paper, everything = results.benchmark.paper, select(TableSpec(), results.datasets)
+    leaderboard = _whole_leaderboard(everything, results.note, comparisons)
     # Every run writes this one, so that its type is small is no cause for a warning.
-    files = {"leaderboard.tex": latex.render(fitted_scores(leaderboard, "page", style.page, Log()))}
-    tables = {}
+    fitted = fit_scores(paper_table("leaderboard", leaderboard, results.decimals, paper.bibkeys), "page", paper.page)
+    files, tables = {"leaderboard.tex": render(fitted)}, []
     for name, spec in paper.tables.items():
-        own_log = log.about(f"table {name}")
-        if shown := _rows(replace(spec, metrics=spec.metrics or style.metrics), datasets, own_log):
-            tables[name] = with_tests(shown, style.comparisons, own_log)
-            files |= _printed(name, tables[name], style, own_log)
-            files[f"tables/{name}.csv"] = csv(paper_columns(tables[name], has_every_metric=not spec.metrics))
-    provenance = provenance_table(datasets, tables.values(), note, style)
-    files["tables/provenance.tex"] = latex.render(fitted_prose(in_three_columns(provenance), style.page))
+        table_log = log.about(f"table {name}")
+        if shown := _select(spec, results, table_log):
+            tables.append(PaperScores(spec, shown).with_tests(comparisons, table_log))
+            files |= _table_files(name, tables[-1], results, table_log)
+    provenance = provenance_table(results, everything.methods, tables)
+    files["tables/provenance.tex"] = render(fit_prose(in_three_columns(provenance), paper.page))
     files["tables/provenance.md"] = markdown.render([provenance])
     if characters := unsettable("".join(text for name, text in files.items() if name.endswith(".tex"))):
-        remedy = "Give the model a `latex` name or the table a `latex_caption`, or use XeLaTeX with a font that has it."
+        remedy = "Give it as LaTeX, with `latex`, `latex_headings` or `latex_caption`, or use XeLaTeX."
         log.warn("LaTeX", f"pdflatex cannot set {listed(characters, 10)}, and prints ? instead. {remedy}")
-    if paper.tables or paper.figures or results.benchmark.skipped:
-        files["numbers.tex"] = numbers_file(datasets, style.decimals)
+    if paper.has_numbers:
+        files["numbers.tex"] = numbers_file(results, list(everything.by_name.values()))
     return files
 
 
-def _rows(spec: TableSpec, datasets: Sequence[DatasetResult], log: Log) -> TableRows | None:
-    shown = select(spec, datasets)
-    if not shown.rows:
+def _whole_leaderboard(everything: Selection, note: str, comparisons: Sequence[Comparison]) -> PaperScores:
+    cited: list[Method] = []
+    scored: list[Method] = []
+    apart: list[Method] = []
+    for method in everything.methods:
+        has_usual_videos = any(row.has_usual_videos for row in method.rows.values())
+        (cited if method.is_published else scored if has_usual_videos else apart).append(method)
+    has_other_views = any(Caveat.OTHER_VIEWS in caveats_of(method.rows.values()) for method in apart)
+    groups = {
+        "As published": cited,
+        "Scored here" if cited else "": scored,
+        "Not ranked" if has_other_views else LACKING_SPLITS: apart,
+    }
+    emphasis = "The best is in bold, and the second underlined." if len(cited) + len(scored) > 1 else ""
+    spec = TableSpec(caption=f"{note} Means over splits. {emphasis}".strip(), label="tab:leaderboard", best="table")
+    return PaperScores(spec, Selection(everything.datasets, groups, everything.metrics), comparisons)
+
+
+def _select(spec: TableSpec, results: BenchmarkResult, log: Log) -> Selection | None:
+    shown = select(spec, results.datasets)
+    if not shown.methods:
         log.warn("", "none of its rows has a score on its datasets, so it was not written.")
         return None
-    names = {row.name for row in shown.rows}
-    if left_out := [name for name in spec.row_names if name not in names]:
+    if left_out := [name for name in spec.row_names if name not in shown.by_name]:
         log.warn("", f"{listed(left_out)} has no score on its datasets, and was left out.")
-    if alike := rows_that_look_alike(shown):
+    if "names" in spec.hide and (alike := _look_alike(shown, spec.tags)):
         log.warn("", f"it hides the names, and no tag tells {listed(alike)} apart. Add one to its `tags`.")
     return shown
 
 
-def _printed(name: str, shown: TableRows, style: Style, log: Log) -> dict[str, str]:
-    table, width = paper_table(name, shown, style), shown.spec.width
+def _look_alike(shown: Selection, tags: Sequence[str]) -> list[str]:
+    """Find the rows that share their group and all of their tags with another."""
+    columns = [tag_cells(tag, shown.methods) for tag in tags]
+    looks = {
+        method: (title, *(column[method].text for column in columns))
+        for title, methods in shown.groups.items()
+        for method in methods
+    }
+    uses = Counter(looks.values())
+    return [method.name for method, look in looks.items() if uses[look] > 1]
+
+
+def _table_files(name: str, scores: PaperScores, results: BenchmarkResult, log: Log) -> dict[str, str]:
+    paper, width = results.benchmark.paper, scores.spec.width
+    table = paper_table(name, scores, results.decimals, paper.bibkeys)
     if width == "bare":
-        tex = latex.render_bare(with_digits_in_line(table))
+        latex = render_bare(table)
     else:
-        tex = latex.render(fitted_scores(table, width, style.page, log))
-    return {f"tables/{name}.tex": tex, f"tables/{name}.md": markdown.render([table])}
+        fitted = fit_scores(table, width, paper.page)
+        if not fitted.fits:
+            remedy = "Set `width: page`, or show" if width == "column" and not paper.page.has_one_column else "Show"
+            log.warn("", f"it may shrink to under {SMALLEST_SIZE} points. {remedy} fewer tags or shorter names.")
+        latex = render(fitted)
+    return {
+        f"tables/{name}.tex": latex,
+        f"tables/{name}.md": markdown.render([table]),
+        f"tables/{name}.csv": csv(scores.columns()),
+    }

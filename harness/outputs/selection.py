@@ -1,8 +1,9 @@
 """Which rows a table or a figure shows, across datasets."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from harness.config.table_spec import TableSpec
 from harness.results.rows import Row, rows_of
@@ -43,6 +44,11 @@ class Selection:
     def methods(self) -> list[Method]:
         return [method for methods in self.groups.values() for method in methods]
 
+    @cached_property
+    def by_name(self) -> dict[str, Method]:
+        """Where a model and a published method share a name, it means the model."""
+        return {method.name: method for method in sorted(self.methods, key=lambda method: not method.is_published)}
+
     @property
     def rows(self) -> list[Row]:
         return [row for method in self.methods for row in method.rows.values()]
@@ -52,15 +58,17 @@ def select(spec: TableSpec, results: Sequence[DatasetResult]) -> Selection:
     """Pick the datasets, rows and metrics that `spec` names. A row with no score on those datasets is left out."""
     by_name = {dataset.name: dataset for dataset in results if dataset.has_rows}
     datasets = [by_name[name] for name in spec.datasets or by_name if name in by_name]
-    metrics = spec.metrics or results[0].scorer.metrics
+    metrics = spec.metrics or results[0].metrics
     if not spec.rows:
-        return Selection(datasets, {"": ranked_methods(datasets)}, metrics)
-    known = methods_by_name(datasets, results)
+        return Selection(datasets, {"": _ranked_methods(datasets)}, metrics)
+    # In `rows`, a model on any dataset of the run takes the place of the published method of its name.
+    models = {model.name for dataset in results for model in dataset.models}
+    known = {each.name: each for each in _ranked_methods(datasets) if not (each.is_published and each.name in models)}
     groups = {title: [known[name] for name in names if name in known] for title, names in spec.rows.items()}
     return Selection(datasets, groups, metrics)
 
 
-def ranked_methods(datasets: Sequence[DatasetResult]) -> list[Method]:
+def _ranked_methods(datasets: Sequence[DatasetResult]) -> list[Method]:
     """Order by rank on the first dataset. Methods that have none there go by the next."""
     methods: dict[tuple[str, bool], Method] = {}
     for dataset in datasets:
@@ -74,7 +82,6 @@ def ranked_methods(datasets: Sequence[DatasetResult]) -> list[Method]:
     return sorted(methods.values(), key=lambda method: (ranks(method), method.is_published))
 
 
-def methods_by_name(datasets: Sequence[DatasetResult], results: Sequence[DatasetResult]) -> dict[str, Method]:
-    """Give each name one meaning: a model on any dataset of the `results` replaces the published method."""
-    models = {model.name for dataset in results for model in dataset.models}
-    return {each.name: each for each in ranked_methods(datasets) if not (each.is_published and each.name in models)}
+def seed_range(counts: Collection[int]) -> str:
+    """Say how many seeds some rows have, as in "3 seeds" or "2 to 5 seeds"."""
+    return f"{min(counts)} to {max(counts)} seeds" if min(counts) < max(counts) else f"{max(counts)} seeds"

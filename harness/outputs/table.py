@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from harness.results.caveats import ALTERED as ALTERED
+from harness.results.caveats import MARKS
+from harness.results.caveats import ON_TEST as ON_TEST
+
+OTHER_PROTOCOL = MARKS[1]
 NO_VALUE = "\N{EN DASH}"
-ON_TEST, OTHER_PROTOCOL, ALTERED = "\N{DAGGER}", "\N{DOUBLE DAGGER}", "\N{SECTION SIGN}"
 ROUNDING_SLACK = 1e-9  # 85.35 is stored as 85.3499..., and must still count as a half
 TICK, PLUS_MINUS = "\N{CHECK MARK}", "\N{PLUS-MINUS SIGN}"
 BETTER, WORSE = "\N{WHITE UP-POINTING TRIANGLE}", "\N{WHITE DOWN-POINTING TRIANGLE}"  # arrows look like daggers
@@ -17,6 +21,7 @@ BETTER, WORSE = "\N{WHITE UP-POINTING TRIANGLE}", "\N{WHITE DOWN-POINTING TRIANG
 class Cell:
     text: str
     value: float | None = None  # set for numbers, which stand at the right
+    padding: str = ""  # the digits that a published score lacks: blanks as wide keep the decimal points in line
     deviation: str = ""
     emphasis: Literal["", "best", "second", "apart"] = ""  # a score that is apart is not ranked with the others
     marks: tuple[str, ...] = ()
@@ -34,9 +39,9 @@ class Line:
     continues_row: bool = False  # a further line of the row above, whose name and tags it leaves blank
 
     def named_as(self, first: "Line") -> "Line":
-        """To begin its row in place of `first`."""
+        """Take the name and tags of its row's first line, so that it can stand at the top of a block."""
         pairs = zip(self.cells, first.cells, strict=True)
-        return replace(self, cells=[own if own.text else other for own, other in pairs], continues_row=False)
+        return replace(self, cells=[cell if cell.text else above for cell, above in pairs], continues_row=False)
 
 
 @dataclass(frozen=True)
@@ -65,15 +70,19 @@ class Group:
 class Column(NamedTuple):
     title: str
     group: str = ""  # a heading that it shares with its neighbours
-    shared_title: str = ""  # in print, one title for it and its like, in place of their own
-    align: Literal["left", "centre"] = "centre"  # in print
-    title_above: str = ""  # in print, the first line of a title that was broken in two
-    share: float = 0.0  # of the printed width, for text that wraps
+    # The rest is for print alone.
+    latex: str = ""  # the user's own, in place of the title
+    group_latex: str = ""
+    shared_title: str = ""  # one title for it and its like, in place of their own
+    align: Literal["left", "centre"] = "centre"
+    title_above: str = ""  # the first line of a title that was broken in two
+    share: float = 0.0  # of the table's width, for text that wraps
 
 
 class Note(NamedTuple):
     mark: str  # may be empty
     text: str
+    parts: Sequence[Cell] = ()  # the same text, where it names rows, since those may have LaTeX names
 
 
 @dataclass(frozen=True)
@@ -99,45 +108,20 @@ class Table:
         return [line for group in self.groups for line in group.lines]
 
     @property
-    def wraps(self) -> bool:
-        return any(column.share for column in self.columns)
+    def cells_by_column(self) -> list[tuple[Cell, ...]]:
+        return list(zip(*(line.cells for line in self.lines), strict=True))
 
     @property
     def numeric(self) -> list[bool]:
-        lines = self.lines
-        return [any(line.cells[index].value is not None for line in lines) for index in range(len(self.columns))]
-
-
-@dataclass
-class Footnotes:
-    """One table's notes. Lines that share a text share its letter, and letters go in the order of first use."""
-
-    _marks: dict[str, str] = field(default_factory=dict)  # by text
-
-    def mark(self, text: str, symbol: str = "") -> str:
-        rounds, letter = divmod(sum(mark.isalnum() for mark in self._marks.values()), 26)
-        return self._marks.setdefault(text, symbol or chr(ord("a") + letter) + (str(rounds + 1) if rounds else ""))
-
-    def take(self) -> list[Note]:
-        """A symbol with several texts has one note."""
-        texts = self._marks.items()
-        return [
-            Note(mark, " ".join(text for text, own in texts if own == mark)) for mark in in_order(self._marks.values())
-        ]
+        return [any(cell.value is not None for cell in cells) for cells in self.cells_by_column]
 
 
 def in_order(marks: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted(set(marks), key=_position))
-
-
-def _position(mark: str) -> tuple[int, int, str]:
-    """Our symbols first, then letters: a to z, then a2."""
-    symbols = (ON_TEST, OTHER_PROTOCOL, ALTERED)
-    return (symbols.index(mark), 0, "") if mark in symbols else (len(symbols), int(mark[1:] or 1), mark)
+    return tuple(sorted(set(marks), key=MARKS.index))
 
 
 def fixed(value: float, decimals: int, *, signed: bool = False) -> str:
-    """A half is rounded away from zero, as by hand: a published 85.35 is 85.4."""
+    """Round a half away from zero, as by hand: a published 85.35 is 85.4."""
     if math.isnan(value):
         return NO_VALUE
     text = f"{value + math.copysign(ROUNDING_SLACK, value):+.{decimals}f}"
@@ -156,21 +140,22 @@ def columns(*titles: str) -> list[Column]:
     return [Column(title) for title in titles]
 
 
-def emphasised(lines: Sequence[Line]) -> list[Line]:
-    """With the best and the second of each column that has several scores.
+def emphasised(lines: Sequence[Line], *, with_second: bool = True) -> list[Line]:
+    """Mark the best and the second in each column that has several scores. Scores that print alike are equal."""
 
-    They go by the printed text: figures that look equal are treated alike.
-    """
-
-    def ranked(cells: Sequence[Cell]) -> list[Cell]:
-        rivals = [cell for cell in cells if cell.value is not None and not math.isnan(cell.value) and not cell.emphasis]
-        order = sorted({cell.text for cell in rivals}, key=float, reverse=True) if len(rivals) > 1 else []
+    def in_column(cells: Sequence[Cell]) -> list[Cell]:
+        rivals = {
+            index: float(cell.text)
+            for index, cell in enumerate(cells)
+            if cell.value is not None and not math.isnan(cell.value) and cell.emphasis != "apart"
+        }
+        best = sorted(set(rivals.values()), reverse=True)[: 1 + with_second] if len(rivals) > 1 else []
         return [
-            replace(cell, emphasis="best" if cell.text == order[0] else "second")
-            if cell.text in order[:2] and cell.value is not None and not cell.emphasis
+            replace(cell, emphasis="best" if rivals[index] == best[0] else "second")
+            if rivals.get(index) in best
             else cell
-            for cell in cells
+            for index, cell in enumerate(cells)
         ]
 
-    by_column = [ranked(cells) for cells in zip(*(line.cells for line in lines), strict=True)]
+    by_column = map(in_column, zip(*(line.cells for line in lines), strict=True))
     return [replace(line, cells=cells) for line, cells in zip(lines, zip(*by_column, strict=True), strict=True)]

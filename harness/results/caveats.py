@@ -9,8 +9,8 @@ from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, ModelResult
 from harness.wording import in_prose
 
-ON_TEST, OTHER_PROTOCOL, ALTERED = "\N{DAGGER}", "\N{DOUBLE DAGGER}", "\N{SECTION SIGN}"
-MARKS = (ON_TEST, OTHER_PROTOCOL, ALTERED)
+ON_TEST, PUBLISHED_OTHERWISE, ALTERED = "\N{DAGGER}", "\N{DOUBLE DAGGER}", "\N{SECTION SIGN}"
+MARKS = (ON_TEST, PUBLISHED_OTHERWISE, ALTERED)
 
 
 class Caveat(Enum):
@@ -18,8 +18,8 @@ class Caveat(Enum):
 
     EPOCH_ON_TEST = ON_TEST, "epoch chosen on the test videos"
     CODE_ON_TEST = ON_TEST, "its released code chooses the epoch on the test videos"
-    OTHER_PROTOCOL = OTHER_PROTOCOL, "published under another or an unknown protocol"
-    OTHER_DATASET = OTHER_PROTOCOL, "published on other classes or splits"
+    OTHER_PROTOCOL = PUBLISHED_OTHERWISE, "published under another or an unknown protocol"
+    OTHER_DATASET = PUBLISHED_OTHERWISE, "published on other classes or splits"
     LACKS_SPLITS = ALTERED, "lacks splits"
     OTHER_VIEWS = ALTERED, "has other views"
     FEWER_EPOCHS = ALTERED, "ends at an earlier epoch than others of its sweep"
@@ -83,7 +83,7 @@ def model_caveats(model: ModelResult, dataset: DatasetResult, *, has_usual_video
     if text := described(each for each in adjustments if each.kind != "postprocess"):
         caveats[Caveat.ADJUSTED] = f"Adjusted: {text}{counting}."
     if text := described(each for each in adjustments if each.kind == "postprocess"):
-        caveats[Caveat.POSTPROCESSED] = f"Adjusted: {text}{counting}."
+        caveats[Caveat.POSTPROCESSED] = f"Its {text}{counting}."
     return caveats
 
 

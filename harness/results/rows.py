@@ -100,7 +100,7 @@ class Row:
 def rows_of(dataset: DatasetResult) -> list[Row]:
     """Return the dataset's rows, best first. Those without a rank follow, and those of other videos come last."""
     usual = _usual_videos(dataset)
-    rows = [*_scored_rows(dataset, usual), *(_published_row(dataset, citation, usual) for citation in dataset.cited)]
+    rows = [*_scored_rows(dataset, usual), *(published_row(dataset, citation, usual) for citation in dataset.cited)]
     return sorted(_ranked(rows), key=lambda row: (not row.has_usual_videos, row.rank or math.inf))
 
 
@@ -158,7 +158,7 @@ def _scored_rows(dataset: DatasetResult, usual: Videos) -> list[Row]:
     return rows
 
 
-def _published_row(dataset: DatasetResult, citation: Citation, usual: Videos) -> Row:
+def published_row(dataset: DatasetResult, citation: Citation, usual: Videos) -> Row:
     return Row(
         dataset,
         name=citation.method,

@@ -44,8 +44,9 @@ def evaluate(
     cited, reproduced = citations_for(benchmark, log)
     truths = {truth.dataset.name: truth for truth in _truths(benchmark, already_read or {}, log)}
     check_figures(benchmark, cited, truths, log)
-    counted = (*benchmark.metrics, *benchmark.paper.metrics)
-    scorers = {name: Scorer(benchmark.protocol, truth.roles, counted) for name, truth in truths.items()}
+    scorers = {
+        name: Scorer(benchmark.protocol, truth.roles, benchmark.counted_metrics) for name, truth in truths.items()
+    }
     entries = [entry for entry in benchmark.entries if entry.dataset in truths]
     plans = {
         entry.scope: plan_model(
@@ -92,10 +93,10 @@ def _truths(benchmark: Benchmark, already_read: Mapping[str, Truth | None], log:
             truth = read_truth(dataset, benchmark.labels_folder(dataset), own_log)
         if truth and check_relaxation(protocol, truth.roles, own_log):
             warn_of_window(protocol, truth.roles, (split.segments.lengths for split in truth.splits.values()), own_log)
-            check_groups_fit(benchmark.metrics, truth.roles, own_log)
+            check_groups_fit(benchmark.counted_metrics, truth.roles, own_log)
             if not own_log.failed:
                 segments = {name: split.segments for name, split in truth.splits.items()}
-                warn_of_groups(benchmark.metrics, dataset, truth.roles, truth.classes, segments, own_log)
+                warn_of_groups(benchmark.counted_metrics, dataset, truth.roles, truth.classes, segments, own_log)
             yield truth
 
 
@@ -110,7 +111,7 @@ def _dataset_result(
         fps=dataset.fps,
         classes=truth.classes,
         scorer=scorer,
-        metrics=benchmark.paper.usual_metrics or benchmark.metrics,
+        metrics=benchmark.metrics,
         split_videos={name: split.videos for name, split in truth.splits.items()},
         truth=[split.segments for split in truth.splits.values()],
         size=truth.size,

@@ -15,7 +15,7 @@ from harness.analysis.classes import classes_columns
 from harness.analysis.randomisation import SplitCounts
 from harness.errors import Log
 from harness.outputs.table import NO_VALUE
-from harness.outputs.tables.comparison import comparison_table
+from harness.outputs.tables.analyses import comparison_table
 from harness.scoring.scorer import Scorer
 from tests.support import drawn, reference
 from tests.support.drawn import PROTOCOLS, ROLES

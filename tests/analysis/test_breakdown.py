@@ -13,8 +13,7 @@ import harness
 from harness.analysis.audit import audit
 from harness.analysis.classes import classes_columns, confusion_columns
 from harness.analysis.lengths import lengths_of
-from harness.outputs.tables.audit import audit_tables
-from harness.outputs.tables.diagnosis import missed_lengths
+from harness.outputs.tables.analyses import audit_tables, missed_lengths
 from harness.scoring.scorer import Scorer
 from tests.support import drawn
 from tests.support import reference_breakdown as reference

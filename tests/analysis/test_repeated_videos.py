@@ -10,7 +10,7 @@ import pytest
 from benchmarks import repeats
 from harness.analysis import significance
 from harness.errors import Log
-from harness.outputs.tables.comparison import comparison_table
+from harness.outputs.tables.analyses import comparison_table
 from harness.scoring.scorer import Scorer
 from tests.support import drawn, reference
 from tests.support.helpers import SCORES

@@ -59,4 +59,5 @@ def datasets(scorer, **models):
         return ModelResult(model, model, scorer, runs, complete=True)
 
     rows = [row(*each) for each in models.items()]
-    return [DatasetResult("toy", "Toy", None, tuple(CLASSES), scorer, {}, [], Size(0, 0, 0), "", "", rows)]
+    size = Size(0, 0, 0)
+    return [DatasetResult("toy", "Toy", None, tuple(CLASSES), scorer, scorer.metrics, {}, [], size, "", "", rows)]

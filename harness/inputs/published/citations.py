@@ -64,7 +64,7 @@ def _users_citations(benchmark: Benchmark, log: Log) -> Citations:
     file = benchmark.folder / os.path.expanduser(benchmark.settings.cite_from)
     names = {name.casefold(): name for name in [*bundled.names("dataset"), *benchmark.dataset_files]}
     names |= {dataset.title.casefold(): dataset.name for dataset in benchmark.datasets}
-    citations = read_citations(file, benchmark.protocol, names, log, benchmark.settings.metrics)
+    citations = read_citations(file, benchmark.protocol, names, log, benchmark.counted_metrics)
     if unknown := sorted({dataset for _, dataset in citations} - set(names.values())):
         log.warn(str(file), f"its rows on {listed(unknown)} were left out: the benchmark has no such dataset.")
     return citations

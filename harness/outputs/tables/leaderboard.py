@@ -1,129 +1,189 @@
-"""Each dataset's leaderboard, and its scores by split."""
+"""Each dataset's leaderboard, its scores by split, and each model beside the published row that it reproduces."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from harness.analysis.significance import Comparison, PairedTest
-from harness.outputs.table import (
-    BETTER,
-    WORSE,
-    Cell,
+from harness.analysis.significance import Comparison
+from harness.outputs.table import BETTER, WORSE, Cell, Group, Line, Note, Table, columns, emphasised, score_cell
+from harness.outputs.tables.row_cells import (
+    EPOCH_RULES,
+    OVER_VIDEOS,
     Footnotes,
-    Group,
-    Line,
-    Note,
-    Table,
-    columns,
-    emphasised,
-    fixed,
-    score_cell,
+    describe_caveats,
+    describe_epochs,
+    describe_family_spread,
+    describe_high_f1,
+    describe_seeds,
+    describe_source,
+    describe_truth,
+    name_cell,
+    plain_notes,
+    row_score_cell,
+    terminal_signature,
 )
-from harness.outputs.tables import notes
-from harness.outputs.tables.signatures import terminal_signature
+from harness.results.benchmark_result import BenchmarkResult
+from harness.results.caveats import Caveat, marks
 from harness.results.citation import Citation
-from harness.results.tree import DatasetResult, Entrant
-from harness.wording import counted
+from harness.results.rows import Row, caveats_of, model_rows, published_row, rows_of
+from harness.results.tree import DatasetResult, ModelResult
+from harness.wording import counted, in_prose
 
-APART = "Not ranked: splits are missing"
-OTHER_VIEWS = "Not ranked: other views"
-_MOST_SOURCES = 3  # cited rows whose sources a terminal shows
-_SOURCES_ELSEWHERE = Note("", "Cited rows were not scored here. Their sources and remarks are in leaderboard.md.")
-
-
-def leaderboard_tables(
-    datasets: Sequence[DatasetResult], decimals: int, comparisons: Sequence[Comparison] = (), *, brief: bool = False
-) -> list[Table]:
-    """`brief` is for a terminal, where the sources of many cited rows would bury the table."""
-    by_dataset = {each.dataset.name: each for each in comparisons}
-    shown = [dataset for dataset in datasets if dataset.has_rows]
-    return [
-        _leaderboard(
-            each, by_dataset.get(each.name), decimals, with_sources=not brief or len(each.cited) <= _MOST_SOURCES
-        )
-        for each in shown
-    ]
+LACKING_SPLITS = "Not ranked: splits are missing"
+_OTHER_VIEWS = "Not ranked: other views"
+_IN_A_FEW_WORDS = {
+    Caveat.CODE_ON_TEST: "epoch chosen on test videos",
+    Caveat.OTHER_PROTOCOL: "other or unknown protocol",
+    Caveat.OTHER_DATASET: "other classes or splits",
+}
 
 
-def verdict_marks(test: PairedTest | None) -> tuple[str, ...]:
-    return (BETTER if test.difference > 0 else WORSE,) if test and test.significant else ()
+def leaderboards(results: BenchmarkResult, comparisons: Sequence[Comparison], *, brief: bool = False) -> list[Table]:
+    """Build the tables of `run`. `brief` is for a terminal: it leaves sources and ordinary adjustments to the files."""
+    by_dataset = {comparison.dataset.name: comparison for comparison in comparisons}
+    datasets = [dataset for dataset in results.datasets if dataset.has_rows]
+    tables = [_leaderboard(each, by_dataset.get(each.name), results.decimals, brief=brief) for each in datasets]
+    for dataset, model in results.models():
+        if model.reproduces:
+            tables.append(_reproduction(dataset, model, model.reproduces, results.decimals))
+    return tables
 
 
-def _leaderboard(dataset: DatasetResult, comparison: Comparison | None, decimals: int, *, with_sources: bool) -> Table:
-    tests = {model.name: own for model, own in comparison.rivals} if comparison else {}
-    footnotes = Footnotes()
+def split_tables(datasets: Sequence[DatasetResult], decimals: int) -> list[Table]:
+    return [_by_split(dataset, decimals) for dataset in datasets if dataset.models]
 
-    def line(entrant: Entrant) -> Line:
-        if isinstance(entrant, Citation):
-            name = notes.cited_cell(dataset, entrant, footnotes, with_source=with_sources)
-            return Line([name, *_scores(dataset, entrant, {}, decimals)])
-        adjusted = notes.model_adjustments(entrant)
-        more = [adjusted and f"Adjusted: {adjusted}.", notes.seeds(entrant), notes.selection(entrant, decimals)]
-        name = notes.name_cell(dataset, entrant, footnotes, more=more)
-        return Line([name, *_scores(dataset, entrant, tests.get(entrant.name, {}), decimals)])
 
-    def lines(entrants: Iterable[Entrant]) -> list[Line]:
-        return [line(entrant) for entrant in entrants]
-
-    ranked = [entrant for _, entrant in dataset.standings() if dataset.is_ranked(entrant)]
-    groups = [
-        Group(emphasised(lines(ranked))),
-        Group(lines(each for each in dataset.models if each.complete and not dataset.is_ranked(each)), OTHER_VIEWS),
-        Group(lines(each for each in dataset.models if not each.complete), APART),
-    ]
-    remarks = footnotes.take()
+def _leaderboard(dataset: DatasetResult, comparison: Comparison | None, decimals: int, *, brief: bool) -> Table:
+    rows, footnotes = rows_of(dataset), Footnotes()
+    tests = {model.name: by_metric for model, by_metric in comparison.rivals} if comparison else {}
+    lines: dict[str, list[Line]] = {"": [], _OTHER_VIEWS: [], LACKING_SPLITS: []}
+    for row in rows:
+        if row.model:
+            name = name_cell(row, footnotes, _remarks(row, row.model, decimals, brief=brief))
+        elif row.citation:
+            source = [] if brief else [footnotes.mark(f"{describe_source(row.citation)}; not scored here.")]
+            name = Cell(f"{row.title} (cited)", marks=(*marks(row.caveats), *source))
+        row_tests = tests.get(row.name, {}) if row.model else {}
+        scores = [row_score_cell(row, metric, decimals, row_tests.get(metric)) for metric in dataset.metrics]
+        group = "" if row.has_usual_videos else LACKING_SPLITS if Caveat.LACKS_SPLITS in row.caveats else _OTHER_VIEWS
+        lines[group].append(Line([name, *scores]))
+    cited = [row for row in rows if row.citation]
+    on_cited = _in_one_line(cited) if brief else _explain_cited(cited, footnotes)
+    notes = footnotes.notes()
     if comparison:
         method = "paired randomisation, Holm-corrected p < 0.05"
-        text = f"Better or worse than {comparison.baseline.title} ({method}). {notes.OVER_VIDEOS}"
-        remarks.append(Note(BETTER + WORSE, text))
-    remarks += notes.score_notes([dataset])
-    remarks += notes.citation_remarks(dataset.cited) if with_sources else [_SOURCES_ELSEWHERE]
-    if text := notes.truth_adjustments(dataset):
-        remarks.append(Note("", text))
+        verdicts = f"Better or worse than {comparison.baseline.title} ({method}). {OVER_VIDEOS}"
+        notes.append(Note(BETTER + WORSE, verdicts))
+    notes += plain_notes(describe_family_spread(dataset), describe_high_f1(rows), on_cited, describe_truth(dataset))
     return Table(
         title=dataset.title,
-        subtitle=f"{_extent(dataset)}, protocol {dataset.scorer.protocol.name}",
-        columns=columns("Model", *map(dataset.scorer.title, dataset.scorer.metrics)),
-        groups=groups,
-        notes=remarks,
+        subtitle=f"{_extent(dataset, has_ranks=bool(lines['']))}, protocol {dataset.scorer.protocol.name}",
+        columns=columns("Model", *map(dataset.scorer.title, dataset.metrics)),
+        groups=[Group(group if title else emphasised(group), title) for title, group in lines.items()],
+        notes=notes,
         signature=dataset.signature,
         short_signature=terminal_signature(dataset),
     )
 
 
-def _extent(dataset: DatasetResult) -> str:
-    """The splits and videos that were scored."""
+def _remarks(row: Row, model: ModelResult, decimals: int, *, brief: bool) -> list[str]:
+    # MS-TCN's code saves half-rate output with a frame too many, and its own evaluator scores it so.
+    is_ordinary = all(adjustment.kind in ("half-rate", "postprocess") for adjustment in model.adjustments)
+    caveats = describe_caveats(row, without=[Caveat.ADJUSTED] if brief and is_ordinary else [])
+    return [caveats, describe_seeds(model), describe_epochs(model, decimals)]
+
+
+def _in_one_line(cited: Sequence[Row]) -> str:
+    """Explain the cited rows' marks in a few words."""
+    present = caveats_of(cited)
+    meanings = []
+    for mark in marks(present):
+        causes = [text for caveat, text in _IN_A_FEW_WORDS.items() if caveat in present and caveat.mark == mark]
+        meanings.append(f"{mark} {', or '.join(causes)}")
+    return f"Cited rows: {'; '.join(meanings) or 'not scored here'}. Sources are in leaderboard.md." if cited else ""
+
+
+def _explain_cited(cited: Sequence[Row], footnotes: Footnotes) -> str:
+    """Add the details of the cited rows' marks to the footnotes, and return those rows' own remarks."""
+    for caveat in Caveat:
+        if text := _by_sentence((row.title, row.caveats.get(caveat, "")) for row in cited):
+            footnotes.mark(text, caveat.mark)
+    return _by_sentence((row.title, row.citation.note) for row in cited if row.citation)
+
+
+def _by_sentence(sentences: Iterable[tuple[str, str]]) -> str:
+    """Say each sentence once, after the names of all that it is about."""
+    names: dict[str, list[str]] = {}
+    for name, text in sentences:
+        if text:
+            names.setdefault(text.rstrip("."), []).append(name)
+    return " ".join(f"{in_prose(subjects)}: {text}." for text, subjects in names.items())
+
+
+def _extent(dataset: DatasetResult, *, has_ranks: bool) -> str:
+    """Count the splits and videos that were scored."""
     scored = {split for model in dataset.models for split in model.split_names}
     splits = counted(len(dataset.splits), "split")
     if scored and len(scored) < len(dataset.splits):
         return f"{len(scored)} of {splits}, {counted(sum(dataset.splits[split] for split in scored), 'video')}"
-    is_mean = len(dataset.splits) > 1 and any(dataset.is_ranked(entrant) for _, entrant in dataset.standings())
+    is_mean = has_ranks and len(dataset.splits) > 1
     return f"{f'mean of {splits}' if is_mean else splits}, {counted(dataset.size.videos, 'video')}"
 
 
-def _scores(dataset: DatasetResult, entrant: Entrant, tests: dict[str, PairedTest], decimals: int) -> list[Cell]:
-    cells = {name: score_cell(score, decimals) for name, score in dataset.scores_of(entrant).items()}
-    for name, deviation in notes.plus_minus(entrant).items():
-        cells[name] = replace(cells[name], deviation="" if math.isnan(deviation) else fixed(deviation, decimals))
-    return [replace(cell, marks=verdict_marks(tests.get(name))) for name, cell in cells.items()]
+def _by_split(dataset: DatasetResult, decimals: int) -> Table:
+    rows, footnotes, keys = model_rows(dataset), Footnotes(), ["Split"]
+    if any(model.has_seeds for model in dataset.models):
+        keys.append("Seed")
+    if any(model.has_epochs for model in dataset.models):
+        keys.append("Epoch")
+    lines = []
+    for model in dataset.models:
+        name = name_cell(rows[model.name], footnotes)
+        for seed in model.seeds:
+            for split in seed.splits:
+                values = {"Split": split.name, "Seed": seed.name, "Epoch": split.epoch}
+                texts = [Cell("" if values[key] is None else str(values[key])) for key in keys]
+                scores = model.scorer.split_scores(split.counts)
+                lines.append(Line([name, *texts, *(score_cell(scores[each], decimals) for each in dataset.metrics)]))
+    titles = columns("Model", *keys, *map(dataset.scorer.title, dataset.metrics))
+    return Table(dataset.title, titles, [Group(lines)], notes=footnotes.notes(), signature=dataset.signature)
 
 
-def split_tables(datasets: Sequence[DatasetResult], decimals: int) -> list[Table]:
-    tables = []
-    for dataset in (dataset for dataset in datasets if dataset.models):
-        footnotes, keys = Footnotes(), ["Split"]
-        if any(model.has_seeds for model in dataset.models):
-            keys.append("Seed")
-        if any(model.has_epochs for model in dataset.models):
-            keys.append("Epoch")
-        lines = []
-        for model in dataset.models:
-            for seed in model.seeds:
-                for split in seed.splits:
-                    own = {"Split": split.name, "Seed": seed.name, "Epoch": split.epoch}
-                    texts = [Cell("" if own[key] is None else str(own[key])) for key in keys]
-                    scores = [score_cell(score, decimals) for score in model.scorer.split_scores(split.counts).values()]
-                    lines.append(Line([notes.name_cell(dataset, model, footnotes), *texts, *scores]))
-        titles = columns("Model", *keys, *map(dataset.scorer.title, dataset.scorer.metrics))
-        tables.append(Table(dataset.title, titles, [Group(lines)], notes=footnotes.take(), signature=dataset.signature))
-    return tables
+def _reproduction(dataset: DatasetResult, model: ModelResult, citation: Citation, decimals: int) -> Table:
+    ours = model_rows(dataset)[model.name]
+    theirs = published_row(dataset, citation, ours.usual_videos)
+    footnotes, headline = Footnotes(), dataset.scorer.protocol.scores
+    names = {theirs: Cell(f"{theirs.title}, published"), ours: name_cell(ours, footnotes)}
+    lines = [
+        Line([name, *(replace(row_score_cell(row, metric, decimals), deviation="") for metric in headline)])
+        for row, name in names.items()
+    ]
+    findings = _reproduction_findings(model, theirs, citation)
+    if gains := ours.gains_over(theirs):
+        lines.append(Line([Cell("Difference"), *(score_cell(gains[each], decimals, signed=True) for each in headline)]))
+    else:
+        findings.append("No difference is given: this row lacks some of the published row's videos.")
+    return Table(
+        title=f"{dataset.title}: against the published {theirs.title}",
+        columns=columns("Row", *map(dataset.scorer.title, headline)),
+        groups=[Group(lines)],
+        findings=findings,
+        notes=footnotes.notes(),
+        signature=dataset.signature,
+        short_signature=terminal_signature(dataset),
+    )
+
+
+def _reproduction_findings(model: ModelResult, published: Row, citation: Citation) -> list[str]:
+    """List what may explain a difference from the published row."""
+    findings = [f"{describe_source(citation)}; not scored here."]
+    if features := citation.tags.get("features"):
+        findings.append(f"The published row uses {features} features.")
+    if citation.note:
+        findings.append(_by_sentence([(published.title, citation.note)]))
+    findings += [text for caveat, text in published.caveats.items() if caveat is not Caveat.CODE_ON_TEST]
+    if citation.chosen_on_test:
+        findings.append(f"Its authors or released code report {EPOCH_RULES[citation.code_selection]}.")
+        if model.select != citation.code_selection:
+            remedy = f"With {{epoch}} in the path, select: {citation.code_selection} chooses it."
+            findings.append(f"These predictions may not be from that epoch. {remedy}")
+    return findings

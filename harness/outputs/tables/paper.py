@@ -1,93 +1,98 @@
-"""Tables for a paper: datasets side by side, with the rows, groups and columns that the author asked for."""
+"""Tables for a paper: datasets side by side, with the rows, groups, columns and notes that the author asked for."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from harness.analysis.significance import Comparison
 from harness.config.table_spec import TableSpec
-from harness.config.venues import CVPR, Page
-from harness.outputs.table import NO_VALUE, TICK, Cell, Column, Group, Line, Table, emphasised, fixed, score_cell
-from harness.outputs.tables.leaderboard import APART, verdict_marks
-from harness.outputs.tables.paper_marks import marks_of
-from harness.outputs.tables.paper_notes import notes_below
-from harness.outputs.tables.paper_rows import AVERAGE, PaperRow, TableRows, ranked_rows
-from harness.outputs.tables.signatures import paper_signature
+from harness.outputs.selection import Method, seed_range
+from harness.outputs.table import (
+    BETTER,
+    NO_VALUE,
+    PLUS_MINUS,
+    TICK,
+    WORSE,
+    Cell,
+    Column,
+    Group,
+    Line,
+    Note,
+    Table,
+    emphasised,
+    fixed,
+    score_cell,
+)
+from harness.outputs.tables.paper_scores import LineScores, PaperScores
+from harness.outputs.tables.row_cells import describe_family_spread, describe_high_f1, plain_notes, row_score_cell
+from harness.results.caveats import explain_marks, marks
+from harness.results.rows import AVERAGE, Row, caveats_of
 from harness.results.tree import DatasetResult
+from harness.version import __version__
 from harness.wording import in_prose
 
 _SWITCHES = {"true": TICK, "yes": TICK, "on": TICK, "false": "", "no": "", "off": ""}
+_Lines = dict[Method, dict[str | None, Line]]  # by split; None is the mean
 
 
-@dataclass(frozen=True)
-class Style:
-    """What a benchmark's tables share."""
-
-    decimals: int
-    bibkeys: Mapping[str, str] = field(default_factory=dict)
-    comparisons: Sequence[Comparison] = ()  # those of --baseline
-    page: Page = CVPR
-    metrics: tuple[str, ...] = ()  # of a table that names none
-
-
-def whole_leaderboard(results: Sequence[DatasetResult], note: str, comparisons: Sequence[Comparison]) -> TableRows:
-    datasets = [dataset for dataset in results if dataset.has_rows]
-    scored, cited = ranked_rows(datasets)
-    is_ranked = [
-        any(own.is_ranked(row.entrants[own.name]) for own in datasets if own.name in row.entrants) for row in scored
-    ]
-    groups = {
-        "As published": cited,
-        "Scored here" if cited else "": [row for row, has_rank in zip(scored, is_ranked, strict=True) if has_rank],
-        APART: [row for row, has_rank in zip(scored, is_ranked, strict=True) if not has_rank],
-    }
-    if any(model.complete for row in groups[APART] for model in row.models):
-        groups["Not ranked"] = groups.pop(APART)
-    emphasis = "The best is in bold, and the second underlined." if len(cited) + sum(is_ranked) > 1 else ""
-    spec = TableSpec(caption=f"{note} Means over splits. {emphasis}".strip(), label="tab:leaderboard", width="page")
-    return TableRows(spec, datasets, groups, ranks_within_groups=False, comparisons=comparisons)
-
-
-def paper_table(name: str, shown: TableRows, style: Style) -> Table:
-    spec, datasets = shown.spec, shown.datasets
-    style = replace(style, decimals=style.decimals if spec.decimals is None else spec.decimals)
-    lines = _lines(shown, style)
+def paper_table(name: str, scores: PaperScores, decimals: int, bibkeys: Mapping[str, str]) -> Table:
+    spec, shown = scores.spec, scores.shown
+    decimals = decimals if spec.decimals is None else spec.decimals
+    tags = [tag_cells(tag, shown.methods) for tag in spec.tags]
+    lines: _Lines = {}
+    for method in shown.methods:
+        front = [] if "names" in spec.hide else [method_cell(method, bibkeys)]
+        lines[method] = _lines_of(method, [*front, *(column[method] for column in tags)], scores, decimals)
+    for rivals in {"group": list(shown.groups.values()), "table": [shown.methods], "none": []}[spec.best]:
+        for split in scores.splits:
+            _emphasise(lines, [method for method in rivals if split in lines[method]], split, spec)
     groups = [
-        Group([lines[key] for row in rows for split in shown.splits if (key := (id(row), split)) in lines], title)
-        for title, rows in shown.groups.items()
+        Group([line for method in methods for line in lines[method].values()], title)
+        for title, methods in shown.groups.items()
     ]
-    titles = in_prose([dataset.title for dataset in datasets])
+    titles = in_prose([dataset.title for dataset in shown.datasets])
     return Table(
         title=name,
-        columns=[*_front_columns(shown), *_score_columns(shown)],
+        columns=[*_front_columns(spec, shown.methods), *_score_columns(scores)],
         groups=groups,
-        notes=notes_below(shown, list(lines.values())),
-        signature="" if "signature" in spec.hide else paper_signature(datasets),
+        notes=_notes(scores, [cell for group in groups for line in group.lines for cell in line.cells]),
+        signature="" if "signature" in spec.hide else _signature(shown.datasets),
         caption=spec.caption or f"Results on {titles}{', by split' if spec.by == 'split' else ''}.",
         latex_caption=spec.latex_caption,
         label=spec.label,
     )
 
 
-def rows_that_look_alike(shown: TableRows) -> list[str]:
-    """Those that a reader cannot tell apart, because names are hidden and their tags are the same."""
-    if "names" not in shown.spec.hide:
-        return []
-    tags = [_tag_cells(tag, shown) for tag in shown.spec.tags]
-    looks = {
-        row.name: (title, *(own[id(row)].text for own in tags)) for title, rows in shown.groups.items() for row in rows
-    }
-    uses = Counter(looks.values())
-    return [name for name, look in looks.items() if uses[look] > 1]
+def method_cell(method: Method, bibkeys: Mapping[str, str]) -> Cell:
+    model = method.first.model
+    return Cell(method.title, latex=model.latex if model else "", bibkey=bibkeys.get(method.name, ""))
 
 
-def _front_columns(shown: TableRows) -> list[Column]:
-    spec = shown.spec
-    is_sweep = all(row.models and row.models[0].varied_from for row in shown.rows)
+def tag_cells(tag: str, methods: Sequence[Method]) -> dict[Method, Cell]:
+    """Print a tag's column. Where a method's value differs by dataset, its usual value is followed by the others."""
+    values = {row: row.tags.get(tag) or "" for method in methods for row in method.rows.values()}
+    are_switches = all(value.lower() in _SWITCHES for value in values.values() if value)
+
+    def printed(value: str) -> str:
+        is_switch = are_switches or value.lower() in ("true", "false")
+        return _SWITCHES.get(value.lower(), "") if is_switch else value or NO_VALUE
+
+    cells = {}
+    for method in methods:
+        texts = {row.dataset.title: printed(values[row]) for row in method.rows.values()}
+        ((usual, _),) = Counter(texts.values()).most_common(1)
+        others = "; ".join(f"{title}: {text or 'no'}" for title, text in texts.items() if text != usual)
+        cells[method] = Cell(f"{usual} ({others})".strip() if others else usual)
+    return cells
+
+
+def _front_columns(spec: TableSpec, methods: Sequence[Method]) -> list[Column]:
+    is_sweep = all(method.first.model and method.first.model.varied_from for method in methods)
     columns = [] if "names" in spec.hide else [Column("Variant" if is_sweep else "Method", align="left")]
-    columns += [Column(tag.capitalize() if _is_word(tag) else tag) for tag in spec.tags]
+    for tag in spec.tags:
+        is_word = re.fullmatch("[a-z]{3,}( [a-z]+)*", tag)
+        columns.append(Column(tag.capitalize() if is_word else tag, latex=spec.latex_headings.get(tag, "")))
     if spec.by == "split":
         columns.append(Column("Split"))
     if spec.heading and columns:
@@ -95,108 +100,110 @@ def _front_columns(shown: TableRows) -> list[Column]:
     return columns
 
 
-def _score_columns(shown: TableRows) -> list[Column]:
-    thresholds = {name: found[1] for name in shown.metrics if (found := re.fullmatch(r"f1_(\d+)", name))}
-    places = [index for index, name in enumerate(shown.metrics) if name in thresholds]
-    # As the field writes it, which makes room for more datasets.
-    is_shared = len(shown.datasets) > 1 and len(places) > 1 and places[-1] - places[0] == len(places) - 1
-    shared = f"F1@{{{','.join(thresholds.values())}}}" if is_shared else ""
-    columns = []
-    for dataset in shown.datasets:
-        for name in shown.metrics:
-            columns.append(Column(dataset.scorer.title(name), dataset.title, shared if name in thresholds else ""))
-        if shown.spec.average:
-            columns.append(Column("Avg", dataset.title))
-    return columns
+def _score_columns(scores: PaperScores) -> list[Column]:
+    datasets, metrics, latex = scores.shown.datasets, scores.metrics, scores.spec.latex_headings
+    # Neighbouring F1 columns share a title, as the field writes it, which makes room for more datasets.
+    f1 = [name for name in metrics if re.fullmatch(r"f1_\d+", name) and name not in latex]
+    is_shared = len(datasets) > 1 and len(f1) > 1 and metrics.index(f1[-1]) - metrics.index(f1[0]) == len(f1) - 1
+    shared = f"F1@{{{','.join(name.removeprefix('f1_') for name in f1)}}}" if is_shared else ""
+    return [
+        Column(
+            title="Avg" if name == AVERAGE else dataset.scorer.title(name),
+            group=dataset.title,
+            latex=latex.get("avg" if name == AVERAGE else name, ""),
+            group_latex=latex.get(dataset.name, ""),
+            shared_title=shared if name in f1 else "",
+        )
+        for dataset in datasets
+        for name in metrics
+    ]
 
 
-def _is_word(tag: str) -> bool:
-    return re.fullmatch("[a-z]{3,}( [a-z]+)*", tag) is not None
-
-
-def _lines(shown: TableRows, style: Style) -> dict[tuple[int, str | None], Line]:
-    """Each row's line for each split, by the row's identity: a model and a published method may share a name."""
-    tags = [_tag_cells(tag, shown) for tag in shown.spec.tags]
-    lines: dict[tuple[int, str | None], Line] = {}
-    for row in shown.rows:
-        front = [] if "names" in shown.spec.hide else [row_name(row, style)]
-        front += [column[id(row)] for column in tags]
-        lines |= {(id(row), split): line for split, line in _lines_of(row, front, shown, style.decimals).items()}
-    for rivals in shown.groups.values() if shown.ranks_within_groups else [shown.rows]:
-        for split in shown.splits:
-            keys = [(id(row), split) for row in rivals if (id(row), split) in lines]
-            ranked = emphasised([lines[key] for key in keys])
-            if shown.spec.by == "split" and len(ranked) == 2:  # every other line would be underlined
-                ranked = [replace(line, cells=[_not_second(cell) for cell in line.cells]) for line in ranked]
-            lines |= zip(keys, ranked, strict=True)
-    return lines
-
-
-def _lines_of(row: PaperRow, front: list[Cell], shown: TableRows, decimals: int) -> dict[str | None, Line]:
-    """By split. `front` holds the row's name and tags, which only its first line shows."""
-    spec, lines = shown.spec, {}
-    splits = [split for split in shown.splits if split is None or any(split in own.split_names for own in row.models)]
+def _lines_of(method: Method, front: list[Cell], scores: PaperScores, decimals: int) -> dict[str | None, Line]:
+    """Build a method's line for each split. `front` holds its name and tags, which only its first line shows."""
+    spec, rows, lines = scores.spec, method.rows.values(), {}
+    splits = [each for each in scores.splits if each is None or any(row.model and each in row.videos for row in rows)]
     marked = splits[0] if front else None  # without a name or a tag, the marks go on the mean
     for split in splits:
         is_first = split == splits[0]
         cells = [cell if is_first else Cell("") for cell in front]
         if spec.by == "split":
             cells.append(Cell("Mean" if split is None else split))
-        cells += [cell for dataset in shown.datasets for cell in _scores(row, dataset, split, shown, decimals)]
+        for dataset in scores.shown.datasets:
+            line = scores.line(method, dataset, split)
+            cells += [_score_cell(line, metric, spec, decimals) for metric in scores.metrics]
         if split == marked:
-            cells[0] = replace(cells[0], marks=(*cells[0].marks, *marks_of(row, shown.datasets, spec.hide)))
+            row_marks = marks(caveats_of(rows, hide_marks="marks" in spec.hide))
+            cells[0] = replace(cells[0], marks=(*cells[0].marks, *row_marks))
         is_total = split is None and not is_first
-        lines[split] = Line(cells, is_total, is_shaded=row.name in spec.highlight, continues_row=not is_first)
+        lines[split] = Line(cells, is_total, is_shaded=method.name in spec.highlight, continues_row=not is_first)
     return lines
 
 
-def _not_second(cell: Cell) -> Cell:
-    return replace(cell, emphasis="") if cell.emphasis == "second" else cell
+def _score_cell(line: LineScores | None, metric: str, spec: TableSpec, decimals: int) -> Cell:
+    if line is None:
+        return score_cell(math.nan, decimals)
+    cell = row_score_cell(line.row, metric, decimals, None if "significance" in spec.hide else line.tests.get(metric))
+    gain = line.gains.get(metric, math.nan)
+    return replace(
+        cell,
+        deviation="" if "deviations" in spec.hide else cell.deviation,
+        gain="" if math.isnan(gain) else fixed(gain, decimals, signed=True),
+        emphasis="" if line.row.has_usual_videos else "apart",
+    )
 
 
-def row_name(row: PaperRow, style: Style) -> Cell:
-    title, latex = (row.models[0].title, row.models[0].latex) if row.models else (row.name, "")
-    return Cell(title, latex=latex, bibkey=style.bibkeys.get(row.name, ""))
+def _emphasise(lines: _Lines, rivals: Sequence[Method], split: str | None, spec: TableSpec) -> None:
+    with_second = spec.by != "split" or len(rivals) > 2  # or else every other line would be underlined
+    marked = emphasised([lines[method][split] for method in rivals], with_second=with_second)
+    for method, line in zip(rivals, marked, strict=True):
+        lines[method][split] = line
 
 
-def _tag_cells(tag: str, shown: TableRows) -> dict[int, Cell]:
-    """Where a row's tag differs by dataset, the usual value is followed by the others."""
-    titles = {dataset.name: dataset.title for dataset in shown.datasets}
-    given = {id(row): {name: own.tags.get(tag) or "" for name, own in row.entrants.items()} for row in shown.rows}
-    are_switches = all(value.lower() in _SWITCHES for own in given.values() for value in own.values() if value)
-
-    def printed(value: str) -> str:
-        is_switch = are_switches or value.lower() in ("true", "false")
-        return _SWITCHES.get(value.lower(), "") if is_switch else value or NO_VALUE
-
-    cells = {}
-    for key, values in given.items():
-        texts = {titles[name]: printed(value) for name, value in values.items()}
-        ((usual, _),) = Counter(texts.values()).most_common(1)
-        others = "; ".join(f"{title}: {text or 'no'}" for title, text in texts.items() if text != usual)
-        cells[key] = Cell(f"{usual} ({others})".strip() if others else usual)
-    return cells
-
-
-def _scores(row: PaperRow, dataset: DatasetResult, split: str | None, shown: TableRows, decimals: int) -> list[Cell]:
-    scores, hide = shown.scores(row, dataset, split), shown.spec.hide
-    if scores is None:
-        names = [*shown.metrics, AVERAGE] if shown.spec.average else shown.metrics
-        return [score_cell(math.nan, decimals) for _ in names]
-    entrant = row.entrants[dataset.name]
-    is_whole_split = split is not None and not all(model.complete for model in row.models if model is entrant)
-    is_apart = not dataset.is_ranked(entrant) and not is_whole_split
-    deviations = {} if "deviations" in hide else scores.spreads or scores.deviations
-    cells = []
-    for name, score in scores.values.items():
-        gain, deviation = scores.gains.get(name, math.nan), deviations.get(name, math.nan)
-        cells.append(
-            replace(
-                score_cell(score, decimals),
-                deviation="" if math.isnan(deviation) else fixed(deviation, decimals),
-                gain="" if math.isnan(gain) else fixed(gain, decimals, signed=True),
-                emphasis="apart" if is_apart else "",
-                marks=() if "significance" in hide else verdict_marks(scores.tests.get(name)),
-            )
+def _notes(scores: PaperScores, cells: Sequence[Cell]) -> list[Note]:
+    """Explain what the table prints, and nothing else. The rest is in the provenance."""
+    spec, shown = scores.spec, scores.shown
+    caveats = caveats_of(shown.rows, hide_marks="marks" in spec.hide)
+    notes = [Note(mark, text) for mark, text in explain_marks(caveats).items()]
+    if any(cell.emphasis == "apart" for cell in cells):
+        notes.append(Note("", "Scores in italics are not ranked."))
+    if any(cell.gain for cell in cells):
+        notes.append(_naming("", "In brackets: the gain over ", scores.gain_bases.values(), "."))
+    if any(BETTER in cell.marks or WORSE in cell.marks for cell in cells):
+        baselines = (shown.by_name[each.baseline.name] for each in scores.comparisons)
+        notes.append(_naming(BETTER + WORSE, "Better or worse than ", baselines, " (paired test, Holm p < 0.05)."))
+    if spec.average and scores.averaged != shown.metrics:
+        notes.append(
+            Note("", f"Avg is the mean of {in_prose([*map(shown.datasets[0].scorer.title, scores.averaged)])}.")
         )
-    return cells
+    if any(cell.deviation for cell in cells):
+        notes += _deviation_notes(shown.rows)
+    return notes + plain_notes(describe_high_f1(shown.rows))
+
+
+def _naming(mark: str, before: str, methods: Iterable[Method], after: str) -> Note:
+    """Make a note that names the rows that others are set against, each as the table prints it."""
+    first, *others = (method_cell(method, {}) for method in dict.fromkeys(methods))
+    parts = [Cell(before), first]
+    for name in others:
+        parts += [Cell(" or " if name is others[-1] else ", "), name]
+    parts.append(Cell(", whichever is nearest above" * bool(others) + after))
+    return Note(mark, "".join(part.text for part in parts), parts)
+
+
+def _deviation_notes(rows: Sequence[Row]) -> list[Note]:
+    seeds, over_seeds = {len(row.seed_scores) for row in rows if row.model}, ""
+    if any(row.model and row.spreads for row in rows):
+        over_seeds = f"Means over {seed_range(seeds)}." if seeds != {1} else ""
+    elif several := seeds - {1}:
+        over_seeds = f"{PLUS_MINUS} is the standard deviation over {seed_range(several)}."
+        if 1 in seeds:
+            published = "published or " if any(row.citation for row in rows) else ""
+            over_seeds += f" A score without it is {published}from one seed."
+    of_sources = f"A published {PLUS_MINUS} is its source's own." * any(row.citation and row.spreads for row in rows)
+    return plain_notes(over_seeds, describe_family_spread(rows[0].dataset) or of_sources)
+
+
+def _signature(datasets: Sequence[DatasetResult]) -> str:
+    digests = ", ".join(f"{each.digest} ({each.title}{', changed' if each.is_changed else ''})" for each in datasets)
+    return f"tas-harness {__version__}; protocol={datasets[0].scorer.protocol.name}; truth={digests}"

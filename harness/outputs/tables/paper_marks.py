@@ -28,7 +28,7 @@ def marks_of(row: PaperRow, datasets: Sequence[DatasetResult], hide: Sequence[st
 def mark_notes(rows: Sequence[PaperRow], datasets: Sequence[DatasetResult], hide: Sequence[str] = ()) -> list[Note]:
     """A note for each mark that these rows have, which names only the causes that occur."""
     causes = _causes(rows, datasets, hide)
-    texts = {cause.mark: ", or ".join(text for mark, text in causes if mark == cause.mark) for cause in causes}
+    texts = {cause.mark: ", or ".join(text for mark, text, _ in causes if mark == cause.mark) for cause in causes}
     if _EPOCH_ON_TEST in causes and _CODE_ON_TEST in causes:
         texts[ON_TEST] = f"{_EPOCH_ON_TEST.text} (for a published row: by its released code)"
     return [Note(mark, sentence(text.replace(", or published", ", or"))) for mark, text in texts.items()]

@@ -22,7 +22,7 @@ def _table(table: Table) -> str:
     blocks = [f"## {escape(table.heading)}", escape(table.caption), _grid(table)]
     blocks += map(escape, table.findings)
     if table.notes:
-        blocks.append("\n".join("- " + f"{_marks([mark])} {escape(text)}".strip() for mark, text in table.notes))
+        blocks.append("\n".join("- " + f"{_marks([mark])} {escape(text)}".strip() for mark, text, _ in table.notes))
     if table.signature:
         is_safe = "`" not in table.signature and "<" not in table.signature
         blocks.append(f"`{table.signature}`" if is_safe else escape(table.signature))

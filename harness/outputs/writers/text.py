@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
-from harness.outputs.table import Cell, Table
+from harness.outputs.table import PLUS_MINUS, Cell, Table
 from harness.wording import printable
 
 
@@ -29,7 +29,7 @@ def _table(table: Table) -> str:
         if group.title and group.lines:
             body.append(f"({group.title})")
         body += [laid_out([_cell(cell) for cell in line.cells]) for line in group.lines]
-    notes = [f"[{mark}] {text}" if mark.isalnum() else f"{mark} {text}".strip() for mark, text in table.notes]
+    notes = [f"[{mark}] {text}" if mark.isalnum() else f"{mark} {text}".strip() for mark, text, _ in table.notes]
     if any(cell.emphasis == "best" for line in table.lines for cell in line.cells):
         notes.insert(0, "* Best in its column.")
     rule = "-" * max(map(_width, [header, *body]))
@@ -47,14 +47,14 @@ def _table(table: Table) -> str:
 
 
 def _cell(cell: Cell) -> tuple[str, str]:
-    """The text, and for a number what follows it, which must not shift its digits."""
+    """Return the text, and for a number what follows it, which must not shift its digits."""
     marks = "".join(mark for mark in cell.marks if not mark.isalnum())
     if letters := [mark for mark in cell.marks if mark.isalnum()]:
         marks += f" [{','.join(letters)}]"
     if cell.value is None:
         return cell.text + marks, ""
-    deviation = f" \N{PLUS-MINUS SIGN} {cell.deviation}" if cell.deviation else ""
-    return cell.text, deviation + ("*" if cell.emphasis == "best" else "") + marks
+    deviation = f" {PLUS_MINUS} {cell.deviation}" if cell.deviation else ""
+    return cell.text + " " * len(cell.padding), deviation + ("*" if cell.emphasis == "best" else "") + marks
 
 
 def _width(text: str) -> int:

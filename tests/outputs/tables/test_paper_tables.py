@@ -20,6 +20,10 @@ from tests.support.helpers import (
 HEADER = "method,dataset,f1_10,f1_25,f1_50,edit,acc,source\n"
 
 
+def markdown():
+    return Path("out/leaderboard.md").read_text(encoding="utf-8")
+
+
 def as_gtea(models=None, **keys):
     write_dataset(name="gtea", root="data/toy")
     write_model("ours")
@@ -33,11 +37,12 @@ def test_cited_rows_are_ranked_marked_and_explained(cli):
     assert board["source"].to_dict() == {"MS-TCN++": "cited", "MS-TCN": "cited", "ours": "scored"}
     assert board.loc["MS-TCN", SCORES].tolist() == [85.8, 83.4, 69.8, 79.0, 76.3]
     assert "MS-TCN++ (cited)†" in outcome.out
-    assert "Cited from MS-TCN (arXiv:1903.01945), Table 10, first-hand" in outcome.out
-    assert "this table uses mstcn, and the released code uses mstcn-2019 (MS-TCN, MS-TCN++)" in outcome.out
-    assert "this dataset file has other classes, splits or frames" in outcome.out
+    assert "Cited from MS-TCN (arXiv:1903.01945), Table 10, first-hand" in markdown()
+    assert "MS-TCN++ and MS-TCN: The released code uses the protocol mstcn-2019, not mstcn." in markdown()
+    assert "other classes, splits or frames" in markdown()
+    assert "‡ other or unknown protocol, or other classes or splits" in outcome.out
     assert "LTContext has no published row on gtea" in outcome.err
-    assert "protocols differ" not in cli("run", "bench.yaml", "--protocol", "mstcn-2019").out
+    assert "unknown protocol" not in cli("run", "bench.yaml", "--protocol", "mstcn-2019").out
 
 
 def test_an_unknown_method_gets_the_nearest_names(refused):
@@ -68,7 +73,8 @@ def test_cite_from(cli, text):
     toy()
     write("rows.csv", text)
     write_benchmark({"ours": write_model("ours")}, cite_from="rows.csv")
-    assert "Cited from A paper" in cli("run", "bench.yaml").out
+    cli("run", "bench.yaml")
+    assert "Cited from A paper" in markdown()
     assert table("leaderboard.csv").set_index("model").loc["Mine", SCORES].tolist() == [91.5, 90, 80, 70, 60]
 
 
@@ -90,9 +96,8 @@ def test_faulty_cited_rows(refused, text, message):
 
 
 def test_latex_emphasis_goes_by_the_printed_figure(cli):
-    write(
-        "rows.csv", HEADER + "A,toy,99.001,1,1,1,2,x\nB,toy,99.004,1,1,1,2,x\nC,toy,98,1,1,1,2,x\nD,toy,97,,1,1,2,x\n"
-    )
+    scores = {"A": "99.001", "B": "99.004", "C": "98.00", "D": "97.00"}
+    write("rows.csv", HEADER + "".join(f"{name},toy,{score},1,1,1,2,x\n" for name, score in scores.items()))
     write_dataset()
     write_benchmark({"ours": write_model("ours")}, cite_from="rows.csv")
     cli("run", "bench.yaml")

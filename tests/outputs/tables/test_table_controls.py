@@ -6,11 +6,19 @@ from pathlib import Path
 
 import pytest
 
-from harness.config.benchmark import Request
-from harness.config.benchmark_file import load_benchmark
-from harness.errors import Log
+from harness.inputs.published.citations import bundled_citations
 from tests.outputs.tables.test_venues import every_method, experiments
-from tests.support.helpers import GUESS, POOR, SCORES, table, toy, write, write_benchmark, write_dataset, write_model
+from tests.support.helpers import (
+    GUESS,
+    POOR,
+    TOP,
+    table,
+    toy,
+    write,
+    write_benchmark,
+    write_dataset,
+    write_model,
+)
 
 HEADER = "method,dataset,f1_10,f1_25,f1_50,edit,acc,source"
 HIDDEN = {"deviations": "±", "significance": "△", "marks": "†‡§", "signature": "=", "names": "@"}
@@ -141,22 +149,23 @@ def test_one_row_has_no_star_and_every_command_a_short_signature(cli):
 
 
 @pytest.mark.parametrize("first", [0, 12, 24])
-def test_the_notes_of_sixteen_cited_rows_are_shorter_than_their_table(cli, first):
+def test_sixteen_cited_rows_have_one_line_of_notes_in_a_terminal_and_all_in_the_file(cli, first):
     write_dataset(name="50salads", root="data/toy")
     methods = [name for name in every_method() if name not in ("ASQuery", "FACT", "MS-TCN-FT")]
     methods = (methods * 2)[first : first + 16]
     write_benchmark({"ours": write_model("ours").replace("{dataset}", "toy")}, cite=methods)
     _, rows, notes = re.split(r"\n-+\n", cli("run", "bench.yaml").out)
     assert len(rows.splitlines()) == 18
-    assert sum(math.ceil(len(line) / 100) for line in notes.splitlines()) <= 12
+    assert [line.split()[0] for line in notes.splitlines()] == ["*", "Cited", "tas-harness"]
     whole = Path("out/leaderboard.md").read_text(encoding="utf-8")
     letters = re.findall(r"(?<!- )<sup>(\w)</sup>", whole)
     assert list(dict.fromkeys(letters)) == re.findall(r"^- <sup>(\w)</sup> Cited from", whole, re.MULTILINE)
     assert len(letters) == 16 > len(set(letters))
 
 
-def test_forty_supervised_methods_are_bundled():
-    assert len(every_method()) == 40
+def test_the_bundled_supervised_methods_are_as_many_as_the_manual_says():
+    methods = {method for method, _ in bundled_citations("supervised")}
+    assert f"{len(methods)} supervised methods" in (TOP / "docs/paper-tables.md").read_text(encoding="utf-8")
 
 
 def test_a_figures_metric_is_scored_but_adds_no_column_to_a_table(cli):
@@ -165,7 +174,7 @@ def test_a_figures_metric_is_scored_but_adds_no_column_to_a_table(cli):
     models = {"ours": {"path": write_model("ours"), "tags": {"size": 1}}}
     write_benchmark(models, tables={"t": {}}, figures=figures, metrics=["f1_75"])
     cli("run", "bench.yaml")
-    assert load_benchmark(Request("bench.yaml"), Log()).metrics == (*SCORES, "f1_75", "jaccard")
+    assert table("figures/f.csv")["metric"].tolist() == ["jaccard"]
     heading = next(line for line in read("t.md").splitlines() if line.startswith("|"))
     assert re.findall(r"toy (\S+)", heading) == ["F1@10", "F1@25", "F1@50", "Edit", "Acc", "F1@75"]
 

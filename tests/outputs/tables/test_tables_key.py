@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.outputs.writers import latex_text
+from harness.outputs.latex import text as latex_text
 from tests.support.helpers import GUESS, POOR, snapshot, table, write, write_benchmark, write_dataset, write_model
 from tests.support.paper import text_of, typeset
 
@@ -57,12 +57,12 @@ def test_an_ablation_keeps_its_order_and_shows_ticks_gains_and_an_average(made):
 
 
 def test_bold_is_decided_within_a_group_and_a_lone_row_has_none(made):
-    write("rows.csv", "method,dataset,f1_10,f1_25,f1_50,edit,acc,source,Backbone\nBig,toy,99,99,99,99,99,A paper,ViT")
+    write("rows.csv", "method,dataset,f1_10,f1_25,f1_50,edit,acc,source,Backbone\nBig,toy,99,99,99,99,99.0,A paper,ViT")
     spec = {"rows": {"Small": ["poor", "fair"], "Large": ["Big"]}, "metrics": ["acc"], "tags": ["Backbone"]}
     small, poor, fair, _, big = made(spec, cite_from="rows.csv", bibkeys={"Big": "big_2020"})
     assert small == [r"\multicolumn{3}{l}{\emph{Small}}"]
     assert [poor[1:], fair[1:], big[1:]] == [["--", r"\underline{37.5}"], ["--", r"\textbf{67.5}"], ["ViT", "99.0"]]
-    assert big[0].startswith(r"Big~\cite{big_2020}") and r"\ddagger" in big[0]
+    assert big[0].startswith(r"Big~") and r"\cite{big_2020}" in big[0] and r"\ddagger" in big[0]
 
 
 def test_by_split_gives_each_split_and_then_the_mean(made):
@@ -176,7 +176,7 @@ def test_a_changed_dataset_and_a_published_spread_are_told_below_the_table(cli):
     write_dataset(name="gtea", root="data/toy")
     write(
         "rows.csv",
-        "method,dataset,f1_10,f1_25,f1_50,edit,acc,source,acc_spread,F1@75,code_protocol\nA,gtea,9,9,9,9,9,x,1.5,7,mstcn-2019",
+        "method,dataset,f1_10,f1_25,f1_50,edit,acc,source,acc_spread,F1@75,code_protocol\nA,gtea,9,9,9,9,9.00,x,1.5,7.25,mstcn-2019",
     )
     spec = {"rows": ["MS-TCN", "A"], "metrics": ["acc", "f1_75"]}
     ours = {"ours": write_model("ours").replace("{dataset}", "toy")}
@@ -186,7 +186,7 @@ def test_a_changed_dataset_and_a_published_spread_are_told_below_the_table(cli):
     expected = [
         "‡ Published on other classes or splits.",
         "(gtea, changed)",
-        "9.00 ± 1.50 | 7.00 |",
+        "9.00 ± 1.5 | 7.25 |",
         "its source's own",
     ]
     assert [part for part in expected if part not in text] == []

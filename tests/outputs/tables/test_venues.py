@@ -39,7 +39,9 @@ def experiments(tables, **keys):
 
 
 def every_method():
-    return list(dict.fromkeys(method for method, _ in bundled_citations("supervised")))
+    """Those with a published row on one of the three usual datasets."""
+    rows = bundled_citations("supervised")
+    return list(dict.fromkeys(method for method, dataset in rows if dataset in ("gtea", "50salads", "breakfast")))
 
 
 def tex(name):

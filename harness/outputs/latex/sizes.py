@@ -1,11 +1,16 @@
-"""How much room text takes in Computer Modern, which is wider than the Times of most venues."""
+"""Estimates of the room that text takes, in points. They go by Computer Modern, which is wider than Times."""
 
 import re
 import unicodedata
 from functools import lru_cache
 
-from harness.outputs.fitting.fitted import MAY_BREAK
+from harness.config.venues import Page
+from harness.outputs.latex.text import MAY_BREAK
 from harness.outputs.table import PLUS_MINUS, Cell
+
+FULL_SIZE = 9  # of the type in a table of scores, before it is shrunk
+NOTE_SIZE = 7
+SMALLEST_SIZE = 6
 
 # In ems, at 9 points. Any other character is taken to be as wide as a capital.
 _WIDTHS = {
@@ -24,8 +29,11 @@ _EMS = {character: ems for ems, characters in _WIDTHS.items() for character in c
 _CAPITAL = 0.8
 _STRETCH = {7: 1.12, 8: 1.04}  # small type is wide for its size
 _BOLD = 1.16
-_CITATION = " [00]"
 _WORDS = re.compile(f"[^ {MAY_BREAK}]+ ?")  # what cannot be broken, with the space after it
+
+
+def line_height(size: int) -> float:
+    return round(1.2 * size, 1)
 
 
 @lru_cache(maxsize=10_000)
@@ -35,19 +43,20 @@ def text_width(text: str, size: int) -> float:
 
 
 def printed_text(text: str, latex: str) -> str:
-    """Roughly what the user's own LaTeX prints, where there is some: a command counts as a letter."""
+    """Return roughly what the user's own LaTeX prints, where there is some: a command counts as a letter."""
     return re.sub(r"[{}$^_]", "", re.sub(r"\\[A-Za-z]+", "X", latex)) if latex else text
 
 
-def cell_text(cell: Cell) -> str:
-    return printed_text(cell.text, cell.latex) + (_CITATION if cell.bibkey else "")
+def cell_text(cell: Cell, page: Page) -> str:
+    citation = " (Authors et al., 2000)" if page.cites_by_author else " [00]"
+    return printed_text(cell.text + cell.padding, cell.latex) + (citation if cell.bibkey else "")
 
 
-def cell_width(cell: Cell, size: int, aside_size: int) -> float:
+def cell_width(cell: Cell, size: int, aside_size: int, page: Page) -> float:
     deviation = cell.deviation and PLUS_MINUS + cell.deviation
     gain = cell.gain and f" ({cell.gain.replace('-', '+')})"  # a minus is as wide as a plus
     aside = text_width(deviation + "".join(cell.marks) + gain, aside_size)
-    return text_width(cell_text(cell), size) * (_BOLD if cell.emphasis == "best" else 1) + aside
+    return text_width(cell_text(cell, page), size) * (_BOLD if cell.emphasis == "best" else 1) + aside
 
 
 def lines_needed(text: str, size: int, width: float) -> int:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from harness.outputs.fitting.fitted import MAY_BREAK
+MAY_BREAK = "\N{ZERO WIDTH SPACE}"  # where a long word may be broken
 
 # Where pylatexenc has nothing, needs a package, or would bring in a bitmap font.
 _OWN = {
@@ -55,7 +55,7 @@ def escape(text: str) -> str:
 
 
 def unsettable(latex: str) -> list[str]:
-    """The characters that `escape` had to leave to XeLaTeX and LuaLaTeX."""
+    """Find the characters that `escape` had to leave to XeLaTeX and LuaLaTeX."""
     return list(dict.fromkeys(part[0] for part in latex.split(_UNICODE_ENGINES)[1:]))
 
 

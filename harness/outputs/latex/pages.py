@@ -6,14 +6,20 @@ from itertools import groupby
 from typing import NamedTuple
 
 from harness.config.venues import POINTS_AN_INCH, Page
-from harness.outputs.fitting.fitted import NOTE_SIZE, Float, line_height
-from harness.outputs.fitting.text_sizes import lines_needed, printed_text
+from harness.outputs.latex.sizes import NOTE_SIZE, line_height, lines_needed, printed_text
 from harness.outputs.table import Group, Line, Note, Table
 
 _RULE = 5.3  # with the space above and below it
 _AROUND_BLOCK = 11.0  # its outer rules, and the space below it
 _CAPTION_SIZE = 10
 _AROUND_CAPTION = 40.0  # with the line that IEEE gives to the table's number
+
+
+class Float(NamedTuple):
+    """What stands on one page: blocks, one below the other, each with its own head; then notes."""
+
+    blocks: Sequence[Table]
+    notes: Sequence[Note]
 
 
 class Heights(NamedTuple):
@@ -36,7 +42,7 @@ class _Piece(NamedTuple):
 def in_floats(
     blocks: Sequence[Table], notes: Sequence[Note], heights: Heights, page: Page, width: float, notes_width: float
 ) -> list[Float]:
-    """As few as can be. A block is cut only if it is taller than a page, and the notes end the last float."""
+    """Fill as few floats as can be. A block is cut only if it is taller than a page. The notes come last."""
     caption = f"Table 00: {printed_text(blocks[0].caption, blocks[0].latex_caption)}"
     caption_height = lines_needed(caption, _CAPTION_SIZE, width) * line_height(_CAPTION_SIZE) + _AROUND_CAPTION
     page_height = page.height * POINTS_AN_INCH
@@ -67,22 +73,23 @@ def _head_height(block: Table, heights: Heights) -> float:
 
 
 def _pieces(block: Table, heights: Heights, tallest: float) -> list[_Piece]:
-    """A row's lines stay together, unless they are taller than `tallest`."""
+    """Keep a row's lines together, unless they are taller than `tallest`."""
     pieces = []
     for number, group in enumerate(block.groups):
         above = _RULE + heights.of_heading * bool(group.title)
         for row, has_rule in zip(group.rows, group.rules, strict=True):
-            own = [(heights.of_line(line) + _RULE * line.is_total) * heights.scale for line in row]
-            own[0], above = own[0] + (above + _RULE * has_rule) * heights.scale, 0.0
-            if sum(own) <= tallest:
-                pieces.append(_Piece(sum(own), number, row))
+            by_line = [(heights.of_line(line) + _RULE * line.is_total) * heights.scale for line in row]
+            by_line[0] += (above + _RULE * has_rule) * heights.scale
+            above = 0.0
+            if sum(by_line) <= tallest:
+                pieces.append(_Piece(sum(by_line), number, row))
             else:
-                pieces += [_Piece(height, number, [line]) for height, line in zip(own, row, strict=True)]
+                pieces += [_Piece(height, number, [line]) for height, line in zip(by_line, row, strict=True)]
     return pieces
 
 
 def _even_runs(pieces: Sequence[_Piece], room: float) -> list[list[_Piece]]:
-    """As few runs as fit, and of about one height, so that the last float is not left with a single row."""
+    """Part them into as few runs as fit, of about one height, so that the last float has more than a row or two."""
     runs = _runs(pieces, room)
     while len(runs) > 1 and room > 0 and len(shorter := _runs(pieces, room := 0.97 * room - 1)) == len(runs):
         runs = shorter
@@ -102,6 +109,7 @@ def _runs(pieces: Sequence[_Piece], room: float) -> list[list[_Piece]]:
 
 
 def _part(block: Table, run: Sequence[_Piece]) -> Table:
+    """Narrow a block to these pieces. A group or a row that was cut has its title or its name again."""
     groups = []
     for number, pieces in groupby((piece for piece in run if piece.lines), lambda piece: piece.group):
         group, lines = block.groups[number], [line for piece in pieces for line in piece.lines]
