@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from harness.wording import SHOWN, counted, printable
 
 NAMED = 10  # further messages of one kind whose place is still given
-SAID_ONCE = "said once"  # the kind of a fault that one key causes in every video
+SAID_ONCE = "said once"  # begins the kind of a message that one cause would repeat for every file or split
 
 PlaceInFile = int | str  # where in a file: a line's number, or the way within a JSON file or an archive
 
@@ -43,7 +43,7 @@ class Messages:
 
     def add(self, scope: str, kind: str, place: str, text: str) -> None:
         kept = self.kept.setdefault((scope, kind), [])
-        if (place, text) not in kept and not (kept and kind == SAID_ONCE):
+        if (place, text) not in kept and not (kept and kind.startswith(SAID_ONCE)):
             self.counts[scope, kind] += 1
             if len(kept) < SHOWN + NAMED:
                 kept.append((place, text))

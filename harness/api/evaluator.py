@@ -10,12 +10,12 @@ from typing import Any
 from harness.api.arguments import PathLike
 from harness.config.protocol import DEFAULT
 from harness.errors import InputError, InputWarning, Log
-from harness.inputs.checks.id_order import doubt_of_accuracy, doubt_of_order
-from harness.inputs.dataset.families import check_relaxation, warn_of_window
+from harness.inputs.checks import doubt_of_accuracy, doubt_of_order
 from harness.inputs.memory.batch import read_batch
 from harness.inputs.memory.keywords import read_keywords
 from harness.inputs.memory.split import GatheredSplit, number_classes
 from harness.inputs.memory.videos import Label
+from harness.inputs.roles import check_relaxation, warn_of_window
 from harness.results.benchmark_result import spread_columns
 from harness.scoring.scorer import Scorer
 from harness.wording import in_prose

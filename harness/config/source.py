@@ -24,7 +24,7 @@ class Source(Layout):
     labels: Literal["names", "ids"] | None = None
     key: Text | None = None
     class_axis: Annotated[int, Meta(ge=-32, le=32, description="the number of an axis, such as 0")] | None = None
-    first_frame: Annotated[int, Meta(ge=0, le=1, description="0 or 1")] = 0
+    first_frame: Annotated[int, Meta(ge=0, le=1, description="0 or 1")] | None = None
     end: Literal["inclusive", "exclusive"] | None = None
     unit: Literal["frames", "seconds", "milliseconds"] = "frames"
     gaps: Text | None = None
@@ -46,10 +46,6 @@ class Source(Layout):
     @property
     def has_times(self) -> bool:
         return self.has_intervals or "frame" in self.columns
-
-    def may_count_from_one(self, start: int) -> bool:
-        """Whether rows that begin at this frame, after `stride`, would begin at 0 under `first_frame: 1`."""
-        return start == self.stride and self.unit == "frames" and not (self.first_frame or self.extent)
 
 
 def fill(pattern: str, values: dict[str, str]) -> str:

@@ -1,20 +1,24 @@
-"""The files that a path names, for the truth and for models alike: a file a video, or files that hold many."""
+"""Each video's labels, wherever a path keeps them: in a file a video, in files that hold many, or in memory."""
 
+import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from harness.config.in_memory import InMemory
 from harness.config.source import Source, fill
-from harness.errors import SAID_ONCE, BadFile, located
+from harness.errors import SAID_ONCE, BadFile, Log, located
 from harness.inputs.cells import nfc
-from harness.inputs.decoded import Context, Decoded, Timing
 from harness.inputs.decoders import Decoder, Videos, decode_video, videos_in
+from harness.inputs.decoders.decoded import Context, Decoded
 from harness.inputs.formats import load, video_name
 from harness.inputs.locate.near_misses import advice_on, check_listing
 from harness.inputs.locate.paths import Locator
-from harness.inputs.locate.patterns import parts_of, runs_on
+from harness.inputs.memory.videos import decode_value
+from harness.inputs.table.times import Timing
 from harness.wording import listed
 
 T = TypeVar("T")
@@ -24,9 +28,9 @@ class ParseCache:
     """What has been parsed, for the splits that share it. It lasts for one reading, so nothing is ever stale."""
 
     def __init__(self) -> None:
-        self._kept: dict[tuple[str | None, ...], Any] = {}
+        self._kept: dict[Hashable, Any] = {}
 
-    def get_or_parse(self, key: tuple[str | None, ...], parse: Callable[[], T]) -> T:
+    def get_or_parse(self, key: Hashable, parse: Callable[[], T]) -> T:
         if key not in self._kept:
             try:
                 self._kept[key] = parse()
@@ -45,10 +49,10 @@ class LabelFiles:
         self.locator, self._context = locator, context
 
     def decode_all(
-        self, videos: Iterable[str], timings: Mapping[str, Timing], fps: float | None
+        self, videos: Iterable[str], timings: Mapping[str, Timing], fps: float | None, log: Log
     ) -> tuple[dict[str, Decoded], list[str]]:
-        """The videos that could be decoded, and those that are missing. The log is told of the others."""
-        decoded, missing, misshapen, usual = {}, [], [], Timing(fps)
+        """Return the videos that could be decoded, and those that are missing. The log is told of the others."""
+        decoded, missing, usual = {}, [], Timing(fps)
         for video in videos:
             try:
                 if found := self.decode(video, timings.get(video, usual)):
@@ -56,32 +60,22 @@ class LabelFiles:
                 else:
                     missing.append(video)
             except BadFile as fault:
-                place = self.file(video) if fault.line else self.place(video)
-                if fault.kind == "shape":
-                    misshapen.append((located(place, fault.line), fault.text))
-                else:
-                    self._context.log.bad_file(place, fault)
-        is_one_cause = len(misshapen) > 1 and not decoded  # such as a wrong `class_axis`
-        for place, text in misshapen:
-            if is_one_cause:
-                self._context.log.error(place, f"{text} No other video could be read either.", SAID_ONCE)
-            else:
-                self._context.log.error(place, text, "shape")
+                self.report(video, fault, log)
         return decoded, missing
 
+    def report(self, video: str, fault: BadFile, log: Log) -> None:
+        if fault.kind == "shape":  # its cause, such as a wrong `class_axis`, is the same in every file
+            fault.kind = f"{SAID_ONCE}: shape"
+        log.bad_file(self.file(video) if fault.line else self.place(video), fault)
+
     def decode(self, video: str, timing: Timing) -> Decoded | None:
-        """None for a video that has no file. Raises BadFile."""
-        locator, (source, labels, log) = self.locator, self._context[:3]
-        if (path := locator.find(video)) is None:
+        """Return None for a video that has no file. Raises BadFile."""
+        if (path := self.locator.find(video)) is None:
             return None
+        source = self._context.source
         if source.rows:
             source = _with_rows_filled(source, {"video": video.partition("/")[0]})
-        if locator.is_wild:
-            name = video.partition("/")[0]
-            if any(runs_on(part, parts_of(path), name, locator.values) for part in locator.open_parts):
-                text = f"was taken for the video {name}, but its name goes on, and may be another video's."
-                log.warn(path, f"{text} Write in the path what stands beside {{video}}, as in {{video}}_*.", "runs on")
-        return decode_video(load(locator.full(path), source), Context(source, labels, log, path, None, timing))
+        return decode_video(load(self.locator.full(path), source), Context(source, self._context.labels, timing))
 
     def videos(self) -> list[str]:
         return self.locator.videos()
@@ -94,38 +88,36 @@ class LabelFiles:
         return found[0] if len(found) == 1 else self.locator.folder
 
     def place(self, video: str) -> str:
-        """Where the video's labels are, as messages show it."""
+        """Return where the video's labels are, as messages show it."""
         return self.file(video)
 
     def advice(self, missing: Sequence[str]) -> str:
-        """What there is in place of these videos, if that helps."""
+        """Say what there is in place of these videos, if that helps."""
         return advice_on(missing, self.locator)
 
-    def list_videos(self) -> tuple[list[str], list[str]]:
-        """Where no split list names them: those with labels, and those that are named but have no row."""
-        if videos := self.videos():
-            check_listing(self.locator, self._context.log)
-        return videos, []
+    def check_none_left_out(self, other_files: Sequence[str], log: Log) -> None:
+        """Refuse what would drop out unseen, where no split list names the videos. `other_files` hold no labels."""
+        check_listing(self.locator, log, other_files)
 
 
 class _Held(NamedTuple):
     path: str
-    name: str
     decode: Decoder
 
 
 class SharedFiles(LabelFiles):
     """Files that each hold many videos. Raises BadFile, with its culprit, for one that cannot be parsed."""
 
-    def __init__(self, locator: Locator, context: Context, cache: ParseCache) -> None:
+    def __init__(self, locator: Locator, context: Context, cache: ParseCache, in_order: tuple[str, ...]) -> None:
         super().__init__(locator, context)
         self._held: dict[str, list[_Held]] = {}
         self._empty: list[str] = []
+        source = context.source
         for path, values in locator.shared_files:
             full = locator.full(path)
             try:
-                parse = partial(_videos_in_file, full, context._replace(path=path), cache)
-                decoders, empty = cache.get_or_parse(("videos", full, context.source.rows), parse)
+                parse = partial(_videos_in_file, full, context, cache, in_order)
+                decoders, empty = cache.get_or_parse((full, source.rows, source.key and in_order), parse)
             except BadFile as fault:
                 raise BadFile(fault.kind, fault.text, culprit=located(path, fault.line)) from None
             # A folder or an extension is left off, as in a split list, unless it tells two videos apart.
@@ -134,17 +126,14 @@ class SharedFiles(LabelFiles):
             self._empty += [nfc(names[name]) for name in empty]
             for name, decode in decoders.items():
                 video = f"{names[name]}/{values['view']}" if "view" in values else names[name]
-                self._held.setdefault(nfc(video), []).append(_Held(path, name, decode))
+                self._held.setdefault(nfc(video), []).append(_Held(path, decode))
 
     def decode(self, video: str, timing: Timing) -> Decoded | None:
         found = self._find(video)
         if len(found) > 1:
             text = f"{found[0].path} and {found[1].path} both hold {video}. Remove one, or make the path more exact."
             raise BadFile("two files", text)
-        if not found:
-            return None
-        path, name, decode = found[0]
-        return decode(self._context._replace(path=path, part=name, timing=timing))
+        return found[0].decode(self._context._replace(timing=timing)) if found else None
 
     def videos(self) -> list[str]:
         return sorted(self._held)
@@ -166,27 +155,87 @@ class SharedFiles(LabelFiles):
             return "It has no video with a row. Write it again: the job that made it may have been cut short."
         return f"It has labels for {listed(self._held, 3)}. Add the missing videos, or correct their names."
 
-    def list_videos(self) -> tuple[list[str], list[str]]:
-        return sorted(self._held.keys() - self._empty), self._empty
+    def check_none_left_out(self, other_files: Sequence[str], log: Log) -> None:
+        if self._empty:
+            log.error(self.locator.shown, has_no_rows(self._empty))
 
     def _find(self, video: str) -> list[_Held]:
         return self._held.get(nfc(video)) or self._held.get(nfc(video_name(video)), [])
 
 
-def open_label_files(locator: Locator, context: Context, cache: ParseCache) -> LabelFiles | None:
-    """None after a problem, of which the log has been told."""
+class LabelsInMemory(LabelFiles):
+    """A model's `predictions`, or a dataset's `ground_truth`, given in Python."""
+
+    def __init__(self, given: InMemory, dataset: str, split: str, context: Context) -> None:
+        super().__init__(Locator(Path(), given, {}), context)
+        self._given, self._dataset, self._split = given.labels, dataset, split
+        self._is_function = not hasattr(self._given, "keys")
+        self._keys = {} if self._is_function else {nfc(str(key)): key for key in self._given.keys()}  # noqa: SIM118
+        # As in a file of many videos, a folder or an ending is left off, unless it tells two videos apart.
+        stems = {video_name(video): key for video, key in self._keys.items()}
+        self._keys_by_stem = self._keys | stems if len(stems) == len(self._keys) else self._keys
+
+    def decode(self, video: str, timing: Timing) -> Decoded | None:
+        try:
+            if self._is_function:
+                value = self._given(self._dataset, self._split, video)
+            else:
+                value = self._given[self._keys_by_stem[nfc(video)]] if self.has(video) else None
+        except Exception as error:
+            note = f"This was raised while getting the labels of the video {video}"
+            note += f" ({self._dataset}, split {self._split})."
+            if sys.version_info >= (3, 11):
+                error.add_note(note)
+            else:
+                error.args += (note,)
+            raise
+        return None if value is None else decode_value(value, self._context)
+
+    def videos(self) -> list[str]:
+        return sorted(self._keys)
+
+    def has(self, video: str) -> bool:
+        return nfc(video) in self._keys_by_stem
+
+    def file(self, video: str) -> str:
+        return ""
+
+    def place(self, video: str) -> str:
+        return f"{self.locator.shown}:{video}"
+
+    def advice(self, missing: Sequence[str]) -> str:
+        if self._is_function:
+            return "The function returned None for them."
+        return f"It has labels for {listed(self._keys, 3) or 'no video'}. Add the missing videos, or correct the keys."
+
+    def check_none_left_out(self, other_files: Sequence[str], log: Log) -> None:
+        """Do nothing: every key is a video."""
+
+
+def open_label_files(
+    locator: Locator, context: Context, cache: ParseCache, in_order: tuple[str, ...], log: Log
+) -> LabelFiles | None:
+    """Open one split's files. `in_order` is its list of videos, if the path is that split's alone.
+
+    Return None after a problem, of which the log has been told.
+    """
     context = context._replace(source=_with_rows_filled(context.source, locator.values))
     try:
-        return SharedFiles(locator, context, cache) if locator.shared_files else LabelFiles(locator, context)
+        return SharedFiles(locator, context, cache, in_order) if locator.shared_files else LabelFiles(locator, context)
     except BadFile as fault:
-        context.log.bad_file(locator.shown, fault)
+        log.bad_file(locator.shown, fault)
         return None
+
+
+def has_no_rows(videos: Sequence[str]) -> str:
+    text = f"there is no row for {listed(videos)}. Either nothing happens there, or the labels are withheld."
+    return f"{text} Say which videos count: list them under `splits`, or choose them with `where`."
 
 
 def _with_rows_filled(source: Source, values: dict[str, str]) -> Source:
     return replace(source, rows=fill(source.rows, values)) if source.rows else source
 
 
-def _videos_in_file(path: str, context: Context, cache: ParseCache) -> Videos:
-    source = context.source
-    return videos_in(cache.get_or_parse(("content", path, source.sheet), partial(load, path, source)), context)
+def _videos_in_file(path: str, context: Context, cache: ParseCache, in_order: tuple[str, ...]) -> Videos:
+    content = cache.get_or_parse((path, context.source.sheet), partial(load, path, context.source))
+    return videos_in(content, context, in_order)

@@ -2,29 +2,35 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from harness import limits
 from harness.config.in_memory import InMemory
 from harness.config.model import Entry
 from harness.config.source import Source
-from harness.errors import BadFile, Log
-from harness.inputs.checks.classes import check_unknown_labels, perfect_videos, warn_of_copies
-from harness.inputs.checks.lengths import Length, LengthCheck
-from harness.inputs.clusters import as_clusters, id_order
-from harness.inputs.dataset.class_map import ClassMap
+from harness.errors import SAID_ONCE, BadFile, Log
+from harness.files import file_id
+from harness.inputs.cells import nfc
+from harness.inputs.checks import check_copies, check_first_lines, check_unknown_labels, doubt_of_order
 from harness.inputs.dataset.truth import Split, Truth
-from harness.inputs.decoded import Context, Decoded, Timing
+from harness.inputs.decoders.decoded import Context, Decoded
 from harness.inputs.fit import check_work, fit_prediction, with_stride
-from harness.inputs.label_files import LabelFiles, ParseCache, open_label_files
-from harness.inputs.labels import Labels
+from harness.inputs.label_files import LabelFiles, LabelsInMemory, ParseCache, open_label_files
+from harness.inputs.labels import IF_CLUSTERS, ClassMap, Labels, id_order
+from harness.inputs.lengths import Length, check_first_frames, check_lengths
 from harness.inputs.locate.paths import Locator
-from harness.inputs.locate.views import with_views
-from harness.inputs.memory.as_files import LabelsInMemory
+from harness.inputs.locate.patterns import utf8_names
 from harness.inputs.postprocess import postprocessed
+from harness.inputs.table.times import Timing
 from harness.results.adjustments import GAP_KINDS, Adjustment, totals
 from harness.scoring.overlay import Overlay
+from harness.scoring.protocol import ClassRoles
 from harness.scoring.segments import Batch
 from harness.wording import listed
+
+CLUSTER = "cluster "  # begins the name of each
 
 
 @dataclass(frozen=True)
@@ -34,13 +40,12 @@ class ModelInput:
     entry: Entry
     classes: tuple[str, ...]
     ids: ClassMap | None  # the model's own mapping, else the dataset's
-    is_open: bool  # the dataset has no mapping
+    accepts_new_classes: bool  # the dataset has no mapping
     fps: float | None
     truth_source: Source
     working_folder: str
     videos: tuple[str, ...]  # of every split, where the path needs them to tell a video's name from the rest
     truth_may_have_header: bool
-    truth_has_lengths: bool
     has_clusters: bool
 
     @classmethod
@@ -51,13 +56,12 @@ class ModelInput:
             entry=entry,
             classes=truth.classes,
             ids=own_ids or truth.mapping,
-            is_open=truth.mapping is None,
+            accepts_new_classes=truth.mapping is None,
             fps=dataset.fps,
             truth_source=dataset.ground_truth,
             working_folder=os.getcwd(),
             videos=tuple(video for split in splits for video in split.videos),
             truth_may_have_header=truth.may_have_header,
-            truth_has_lengths=dataset.video_info is not None and dataset.video_info.roles - {"video"} != {"fps"},
             has_clusters=has_clusters,
         )
 
@@ -70,7 +74,7 @@ class ModelInput:
         model = self.entry.model
         if self.has_clusters:
             return Labels([], self.ids if model.mapping else None, written_as=model.labels)
-        return Labels(self.classes, self.ids, is_open=self.is_open, written_as=model.labels)
+        return Labels(self.classes, self.ids, accepts_new_classes=self.accepts_new_classes, written_as=model.labels)
 
 
 @dataclass(frozen=True)
@@ -80,20 +84,35 @@ class Predictions:
     unknown_labels: tuple[str, ...]  # those that the dataset lacks, numbered on from its classes
     adjustments: list[Adjustment]
     copies: Sequence[int] = ()  # the places of the videos that equalled their truth before any post-processing
+    has_unconfirmed_ids: bool = False  # it was written in ids, and has no mapping of its own
+
+    def doubt(self, roles: ClassRoles, classes: Sequence[str]) -> str | None:
+        """Say why it cannot be scored as it was read, if another reading of its labels would score far higher."""
+        if self.has_unconfirmed_ids:
+            remedy = f"Give the model its own `mapping`, also if that is the dataset's. {IF_CLUSTERS}"
+            return doubt_of_order(self.overlay, roles, classes, remedy)
+        if self.unknown_labels:
+            remedy = "Write each class as the truth does; or if these are other classes, list the dataset's `classes`."
+            return doubt_of_order(self.overlay, roles, classes, remedy, range(roles.classes, len(classes)))
+        return None
 
 
 def read_predictions(
     given: ModelInput, truth: Split, values: dict[str, str], cache: ParseCache, log: Log
 ) -> Predictions | None:
-    """From a model's files, or from memory. `values` fills the path's {seed} and {epoch}. None after a problem."""
-    model, labels = given.entry.model, given.labels()
-    files = _open(given, truth.name, values, Context(model, labels, log), cache)
+    """Read a split from a model's files, or from memory. `values` fills the path's {seed} and {epoch}.
+
+    Return None after a problem, of which the log has been told.
+    """
+    model = given.entry.model
+    context = Context(model, given.labels())
+    files = _open(given, truth, values, context, cache, log)
     if files is None:
         return None
     place = files.locator.shown
     if model.has_views:
-        truth = with_views(truth, files.videos(), place, log)
-    decoded, missing = files.decode_all(truth.videos, truth.timings, given.fps)
+        truth = _with_views(truth, utf8_names(files.videos(), place, log))
+    decoded, missing = files.decode_all(truth.videos, truth.timings, given.fps, log)
     if missing:
         remedy = files.advice(missing) or "Predict them, or correct the model's `path`."
         share = f"{len(missing):,} of {len(truth.videos):,} videos"
@@ -102,17 +121,23 @@ def read_predictions(
             log.absent(f"split {truth.name}", text, [truth.name])
         else:
             log.error(f"split {truth.name}", text, "missing")
-    fitted = _fitted(decoded, labels, truth, given, files, log)
+    if context.labels.accepts_any_label and not given.has_clusters and len(context.labels.classes) > len(given.classes):
+        check_first_lines({files.place(video): each for video, each in decoded.items()}, len(given.classes), log)
+    fitted = _fitted(decoded, context, truth, given, files, log)
     if log.failed or not fitted:
         return None
+    if model.gaps is not None:
+        check_first_frames(fitted, model, place, log)
     predicted = Batch.of([video.segments for video in fitted])
     adjustments = totals(adjustment for video in fitted for adjustment in video.adjustments)
     predictions = postprocess_and_check(
-        predicted, labels.classes, adjustments, truth, given, place, log, has_views=model.has_views
+        predicted, context.labels.classes, adjustments, truth, given, place, log, has_views=model.has_views
     )
-    if predictions:
-        _refuse_the_truths_files(predictions.copies, files, truth, given, log)
-    return None if log.failed else predictions
+    if predictions is None:
+        return None
+    _refuse_the_truths_files(predictions.copies, files, truth, given, log)
+    has_unconfirmed_ids = context.labels.has_read_ids and not model.mapping
+    return None if log.failed else replace(predictions, has_unconfirmed_ids=has_unconfirmed_ids)
 
 
 def postprocess_and_check(
@@ -126,78 +151,87 @@ def postprocess_and_check(
     *,
     has_views: bool,
 ) -> Predictions | None:
-    """The end of the way for files, memory and packs alike. `predicted` fits the truth's lengths, and its labels are
-    places in `names`. None after a problem.
+    """Finish predictions from files, memory and packs alike. Return None after a problem.
+
+    `predicted` fits the truth's lengths, and its labels are places in `names`.
     """
     if given.has_clusters:
-        try:
-            predicted, clusters = as_clusters(predicted, names, len(given.classes))
-        except BadFile as fault:
-            log.bad_file(place, fault)
+        if max(len(names), len(given.classes)) > limits.CLUSTERS:
+            sizes = f"{len(names):,} clusters and {len(given.classes):,} classes"
+            log.error(place, f"{sizes} pass the limit of {limits.CLUSTERS:,} for a matching. Are these frame numbers?")
             return None
+        predicted, clusters = _as_clusters(predicted, names, len(given.classes))
         return Predictions(truth.videos, truth.overlay(predicted), clusters, adjustments)
 
     model, overlay, unknown = given.entry.model, truth.overlay(predicted), tuple(names[len(given.classes) :])
-    copies = perfect_videos(overlay)
-    warn_of_copies(copies, truth.videos, has_views, place, log)
+    copies = check_copies(overlay, truth.videos, has_views, place, log)
     gaps = next((each.setting for each in adjustments if each.kind in GAP_KINDS), model.gaps)
     check_unknown_labels(overlay, given.classes, unknown, gaps, place, log)
     if model.postprocess:
         if earlier := [each.setting for each in adjustments if each.kind == "postprocess"]:
             text = f"was already post-processed when it was packed ({listed(earlier)}), and `postprocess` comes on top."
-            log.warn(place, f"{text} For a single pass, remove the key.", "twice")
-        order = sorted(range(len(names)), key=lambda at: id_order(names[at])) if given.is_open else range(len(names))
-        predicted, adjustments = postprocessed(predicted, model.postprocess, order, adjustments)
+            log.warn(place, f"{text} For a single pass, remove the key.", f"{SAID_ONCE}: twice")
+        tie_order: Sequence[int] = range(len(names))
+        if given.accepts_new_classes:
+            tie_order = sorted(tie_order, key=lambda label: id_order(names[label]))
+        predicted, adjustments = postprocessed(predicted, model.postprocess, tie_order, adjustments)
         overlay = truth.overlay(predicted)
     return None if log.failed else Predictions(truth.videos, overlay, unknown, adjustments, copies)
 
 
+def _as_clusters(predicted: Batch, names: Sequence[str], classes: int) -> tuple[Batch, tuple[str, ...]]:
+    """Number labels, which are places in `names`, on from the dataset's classes and in the order of their ids."""
+    ids = [name.removeprefix(CLUSTER) for name in names]
+    order = sorted(range(len(ids)), key=lambda place: id_order(ids[place]))
+    numbers = classes + np.argsort(order)
+    return replace(predicted, labels=numbers[predicted.labels]), tuple(CLUSTER + ids[place] for place in order)
+
+
 def _open(
-    given: ModelInput, split: str, values: dict[str, str], context: Context, cache: ParseCache
+    given: ModelInput, truth: Split, values: dict[str, str], context: Context, cache: ParseCache, log: Log
 ) -> LabelFiles | None:
     if isinstance(path := given.entry.model.path, InMemory):
-        return LabelsInMemory(path, given.entry.dataset, split, context)
-    locator = given.locator(split, values)
+        return LabelsInMemory(path, given.entry.dataset, truth.name, context)
+    locator = given.locator(truth.name, values)
     if not locator.exists:
-        context.log.absent(locator.folder, f"{locator.absence}, so split {split} has no predictions.", [split])
+        log.absent(locator.folder, f"{locator.absence}, so split {truth.name} has no predictions.", [truth.name])
         return None
-    return open_label_files(locator, context, cache)
+    is_for_one_split = "{split}" in path or len(given.entry.model.splits) == 1
+    return open_label_files(locator, context, cache, truth.in_order if is_for_one_split else (), log)
+
+
+def _with_views(truth: Split, names: Sequence[str]) -> Split:
+    """Repeat each video for each of its views, as `<video>/<view>`. One without a view keeps its name."""
+    views: dict[str, list[str]] = {}
+    for name in names:
+        video, _, view = name.rpartition("/")
+        views.setdefault(nfc(video), []).append(f"/{view}")
+    places = enumerate(truth.videos)
+    return truth.repeated({video + view: at for at, video in places for view in views.get(nfc(video), [""])})
 
 
 def _fitted(
-    decoded: Mapping[str, Decoded], labels: Labels, truth: Split, given: ModelInput, files: LabelFiles, log: Log
+    decoded: Mapping[str, Decoded], context: Context, truth: Split, given: ModelInput, files: LabelFiles, log: Log
 ) -> list[Decoded]:
     model, fitted, written = given.entry.model, [], []
     sizes = zip(truth.videos, truth.segments.frames.tolist(), truth.segments.sizes.tolist(), strict=True)
-    is_changed = False
     for video, frames, true_segments in sizes:
-        if (predicted := decoded.get(video)) is None:
+        if video not in decoded:
             continue
         try:
-            fit: Decoded | None = predicted
-            if model.stride > 1 or predicted.segments.frames != frames:
-                predicted, is_changed = with_stride(predicted, model.stride), True
-                fit = fit_prediction(predicted, frames, model, labels)
-            if fit:
+            predicted = with_stride(decoded[video], model.stride)
+            if fit := fit_prediction(predicted, frames, model, context):
                 check_work(true_segments, len(fit.segments.ends))
                 fitted.append(fit)
-            written.append((video, predicted, frames, fit is not None))
+            written.append((video, predicted, frames, fit))
         except BadFile as fault:
-            log.bad_file(files.place(video), fault)
-    if is_changed:
+            files.report(video, fault, log)
+    if any(fit is not predicted for _, predicted, _, fit in written):
         lengths = [
-            Length(
-                files.place(video),
-                predicted.segments.frames,
-                frames,
-                fits,
-                predicted,
-                truth.timings.get(video, Timing()),
-            )
-            for video, predicted, frames, fits in written
+            Length(files.place(video), predicted, frames, truth.timings.get(video, Timing()), fit is not None)
+            for video, predicted, frames, fit in written
         ]
-        source, has_header, has_lengths = given.truth_source, given.truth_may_have_header, given.truth_has_lengths
-        LengthCheck(lengths, model, source, given.fps, has_header, has_lengths).tell(files.locator.shown, log)
+        check_lengths(lengths, model, given.truth_source, given.truth_may_have_header, log)
     return fitted
 
 
@@ -211,9 +245,13 @@ def _refuse_the_truths_files(
     if (model.where, model.rows, model.sheet) != (source.where, source.rows, source.sheet):
         return
     pairs = [(files.file(truth.videos[at]), truth.files[at]) for at in copies]
-    pairs = [pair for pair in pairs if all(pair)]  # labels in memory have no file
-    full = files.locator.full
-    if own := [ours for ours, true in pairs if os.path.samefile(full(ours), os.path.join(given.working_folder, true))]:
-        names = listed(dict.fromkeys(map(os.path.basename, own)), 3)
-        text = f"these are the truth's own files, which would score 100: {names}."
+    shared = [
+        os.path.basename(predicted)
+        for predicted, true in pairs
+        if predicted
+        and true  # labels in memory have no file
+        and file_id(files.locator.full(predicted)) == file_id(os.path.join(given.working_folder, true))
+    ]
+    if shared:
+        text = f"these are the truth's own files, which would score 100: {listed(dict.fromkeys(shared), 3)}."
         log.error(files.locator.shown, f"{text} Point the model's `path` at its predictions.", "truth")

@@ -6,14 +6,25 @@ from typing import Literal, NamedTuple, get_args
 from harness.wording import counted
 
 Kind = Literal[
-    "stride", "gaps", "tail", "beyond", "overlap", "half-rate", "kept", "cut", "padded", "resampled", "postprocess"
+    "stride",
+    "skipped",
+    "gaps",
+    "tail",
+    "beyond",
+    "overlap",
+    "half-rate",
+    "kept",
+    "cut",
+    "padded",
+    "resampled",
+    "postprocess",
 ]
 GAP_KINDS = ("gaps", "tail")  # their setting is the class that filled the frames
 
 
 class Adjustment(NamedTuple):
     kind: Kind
-    frames: int
+    frames: int  # for "skipped", rows
     setting: str = ""  # the value of the key that asked for it
     videos: int = 1
 
@@ -36,6 +47,7 @@ def _clause(total: Adjustment) -> str:
     were = "was" if total.frames == 1 else "were"
     clauses: dict[Kind, str] = {
         "stride": f"each label stands for {setting} frames in {videos} (stride: {setting})",
+        "skipped": f"{counted(total.frames, 'row')} that covered no frame {were} skipped in {videos}",
         "gaps": f"{frames} that no interval covers {were} taken as {setting} in {videos}",
         "tail": f"{frames} after the last interval {were} taken as {setting} in {videos}",
         "beyond": f"{frames} past the length in video_info {were} cut in {videos}",

@@ -7,12 +7,11 @@ from contextlib import closing
 from harness.config.benchmark import Benchmark
 from harness.config.changes import is_changed
 from harness.errors import Log
-from harness.inputs.dataset.families import check_relaxation, warn_of_window
-from harness.inputs.dataset.groups import check_groups_fit, warn_of_groups
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
 from harness.inputs.published.citations import citations_for
 from harness.inputs.published.row_tags import with_tags
+from harness.inputs.roles import check_groups_fit, check_relaxation, warn_of_groups, warn_of_window
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, ModelResult

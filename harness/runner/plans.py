@@ -10,8 +10,8 @@ from harness.config.in_memory import InMemory
 from harness.config.layout import as_layout
 from harness.config.model import Entry
 from harness.config.source import fill
-from harness.errors import BadFile, Log
-from harness.inputs.checks.id_order import doubt_of_accuracy
+from harness.errors import SAID_ONCE, BadFile, Log
+from harness.inputs.checks import doubt_of_accuracy
 from harness.inputs.dataset.mapping import read_mapping
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.locate.runs import missing_folder, tells_splits_apart, with_split_folders
@@ -68,7 +68,7 @@ def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_ove
         layout = as_layout(entry.model.mapping)
         file = entry.folder / fill(os.path.expanduser(layout.path), {"dataset": entry.dataset})
         try:
-            ids = read_mapping(file, names_may_repeat=True, layout=layout, log=log)
+            ids = read_mapping(file, names_may_repeat=True, layout=layout)
         except BadFile as fault:
             log.bad_file(file, fault)
             return Plan(entry, truth, scorer, [])
@@ -161,7 +161,7 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
 
     for split, result in chosen.items():
         if doubt := doubts[split, result.epoch]:
-            log.warn(f"split {split}", doubt, "order")
+            log.error(f"split {split}", doubt, f"{SAID_ONCE}: order")
     gain = None
     if rule in BEST_RULES and not log.problems.counts:
         last = [each.scores for each in history if each.epoch == sweep.candidates[-1]]

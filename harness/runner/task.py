@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from harness.errors import Log
 from harness.files import noting_reads
-from harness.inputs.checks.id_order import doubt_of_order
 from harness.inputs.dataset.truth import Split
 from harness.inputs.label_files import ParseCache
 from harness.inputs.predictions import ModelInput, Predictions, read_predictions
@@ -33,7 +32,7 @@ class Task:
 class PartOutcome(NamedTuple):
     result: SplitResult | None  # None after a problem
     log: Log
-    doubt: str | None = None  # worth a warning only if this epoch is chosen
+    doubt: str | None = None  # a reason to refuse it, but only if this epoch is chosen
 
 
 Outcome = list[PartOutcome]
@@ -66,5 +65,5 @@ def scored_part(
         kept_overlay=predictions.overlay.compact() if part.keeps_overlay else None,
         adjustments=predictions.adjustments,
     )
-    doubt = None if model.has_clusters else doubt_of_order(predictions.overlay, scorer.roles, result.classes)
+    doubt = None if model.has_clusters else predictions.doubt(scorer.roles, result.classes)
     return PartOutcome(result, log, doubt)

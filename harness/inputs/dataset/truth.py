@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from harness.config.dataset import Dataset
-from harness.inputs.dataset.class_map import ClassMap
-from harness.inputs.decoded import Timing
+from harness.inputs.labels import ClassMap
+from harness.inputs.table.times import Timing
 from harness.results.adjustments import Adjustment
 from harness.results.tree import Size
 from harness.scoring.overlay import Overlay
@@ -26,6 +26,8 @@ class Split:
     segments: Batch
     timings: Mapping[str, Timing] = field(default_factory=dict)  # of the videos of which more is known than `fps`
     activity: Ints | None = None  # of each video, where clusters are matched within one
+    in_order: tuple[str, ...] = ()  # a test split's videos as its list has them, for files that do not name theirs
+    starts: Mapping[str, int] = field(default_factory=dict)  # the first scored frame, where only a part is scored
 
     @property
     def rates(self) -> dict[str, float]:
@@ -36,7 +38,7 @@ class Split:
         return replace(Overlay.of(self.segments, predicted), activity=self.activity)
 
     def repeated(self, places: Mapping[str, int]) -> "Split":
-        """The videos at these places, under these names."""
+        """Return the videos at these places, under these names."""
         old = {name: self.videos[place] for name, place in places.items()}
         return Split(
             self.name,
@@ -45,11 +47,12 @@ class Split:
             self.segments.videos_at(list(places.values())),
             {name: self.timings[video] for name, video in old.items() if video in self.timings},
             None if self.activity is None else self.activity[list(places.values())],
+            starts={name: self.starts[video] for name, video in old.items() if video in self.starts},
         )
 
 
 def as_one(name: str, splits: Sequence[Split]) -> Split:
-    """Every video once, in the order of their names."""
+    """Join splits: every video once, in the order of their names."""
     videos = tuple(video for split in splits for video in split.videos)
     joined = Split(
         name,
@@ -57,6 +60,7 @@ def as_one(name: str, splits: Sequence[Split]) -> Split:
         tuple(file for split in splits for file in split.files),
         Batch.joined([split.segments for split in splits]),
         {video: timing for split in splits for video, timing in split.timings.items()},
+        starts={video: start for split in splits for video, start in split.starts.items()},
     )
     return joined.repeated(dict(sorted((video, place) for place, video in enumerate(videos))))
 
@@ -76,7 +80,7 @@ class Truth:
 
     @property
     def digest(self) -> str:
-        """Of the decoded labels and the splits' members: the same whatever the files' format, order or ids."""
+        """A digest of the decoded labels and the splits' members: the same whatever the files' format, order or ids."""
         return _digest(b"".join(self._described[name] for name in sorted(self.splits)))
 
     @cached_property

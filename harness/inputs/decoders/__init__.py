@@ -1,7 +1,7 @@
 """From what a file holds to each video's labels. A decoder knows no file format, and gives a `Decoded`."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from harness.config.source import Source
 from harness.errors import BadFile
 from harness.inputs.cells import fuzzy_key
-from harness.inputs.decoded import Context, Decoded
 from harness.inputs.decoders.arrays import decode_array, decode_list
-from harness.inputs.decoders.tables import decode_rows, label_sheet
+from harness.inputs.decoders.decoded import Context, Decoded
+from harness.inputs.decoders.tables import decode_rows, read_label_table
 from harness.inputs.decoders.text import decode_text
 from harness.inputs.formats import video_name
 from harness.inputs.formats.content import Content, Document, NamedArrays
-from harness.inputs.table.json_rows import described, follow, paths_in
+from harness.inputs.table.json_table import described, follow, paths_in
 from harness.inputs.table.rows import Row
 from harness.wording import listed, quoted, suggestion
 
@@ -32,17 +32,15 @@ class Videos(NamedTuple):
 
 
 def decode_video(content: Content, context: Context) -> Decoded:
-    """A file that holds one video."""
+    """Decode a file that holds one video."""
     source = context.source
     if source.columns:
-        sheet = label_sheet(content, context)
-        if (
-            "video" in sheet.positions
-            and len(videos := dict.fromkeys(sheet.text(row, "video") for row in sheet.rows)) > 1
-        ):
+        table = read_label_table(content, context)
+        videos = dict.fromkeys(table.text(row, "video") for row in table.rows) if "video" in table.positions else {}
+        if len(videos) > 1:
             text = f"is one video's file, but has rows of {listed(videos)}. Name it in `path` without {{video}}."
             raise BadFile("videos", text)
-        return decode_rows(sheet.rows, sheet, context)
+        return decode_rows(table.rows, table, context)
     if isinstance(content, str):
         return decode_text(content, context)
     if isinstance(content, Document):
@@ -50,7 +48,9 @@ def decode_video(content: Content, context: Context) -> Decoded:
         if len(nodes) > 1:
             raise BadFile("rows", f"`rows` leads to {len(nodes):,} places, not to one list of labels. {_GIVE_ROWS}")
         return decode_list(nodes[0], context)
-    return decode_array(content[_key(content, context)]() if isinstance(content, dict) else content, context)
+    if isinstance(content, dict):
+        return _decode_member(content[_key(content, context)], context)
+    return decode_array(content, context)
 
 
 def _key(arrays: NamedArrays, context: Context) -> str:
@@ -64,16 +64,17 @@ def _key(arrays: NamedArrays, context: Context) -> str:
     raise BadFile("key", f"holds the arrays {listed(arrays) or '(none)'}. Name the one to read with `key`.")
 
 
-def videos_in(content: Content, context: Context) -> Videos:
+def videos_in(content: Content, context: Context, in_order: Sequence[str]) -> Videos:
+    """Find the videos of a file that holds many. `in_order` is the split's list, for a file that names no video."""
     source = context.source
     if isinstance(content, dict) and not source.columns:
         if source.key is not None:
-            raise BadFile("key", "has an array for each video, under the video's name. Remove `key`.")
+            return _videos_in_cells(content[_key(content, context)](), source.key, in_order)
         return Videos({name: partial(_decode_member, unpack) for name, unpack in content.items()}, [])
     if isinstance(content, Document) and not source.columns:
         return _label_lists(content, source)
     if "video" in source.roles or isinstance(content, dict):
-        return _table(content, context)
+        return _videos_in_table(content, context)
     remedy = "name the `video` column, as in `columns: [video, start, end, label]`"
     if isinstance(content, Document):
         remedy = f"write {{video}} in `rows`, or {remedy}"
@@ -83,25 +84,45 @@ def videos_in(content: Content, context: Context) -> Videos:
     raise BadFile("videos", f"{text} For many videos, {remedy}.")
 
 
-def _decode_member(unpack: Callable[[], NDArray[Any]], context: Context) -> Decoded:
-    return decode_array(unpack(), context)
+def _decode_member(unpack: Callable[[], NDArray[Any] | list[NDArray[Any]]], context: Context) -> Decoded:
+    array = unpack()
+    if isinstance(array, list):
+        text = f"holds a cell array of {len(array):,} arrays, not one video's labels."
+        raise BadFile("array", f"{text} For a split's videos, name it with `key`, in a path without {{video}}.")
+    return decode_array(array, context)
 
 
-def _table(content: Content, context: Context) -> Videos:
-    sheet = label_sheet(content, context)
+def _videos_in_cells(cells: NDArray[Any] | list[NDArray[Any]], key: str, in_order: Sequence[str]) -> Videos:
+    """Pair the cells of a MATLAB cell array with the videos of a split's list."""
+    if not isinstance(cells, list):
+        text = f"`{key}` is one array of the shape {cells.shape}, but the path names a file of many videos."
+        remedy = "Write {video} in the path; or save a cell array, or an array under each video's name and no `key`."
+        raise BadFile("key", f"{text} {remedy}")
+    if not in_order:
+        text = f"`{key}` is a cell array, which does not name its {len(cells):,} videos."
+        remedy = "List them in its order under the dataset's `splits`. Several splits need {split} in the path."
+        raise BadFile("key", f"{text} {remedy}")
+    if len(cells) != len(in_order):
+        text = f"`{key}` has {len(cells):,} cells, but the split lists {len(in_order):,} videos."
+        raise BadFile("key", f"{text} Give the list that this file was made from.")
+    return Videos({video: partial(decode_array, cell) for video, cell in zip(in_order, cells, strict=True)}, [])
+
+
+def _videos_in_table(content: Content, context: Context) -> Videos:
+    table = read_label_table(content, context)
     videos: dict[str, list[Row]] = {}
-    at = sheet.positions["video"][0]
-    for row in sheet.rows:
+    at = table.positions["video"][0]
+    for row in table.rows:
         videos.setdefault(row.cells[at], []).append(row)
     first_spellings: dict[str, str] = {}
     for name, rows in videos.items():
         if (other := first_spellings.setdefault(fuzzy_key(video_name(name)) + os.path.dirname(name), name)) != name:
-            text = f"{quoted(name)} and {quoted(other)} were taken for two videos. If they are one, spell them alike."
-            context.warn("twins", text, rows[0].line)
-    empty = [name for name in sheet.empty_videos if name not in videos]
+            text = f"{quoted(name)} and {quoted(other)} may be one video, or two."
+            raise BadFile("twins", f"{text} Spell them alike, or rename one.", rows[0].line)
+    empty = [name for name in table.empty_videos if name not in videos]
     if context.source.gaps is not None and context.source.has_times:
-        videos |= {name: [] for name in empty if sheet.empty_videos[name]}
-    return Videos({name: partial(decode_rows, rows, sheet) for name, rows in videos.items()}, empty)
+        videos |= {name: [] for name in empty if table.empty_videos[name]}
+    return Videos({name: partial(decode_rows, rows, table) for name, rows in videos.items()}, empty)
 
 
 def _label_lists(document: Document, source: Source) -> Videos:

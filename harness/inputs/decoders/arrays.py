@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.errors import BadFile
-from harness.inputs.decoded import Context, Decoded, check_frames, empty_file
+from harness.inputs.decoders.decoded import Context, Decoded
+from harness.inputs.formats.content import check_frames, empty_file
 from harness.inputs.labels import Labels, name_in_array
 from harness.inputs.scores import NO_CLASS, best_classes
-from harness.inputs.table.json_rows import Node, described
-from harness.scoring.segments import Segments, from_runs, runs_of
+from harness.inputs.table.json_table import Node, described
+from harness.scoring.segments import Ints, Segments, from_runs, runs_of
 
 
 def decode_array(array: NDArray[Any], context: Context) -> Decoded:
@@ -24,13 +25,20 @@ def decode_array(array: NDArray[Any], context: Context) -> Decoded:
             return _decode_scores(array, context)
         array = array.reshape(-1)
     run_values, ends = runs_of(array)
-    known = context.labels.learnt["array"]
-    numbers = [known[value] if value in known else _learn(value, context.labels) for value in run_values.tolist()]
-    labels = np.array(numbers, np.int64)
-    return Decoded(from_runs(labels, ends) if any(map(eq, numbers, numbers[1:])) else Segments(labels, ends))
+    known = context.labels.caches["array"]
+    numbers = [
+        known[value] if value in known else _class_of_value(value, context.labels) for value in run_values.tolist()
+    ]
+    return Decoded(_segments(numbers, ends))
 
 
-def _learn(value: float | str | bytes, labels: Labels) -> int:
+def _segments(classes: list[int], ends: Ints) -> Segments:
+    """Join equal neighbours only if there are any, which is rare and slow."""
+    has_equal_neighbours = any(map(eq, classes, classes[1:]))
+    return from_runs(classes, ends) if has_equal_neighbours else Segments(np.array(classes, np.int64), ends)
+
+
+def _class_of_value(value: float | str | bytes, labels: Labels) -> int:
     if isinstance(value, str | bytes):
         label = name_in_array(value)
     elif float(value).is_integer():
@@ -38,7 +46,7 @@ def _learn(value: float | str | bytes, labels: Labels) -> int:
     else:
         shown = "NaN" if np.isnan(value) else value
         raise BadFile("array", f"holds {shown}, which is not an id. Save whole ids (T,), or scores (C, T).")
-    number = labels.learnt["array"][value] = labels.index(label)
+    number = labels.caches["array"][value] = labels.class_of_label(label)
     return number
 
 
@@ -49,23 +57,25 @@ def _decode_scores(array: NDArray[Any], context: Context) -> Decoded:
     if source.class_axis is None and _holds_intervals(array):
         remedy = "Save them as CSV, with `columns: [start, end, label]`. If they are scores, give `class_axis`."
         raise BadFile("shape", f"its rows {array.shape} look like intervals, which are not read from arrays. {remedy}")
+    has_class_axis = ids is not None and len(ids.names) in array.shape
+    if array.dtype.kind != "b" and not has_class_axis and array.max() > 1 and (array == array.round()).all():
+        text = f"holds whole numbers of the shape {array.shape}, which may be the ids of several videos."
+        raise BadFile("shape", f"{text} Save each video's ids (T,) as an array of its own.")
     if ids is None:
         raise BadFile("shape", f"holds scores {array.shape}, but nothing says which class is which. Give a `mapping`.")
-    names = list(ids.names.values())
-    axis = _class_axis(array.shape, len(names), source.class_axis, ids.file)
-    scores = array.swapaxes(axis, 0).reshape(len(names), -1)
-    best = best_classes(scores, context.warn, is_truth=labels.is_truth, has_gaps=source.gaps is not None)
+    axis = _class_axis(array.shape, len(ids.names), source.class_axis, ids.file)
+    scores = array.swapaxes(axis, 0).reshape(len(ids.names), -1)
+    best = best_classes(scores, is_truth=labels.is_truth, has_gaps=source.gaps is not None)
     columns, ends = runs_of(best)
-    numbers = [
-        labels.named(source.gaps or "") if at == NO_CLASS else labels.of_name(names[at]) for at in columns.tolist()
-    ]
-    segments = from_runs(numbers, ends) if any(map(eq, numbers, numbers[1:])) else Segments(np.array(numbers), ends)
+    segments = _segments(
+        [context.gap_class() if at == NO_CLASS else labels.class_of_column(at) for at in columns.tolist()], ends
+    )
     gaps = np.count_nonzero(best == NO_CLASS) if source.gaps is not None else 0
     return Decoded(segments).adjusted(segments, "gaps", int(gaps), source.gaps)
 
 
 def _holds_intervals(array: NDArray[Any]) -> bool:
-    """Rows of start, end and a whole id, in order of time."""
+    """Tell whether these are rows of start, end and a whole id, in order of time."""
     if array.shape[1:] != (3,):
         return False
     starts, ends, ids = array.T
@@ -102,16 +112,16 @@ def decode_list(node: Node, context: Context) -> Decoded:
         frame = node.child(node.lines[frames] if node.lines else frames, value)
         if not (label := frame.cell()):
             raise BadFile("label", "is empty. Give every frame a label.", frame.path)
-        if isinstance(value, float) and not value.is_integer() and not context.labels.knows(label):
+        if isinstance(value, float) and not value.is_integer() and not context.labels.is_known(label):
             raise BadFile("label", f"is {label}, which is not an id. Save whole ids, or names.", frame.path)
-        labels.append(context.labels.index(label, frame.path))
+        labels.append(context.labels.class_of_label(label, frame.path))
         frames += len(list(run))
         ends.append(frames)
     return Decoded(from_runs(labels, ends))
 
 
 def _decode_nested_lists(node: Node, context: Context) -> Decoded:
-    """As `tolist` gives a batch of one, or scores. Whole numbers that are not one-hot are likelier intervals."""
+    """Decode a batch of one, or scores, from `tolist`. Whole numbers that are not one-hot are likelier intervals."""
     if len(node.value) == 1 and len(node.value[0]) > 3 and not isinstance(node.value[0][0], list | float):
         return decode_list(node.child(0, node.value[0]), context)
     try:

@@ -8,16 +8,15 @@ from rapidfuzz.distance import Prefix
 from harness import limits
 from harness.errors import BadFile
 from harness.inputs.cells import unquoted
-from harness.inputs.decoded import Context, Decoded, FirstLine, check_frames, empty_file
-from harness.inputs.formats.content import TabbedText
+from harness.inputs.decoders.decoded import Context, Decoded, with_first_line
+from harness.inputs.formats.content import TabbedText, check_frames, empty_file
+from harness.inputs.headings import LABEL_HEADINGS
 from harness.inputs.labels import TABLE_REMEDY, Labels, looks_like_a_row
-from harness.inputs.table.header import below_declared_header, refuse_undeclared_header
-from harness.inputs.table.rows import refuse_markup, word_pattern
-from harness.inputs.table.text_rows import NOT_JSON
+from harness.inputs.table.cutting import refuse_markup, word_pattern
+from harness.inputs.table.text_table import NOT_JSON, SAY_WHICH
 from harness.scoring.segments import Segments
 from harness.wording import quoted
 
-EMPTY_CELL = 'empty cells ("") were skipped as blank lines. If they stand for frames, write a label in them.'
 _USUAL_HEADER = "### Frame level recognition: ###\n"
 _HEADER = re.compile(r"#+ *Frame[- ]level recognition:? *#+", re.IGNORECASE)
 _PREAMBLE = re.compile(r"(?:\s*(?:# |##)[^\n]*)*\s*")  # blank lines, and comments such as numpy.savetxt's header
@@ -25,38 +24,51 @@ _BLANK = -1
 _WINDOW = 1200  # characters passed in one comparison
 
 
+def empty_cell(line: int | None = None) -> BadFile:
+    return BadFile("label", 'has an empty cell (""), as pandas writes for a missing label. Give every frame one.', line)
+
+
 def decode_text(whole: str, context: Context) -> Decoded:
-    source = context.source
+    source, labels = context.source, context.labels
     if source.rows:
         raise BadFile("rows", NOT_JSON)
     text, start = _frames_part(whole)
     if source.header:
-        start = below_declared_header(text, start, context)
+        start = _below_header(text, start)
     if start >= len(text):
         raise empty_file()
-    first_line = None
-    if (first_end := text.find("\n", start)) >= 0:
-        separator = "\n"
-    else:
-        first_line = text.count("\n", 0, start) + 1
-        separator = "\t" if isinstance(whole, TabbedText) else source.separator or ""
-        separator = separator or _separator(text[start : start + limits.LABEL_CHARACTERS + 3], context.labels)
-        if separator == " " and (context.labels.phrases or '"' in text):
-            text, start, separator = _a_label_a_line(text[start:], context.labels), 0, "\n"
+    first_end, only_line, separator = text.find("\n", start), None, "\n"
+    if first_end < 0:
+        only_line = text.count("\n", 0, start) + 1
+        separator = "\t" if isinstance(whole, TabbedText) else source.separator or _separator(text, start, labels)
+        if separator == " " and (labels.phrases or '"' in text):
+            text, start, separator = _a_label_a_line(text[start:], labels), 0, "\n"
     if len(text) > limits.FRAMES:  # shorter text cannot hold too many
         check_frames(text.count(separator, start) + 1)
-    segments = _find_runs(text + separator, start, separator, context, first_line)
+    segments = _find_runs(text + separator, start, separator, labels, only_line)
     if not len(segments.ends):
         raise empty_file()
-    if context.labels.is_free and source.header is None and segments.ends[0] == 1:
-        refuse_undeclared_header(context.labels.classes[segments.labels[0]])
-    if first_end < 0 or source.header is not None or "#" in text[:start]:
+    if only_line or "#" in text[:start]:
         return Decoded(segments)
-    return Decoded(segments, (), FirstLine(unquoted(text[start:first_end]), segments.ends.item(0) == 1))
+    decoded = with_first_line(segments, unquoted(text[start:first_end]), source)
+    if labels.accepts_any_label and (decoded.possible_header or "").casefold() in LABEL_HEADINGS:
+        raise BadFile("header", f"its first line, {quoted(decoded.possible_header)}, may be a header. {SAY_WHICH}")
+    return decoded
+
+
+def _below_header(text: str, start: int) -> int:
+    """Return where the labels start under `header: true`. `start` is below any comments."""
+    line, _, rest = text[start:].partition("\n")
+    heading, rest = unquoted(line), rest.lstrip()
+    if "#" in text[:start] and heading.casefold() not in LABEL_HEADINGS:
+        return start  # the header was written as a comment
+    if heading != "0" and heading == unquoted(rest.partition("\n")[0]):
+        raise BadFile("header", f"`header: true` would skip {quoted(heading)}, which is a frame. Remove the key.", 1)
+    return len(text) - len(rest)
 
 
 def _frames_part(text: str) -> tuple[str, int]:
-    """The text up to the last label, and where the first one starts."""
+    """Return the text up to the last label, and where the first one starts."""
     start = len(_USUAL_HEADER)
     if text.startswith(_USUAL_HEADER) and text[start : start + 1].isalnum() and text.find("#", start) < 0:
         return text.rstrip(), start  # a short cut for the commonest file
@@ -72,11 +84,10 @@ def _frames_part(text: str) -> tuple[str, int]:
     return text.rstrip(), preamble.end() if preamble else start
 
 
-def _separator(beginning: str, labels: Labels) -> str:
-    for separator in "\t;,":
-        if separator in beginning and separator not in labels.characters:
-            return separator
-    return " "
+def _separator(line: str, start: int, labels: Labels) -> str:
+    """Return the mark that parts the labels of one line: the first that follows a label, and is in no class's name."""
+    beginning = line[start : start + limits.LABEL_CHARACTERS + 3]
+    return next((mark for mark in "\t;,|" if mark in beginning and mark not in labels.characters), " ")
 
 
 def _a_label_a_line(line: str, labels: Labels) -> str:
@@ -91,15 +102,15 @@ def _a_label_a_line(line: str, labels: Labels) -> str:
     return "\n".join(words)
 
 
-def _find_runs(text: str, position: int, separator: str, context: Context, only_line: int | None) -> Segments:
-    """This loop is most of a run's time.
+def _find_runs(text: str, position: int, separator: str, labels: Labels, only_line: int | None) -> Segments:
+    """Find the segments. This loop is most of a run's time.
 
     A run ends where the text stops agreeing with a block of its first token repeated. Every character is compared,
     but in C, so Python takes a step a run and none a frame.
     """
-    labels: list[int] = []
+    classes: list[int] = []
     ends: list[int] = []
-    common_length, known = Prefix.similarity, context.labels.learnt[separator]
+    common_length, known = Prefix.similarity, labels.caches[separator]
     frames, previous = 0, _BLANK
     find, starts_with, size = text.find, text.startswith, len(text)
     while position < size:
@@ -108,12 +119,10 @@ def _find_runs(text: str, position: int, separator: str, context: Context, only_
             label, block, span, width = known[token]
         except KeyError:
             try:
-                label, block, span, width = known[token] = _learn(token + separator, context.labels)
+                label, block, span, width = known[token] = _read_token(token, separator, labels)
             except BadFile as fault:
                 fault.line = only_line or text.count("\n", 0, position) + 1
                 raise
-            if token == '""':
-                context.warn("blank", EMPTY_CELL)
         length = common_length(text[position : position + span], block)
         if length == span:
             while starts_with(block, position + length):
@@ -126,20 +135,24 @@ def _find_runs(text: str, position: int, separator: str, context: Context, only_
             if label == previous:
                 ends[-1] = frames
             else:
-                labels.append(label)
+                classes.append(label)
                 ends.append(frames)
                 previous = label
-    return Segments(np.fromiter(labels, np.int64, len(ends)), np.fromiter(ends, np.int64, len(ends)))
+    return Segments(np.fromiter(classes, np.int64, len(ends)), np.fromiter(ends, np.int64, len(ends)))
 
 
-def _learn(token: str, labels: Labels) -> tuple[int, str, int, int]:
+def _read_token(token: str, separator: str, labels: Labels) -> tuple[int, str, int, int]:
+    """Return a token's class, a block of it repeated, and the lengths of that block and of one repeat."""
     label = unquoted(token)
+    if token.strip() == '""':
+        raise empty_cell()
     if len(label) > limits.LABEL_CHARACTERS:
         limit = f"the limit of {limits.LABEL_CHARACTERS} characters"
         raise BadFile("label", f"{quoted(token)} passes {limit} a label. Write a label a line, or all on one line.")
     # Without a mapping nothing else would stop a table's rows from being scored as labels.
-    if labels.is_free and looks_like_a_row(label) and token.strip()[0] != '"' and not labels.knows(label):
+    if labels.accepts_any_label and looks_like_a_row(label) and token.strip()[0] != '"' and not labels.is_known(label):
         remedy = f"{TABLE_REMEDY} If it is a label, list it in a `mapping`."
         raise BadFile("label", f"{quoted(label)} does not look like one label. {remedy}")
-    block = token * (_WINDOW // len(token) or 1)
-    return labels.index(label) if label else _BLANK, block, len(block), len(token)
+    repeat = token + separator
+    block = repeat * (_WINDOW // len(repeat) or 1)
+    return labels.class_of_label(label) if label else _BLANK, block, len(block), len(repeat)

@@ -8,10 +8,9 @@ from contextlib import suppress
 from harness.config.layout import Layout
 from harness.errors import BadFile
 from harness.files import read_text
+from harness.inputs.formats.array_files import read_matlab, read_npy, read_npz
 from harness.inputs.formats.content import IN_PYTHON, Content
 from harness.inputs.formats.json_file import read_json, read_json_lines
-from harness.inputs.formats.matlab import read_matlab
-from harness.inputs.formats.numpy_files import read_npy, read_npz
 from harness.inputs.formats.workbook import read_workbook
 
 # A file with any other ending is text, unless it is refused below.
@@ -48,7 +47,7 @@ _VIDEO_ENDINGS = {".mp4", ".avi", ".mov", ".mkv", ".webm", ".mpg", ".mpeg", ".m4
 
 
 def load(path: str, layout: Layout) -> Content:
-    """What a file holds. Raises BadFile."""
+    """Return what a file holds. Raises BadFile."""
     ending = path[path.rfind(".") :].lower()
     if layout.sheet is not None and ending != ".xlsx":
         raise BadFile("sheet", "is not an .xlsx file, and only such a file has sheets. Remove `sheet`.")
@@ -60,7 +59,7 @@ def load(path: str, layout: Layout) -> Content:
 
 
 def load_list(path: str, layout: Layout) -> Content:
-    """A split list or a mapping. Without keys, one of plain lines is text whatever its ending."""
+    """Load a split list or a mapping. Without keys, one of plain lines is text whatever its ending."""
     if layout == Layout(layout.path):
         with suppress(BadFile):
             if not (text := read_text(path)).lstrip().startswith(("[", "{", "<", "- ")):
@@ -69,7 +68,7 @@ def load_list(path: str, layout: Layout) -> Content:
 
 
 def refusal(path: str) -> BadFile | None:
-    """Why a file with this ending is not read, if it is not."""
+    """Say why a file with this ending is not read, if it is not."""
     ending = os.path.splitext(path)[1].lower()
     if ending not in _NOT_READ:
         return None
@@ -79,7 +78,7 @@ def refusal(path: str) -> BadFile | None:
 
 
 def video_name(written: str) -> str:
-    """Without folders or a file extension. In `take.2` or `P01.left` the dot belongs to the name."""
+    """Leave off folders and a file extension. In `take.2` or `P01.left` the dot belongs to the name."""
     name = re.split(r"[/\\]", written.rstrip("/\\"))[-1]
     stem, ending = os.path.splitext(name)
     return stem if ending.lower() in LABEL_ENDINGS or ending.lower() in _VIDEO_ENDINGS else name

@@ -1,4 +1,4 @@
-"""What a format gives: rows, as lines of text or as JSON; an array; or several arrays by name."""
+"""What a format gives: rows, as lines of text or as JSON; an array; or several arrays by name. With their limits."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -8,9 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 from numpy.typing import NDArray
 
 from harness import limits
-from harness.errors import BadFile
+from harness.errors import BadFile, PlaceInFile
 from harness.files import unreadable
-from harness.inputs.decoded import check_frames, empty_file
 
 IN_PYTHON = (
     "Or load it in Python, and pass it as a model's `predictions` or a dataset's `ground_truth`: docs/notebook.md."
@@ -28,12 +27,28 @@ class Document(NamedTuple):
     lines: Sequence[int] = ()  # of the items, where each has a line of its own
 
 
-NamedArrays: TypeAlias = dict[str, Callable[[], NDArray[Any]]]  # each is unpacked only when it is called for
+# Each is unpacked only when it is called for. A MATLAB cell array of arrays is a list.
+NamedArrays: TypeAlias = dict[str, Callable[[], NDArray[Any] | list[NDArray[Any]]]]
 Content: TypeAlias = str | Document | NDArray[Any] | NamedArrays
 
 
+def empty_file() -> BadFile:
+    return BadFile("empty", "holds no labels. Write it again: the job that made it may have been cut short.")
+
+
+def check_frames(frames: float, line: PlaceInFile | None = None) -> None:
+    if frames > limits.FRAMES:
+        text = f"reaches frame {frames:,.0f}, over the limit of {limits.FRAMES:,} a video. Check its times and `unit`."
+        raise BadFile("size", text, line)
+
+
+def check_row_count(rows: int) -> None:
+    if rows > limits.TABLE_ROWS:
+        raise BadFile("size", f"has more than the limit of {limits.TABLE_ROWS:,} rows. Save the labels as .npy.")
+
+
 def check_array_size(shape: Sequence[int], item_bytes: int) -> None:
-    """To be called before an array is unpacked."""
+    """Refuse an array that is empty or too large, before it is unpacked."""
     if min(shape, default=1) < 1:
         raise empty_file()
     check_frames(max(shape, default=1))
@@ -47,7 +62,7 @@ def check_unpacked_size(size: int, limit: int, remedy: str) -> None:
 
 @contextmanager
 def damage_as_bad_file(ending: str, remedy: str) -> Iterator[None]:
-    """Libraries raise errors of every type on a damaged file."""
+    """Turn the errors of every type that libraries raise on a damaged file into ours."""
     try:
         yield
     except BadFile:

@@ -11,31 +11,34 @@ from harness import limits
 from harness.config.layout import Layout
 from harness.errors import BadFile
 from harness.files import read_text
-from harness.inputs.decoded import empty_file
-from harness.inputs.formats.content import Document
+from harness.inputs.formats.content import Document, check_row_count, empty_file
 
 _NO_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 
 
 def read_json(path: str, layout: Layout) -> Document:
-    return Document(_parse(_text(path)))
+    text = read_text(path, limits.JSON_BYTES)
+    _check_depth(text)
+    return Document(_parse(text))
 
 
 def read_json_lines(path: str, layout: Layout) -> Document:
-    lines = {number: line for number, line in enumerate(_text(path).split("\n"), 1) if line.strip()}
+    text = read_text(path, limits.JSON_BYTES)
+    check_row_count(text.count("\n"))
+    _check_depth(text)
+    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
     if not lines:
         raise empty_file()
     return Document([_parse(line, number) for number, line in lines.items()], list(lines))
 
 
-def _text(path: str) -> str:
-    text = read_text(path, limits.JSON_BYTES)
+def _check_depth(text: str) -> None:
+    """Count the open brackets outside strings, without parsing."""
     marks = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NO_STRUCTURE).replace(b'""', b"")
     brackets = np.frombuffer(re.sub(rb'"[^"]*(?:"|$)', b"", marks), np.uint8)
     steps = np.where(np.isin(brackets, list(b"[{")), np.int8(1), np.int8(-1))
     if np.cumsum(steps, dtype=np.int32).max(initial=0) > limits.JSON_DEPTH:
         raise BadFile("size", f"is nested deeper than the limit of {limits.JSON_DEPTH}. Flatten it.")
-    return text
 
 
 def _parse(text: str, line: int | None = None) -> Any:

@@ -227,7 +227,7 @@ def _read_video(
     if predicted.ndim == 2:
         if not (keywords.protocol.has_clusters or prediction.headings):
             _check_columns(predicted, truth, keywords, log)
-        predicted = _best_columns(predicted, log)
+        predicted = _best_columns(predicted)
     video = Video(truth, runs_in(predicted, prediction.headings))
     check_work(len(truth.ends), len(video.predicted.ends))
     return video
@@ -267,11 +267,11 @@ def _check_columns(scores: NDArray[Any], truth: Runs, keywords: Keywords, log: L
             log.warn("class_axis", f"{text} {BATCH_AXES}", "axis")
 
 
-def _best_columns(scores: NDArray[Any], log: Log) -> NDArray[Any]:
+def _best_columns(scores: NDArray[Any]) -> NDArray[Any]:
     """Return each frame's best column. An untrained network's scores may tie anywhere, but padding only at the end."""
     if_padding = "If they are padding, give `mask` or `ignore`."
     if scores[-1].min() == scores[-1].max():
         is_flat = scores.min(axis=1) == scores.max(axis=1)
         if not is_flat[0] and (is_flat[:-1] <= is_flat[1:]).all():
             raise BadFile("flat", f"all classes score the same in its last {is_flat.sum():,} frames. {if_padding}")
-    return best_classes(scores.T, lambda kind, text: log.warn("predictions", text, kind), if_padding=if_padding)
+    return best_classes(scores.T, if_padding=if_padding, ties_allowed=True)

@@ -10,15 +10,11 @@ import numpy as np
 from harness import limits
 from harness.config.dataset import Dataset
 from harness.errors import BadFile, InputError, Log
-from harness.inputs.clusters import id_order
-from harness.inputs.dataset.class_map import ClassMap
-from harness.inputs.dataset.families import activities_of
-from harness.inputs.dataset.groups import check_groups_fit, warn_of_ungrouped
-from harness.inputs.dataset.roles import roles_of
-from harness.inputs.labels import Labels
+from harness.inputs.labels import ClassMap, Labels, id_order
 from harness.inputs.memory.batch import Video, VideoKey
 from harness.inputs.memory.keywords import BATCH_PADDING, Keywords, LabelSet, drops_padding
 from harness.inputs.memory.videos import Label, Runs, in_order
+from harness.inputs.roles import activities_of, check_groups_fit, roles_of, warn_of_ungrouped
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles
 from harness.scoring.segments import Batch
@@ -138,10 +134,13 @@ def number_classes(true: LabelSet, predicted: LabelSet, keywords: Keywords) -> C
         raise InputError(f"`classes` has {ids.clash} as one class's name and as another's id. Give names in words.")
 
     def numbers(argument: str, side: LabelSet, labels: Labels) -> dict[Label, int]:
-        if ids and (unknown := [label for label in in_order(side - named) if not labels.knows(str(label))]):
+        if ids and (unknown := [label for label in in_order(side - named) if not labels.is_known(str(label))]):
             text = f"`classes` lacks {listed(map(repr, unknown))}; its ids run from 0 to {len(ids.names) - 1}."
             raise InputError(f"{argument}: {text} List every class, and what pads a batch under `ignore`.")
-        return {label: (labels.named if label in named else labels.index)(str(label)) for label in in_order(side)}
+        return {
+            label: (labels.class_named_by_key if label in named else labels.class_of_label)(str(label))
+            for label in in_order(side)
+        }
 
     log = Log()
     try:
@@ -151,7 +150,7 @@ def number_classes(true: LabelSet, predicted: LabelSet, keywords: Keywords) -> C
         predicted_numbers = {} if has_clusters else numbers("predictions", predicted, predicted_labels)
         labels = Labels(predicted_labels.classes, ids, is_truth=True)
         for name in _texts(named):  # unlike a dataset, the videos at hand may lack a class that a keyword names
-            labels.named(name)
+            labels.class_named_by_key(name)
         roles = roles_of(_as_dataset(keywords, labels), labels, "", log)
     except BadFile as fault:
         raise InputError(fault.text) from None
@@ -165,7 +164,7 @@ def number_classes(true: LabelSet, predicted: LabelSet, keywords: Keywords) -> C
 
 def _as_dataset(keywords: Keywords, labels: Labels) -> Dataset:
     def is_at_hand(member: Label) -> bool:
-        return bool(keywords.classes) or member in keywords.merge or labels.knows(str(member))
+        return bool(keywords.classes) or member in keywords.merge or labels.is_known(str(member))
 
     return Dataset(
         keywords.dataset,

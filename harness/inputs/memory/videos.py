@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from harness import limits
 from harness.errors import BadFile
 from harness.inputs.cells import parse_whole_number
-from harness.inputs.decoded import Context, Decoded, check_frames
 from harness.inputs.decoders.arrays import decode_array
+from harness.inputs.decoders.decoded import Context, Decoded
+from harness.inputs.formats.content import check_frames
 from harness.inputs.labels import name_in_array
 from harness.inputs.scores import best_classes
 from harness.scoring.segments import Flags, Ints, from_runs, runs_of
@@ -64,8 +65,8 @@ def decode_value(value: Any, context: Context) -> Decoded:
     elif labels.ids and not frames.headings:  # the mapping says which class each column is
         return decode_array(np.asarray(as_array(value)), context)
     else:
-        runs = runs_in(best_classes(frames.values.T, context.warn), frames.headings)
-    return Decoded(from_runs([labels.index(str(label)) for label in runs.labels], runs.ends))
+        runs = runs_in(best_classes(frames.values.T), frames.headings)
+    return Decoded(from_runs([labels.class_of_label(str(label)) for label in runs.labels], runs.ends))
 
 
 def read_labels(video: Any, *, is_truth: bool) -> Frames:

@@ -9,8 +9,9 @@ from pathlib import Path
 from harness.errors import BadFile, Log, located
 from harness.files import read_text
 from harness.inputs.cells import parse_number
-from harness.inputs.table.header import header_by_name
+from harness.inputs.table.cutting import cut_rows
 from harness.inputs.table.rows import Row
+from harness.inputs.table.text_table import find_header
 from harness.results.citation import Citation
 from harness.scoring.protocol import Protocol
 from harness.scoring.selection import BEST_RULES
@@ -61,13 +62,13 @@ def _cut(text: str, headline: Sequence[str], metrics: Sequence[str]) -> tuple[li
     def our_spelling(heading: str) -> str:
         return spellings.get(_letters_and_digits(heading), heading)
 
-    cutter, header_row = header_by_name(text, required, ",;\t", our_spelling)
+    separator, header_row = find_header(text, required, ",;\t", our_spelling)
     header = [our_spelling(cell) for cell in header_row.cells]
     if lacking := [name for name in required if name not in header]:
         raise BadFile("header", f"lacks the column {listed(lacking, 10)}. Its header must be: {','.join(required)}")
     if twice := [name for name in known if header.count(name) > 1]:
         raise BadFile("header", f"has the column {twice[0]} twice. Keep one.", header_row.line)
-    _, *rows = dropwhile(lambda row: row.line != header_row.line, cutter.rows(text))
+    _, *rows = dropwhile(lambda row: row.line != header_row.line, cut_rows(text, separator))
     return header, [row for row in rows if not row.cells[0].startswith("# ")]
 
 

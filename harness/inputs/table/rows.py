@@ -1,118 +1,97 @@
-"""Cutting text into rows, and rows into cells, as spreadsheets and scripts write them."""
+"""A table once it is read, and the rows of it that `where` keeps."""
 
-import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from harness import limits
+from harness.config.layout import Layout
 from harness.errors import BadFile, PlaceInFile
-from harness.inputs.cells import unquoted
+from harness.inputs.cells import fuzzy_key, nfc, parse_whole_number
+from harness.wording import listed, quoted
 
-SEPARATORS = "\t;, "  # the likelier first; the last stands for any white space
 SAMPLE = 50  # rows from which a file's layout is judged
-
-_WORD = r""""[^"]*"(?!\S)|\S+"""
-_MARKUP = re.compile(
-    r"\s*(?:(?P<XML><[?!]|<\w[^>]*>(?:\s*<|[^<\n]*</))|(?P<JSON>\{\s*[\"']|\[\s*(?:[\"'\[{]|[0-9]+,)))"
-)
-_LONGEST_CELL = 10_000  # within which a quote that is open at a line's end must close
-
-# Given the text, where a row starts and ends, and its cells: how many rows it stands for, and where they end.
-Repeats = Callable[[str, int, int, list[str]], tuple[int, int]]
+_SHOWN_VALUES = 10
+_NO_VALUE = re.compile(r"|nan|n/a|#[A-Z/0]+[!?]?", re.IGNORECASE)
 
 
 class Row(NamedTuple):
     line: PlaceInFile
     cells: list[str]
     repeats: int = 1  # the rows that it stands for: those below it differ only in their frame
-    node: Any = None  # where its label stands, in a JSON file
+    node: Any = None  # in a JSON file, where its label stands
+
+    def cell(self, at: int) -> str:
+        return self.cells[at] if at < len(self.cells) else ""
+
+    def shown(self) -> str:
+        return quoted(", ".join(filter(None, self.cells)), 100)
 
 
 NO_ROW = Row(0, [])
+Positions = dict[str, list[int]]  # the cells of each role
+CellGetters = dict[str, Callable[[Row], str]]  # by the name under which `where` finds the column
 
 
-class Cutter:
-    """Cuts at one separator. Between spaces, each of `phrases` stays one cell."""
+@dataclass(frozen=True)
+class Table:
+    positions: Positions
+    rows: list[Row]
+    unread_columns: Callable[[Row], CellGetters]  # those of that row that no key names
+    header: Row = NO_ROW
+    separator: str | None = None  # None in a JSON file
+    step: int = 1  # frames from one row to the next among a row's `repeats`
+    empty_videos: dict[str, bool] = field(default_factory=dict)  # named without a row; true if with an empty list
 
-    def __init__(self, separator: str, phrases: Iterable[str] = ()) -> None:
-        self.separator = separator
-        self._words = word_pattern(phrases) if separator == " " else None
-        mark = re.escape(separator)
-        self._open_quote = re.compile(rf'(?:^|{mark}) *"(?:[^"]|"")*$')
-        self._closing_quote = re.compile(rf'(?:[^"]|"")*" *(?={mark}|\n|\Z)')
-
-    def cells(self, line: str) -> list[str]:
-        if self._words:
-            cells = [unquoted(word) for word in self._words.findall(line)]
-        else:
-            cells = [cell.strip() for cell in (self._quoted_cells(line) if '"' in line else line.split(self.separator))]
-        while cells and not cells[-1]:
-            cells.pop()
-        return cells
-
-    def rows(self, text: str, repeats: Repeats | None = None) -> Iterator[Row]:
-        """The rows that hold something."""
-        start, number = 0, 1
-        while start < len(text):
-            end = _line_end(text, start)
-            line, lines, count = text[start:end], 1, 1
-            if '"' in line and line.count('"') % 2 and not self._words:
-                end = self._record_end(text, start, end)
-                lines += text.count("\n", start, end)
-                line = re.sub(r" *\n\s*", " ", text[start:end])
-            if cells := self.cells(line):
-                if repeats and lines == 1:
-                    count, end = repeats(text, start, end, cells)
-                yield Row(number, cells, count)
-            start, number = end + 1, number + lines * count
-
-    def _record_end(self, text: str, start: int, first_end: int) -> int:
-        """A quoted cell may hold line breaks. A stray quote must not swallow the rows below it."""
-        end = first_end
-        while end - start < _LONGEST_CELL and self._open_quote.search(text[start:end]):
-            closing = self._closing_quote.match(text, end, end + _LONGEST_CELL)
-            if closing is None:
-                return first_end
-            end = _line_end(text, closing.end())
-            if text.count('"', start, end) % 2 == 0:
-                break
-        marks = max(len(self.cells(text[start:end].replace("\n", " "))) - 1, 1)
-        whole_rows = sum(line.count(self.separator) >= marks for line in text[start:end].split("\n"))
-        return end if whole_rows < 2 else first_end
-
-    def _quoted_cells(self, line: str) -> list[str]:
-        try:
-            return next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
-        except csv.Error:  # a cell too long to be a label or a time
-            return [line]
+    def text(self, row: Row, role: str) -> str:
+        """Return a row's cell for a role. Several cells of one role are joined by a space."""
+        positions = self.positions[role]
+        if len(positions) == 1:
+            return row.cells[positions[0]]
+        return " ".join(filter(None, map(row.cell, positions)))
 
 
-def _line_end(text: str, start: int) -> int:
-    end = text.find("\n", start)
-    return len(text) if end < 0 else end
+class RowFilter:
+    """Keeps the rows that `where` asks for, and remembers the values that it has seen."""
+
+    def __init__(self, layout: Layout) -> None:
+        # One video's file may lack some of the values.
+        self._needs_every_value = "video" in layout.roles or not layout.roles & {"label", "scores"}
+        self._wanted = {name: {_plain(value): value for value in values} for name, values in layout.where.items()}
+        self._seen: dict[str, dict[str, str]] = {name: {} for name in layout.where}
+        self._has_kept = False
+
+    def keeps(self, values: Sequence[str]) -> bool:
+        """Test a row's values, given in the order of `where`."""
+        is_kept = True
+        for (name, seen), value in zip(self._seen.items(), values, strict=True):
+            if value not in seen:
+                seen[value] = _plain(value)
+            is_kept = is_kept and seen[value] in self._wanted[name]
+        self._has_kept = self._has_kept or is_kept
+        return is_kept
+
+    def check(self) -> None:
+        """Refuse a value that no row has, and rows that were left out for an empty or a mistyped cell."""
+        for name, wanted in self._wanted.items():
+            seen = self._seen[name]
+            lacking = [wanted[plain] for plain in wanted.keys() - seen.values()]
+            if lacking and (self._needs_every_value or len(lacking) == len(wanted)):
+                there = listed(map(quoted, seen), _SHOWN_VALUES) or "nothing"
+                text = f"no row has {quoted(min(lacking))} under `{name}`, which holds {there}."
+                raise BadFile("where", f"{text} Correct `where`.")
+            alike = set(map(fuzzy_key, wanted))
+            left_out = [value for value, plain in seen.items() if plain not in wanted]
+            if odd := [quoted(value) for value in left_out if fuzzy_key(value) in alike or _NO_VALUE.fullmatch(value)]:
+                text = f"`where` would leave out the rows with {listed(odd)} under `{name}`."
+                remedy = "Write a value in each, also under merged cells; or if all belong, list that value too."
+                raise BadFile("where", f"{text} {remedy}")
+        if self._wanted and not self._has_kept:
+            raise BadFile("where", f"no row has the wanted {listed(self._wanted)} at once. Correct `where`.")
 
 
-def check_row_count(rows: int) -> None:
-    if rows > limits.TABLE_ROWS:
-        raise BadFile("size", f"has more than the limit of {limits.TABLE_ROWS:,} rows. Save the labels as .npy.")
-
-
-def check_text(text: str) -> None:
-    """Refuse text that is no table, or too long for one."""
-    refuse_markup(text)
-    if len(text) > limits.TABLE_ROWS:
-        check_row_count(text.count("\n"))
-
-
-def refuse_markup(text: str) -> None:
-    found = _MARKUP.match(text)
-    if found and found["XML"] and ("</" in text or "/>" in text):
-        raise BadFile("format", "holds XML, a format that is not read. Export the annotations as CSV.")
-    if found and found["JSON"]:
-        raise BadFile("format", "holds JSON or a Python list. Save it as JSON, under a name that ends in .json.")
-
-
-def word_pattern(phrases: Iterable[str]) -> re.Pattern[str]:
-    longest_first = sorted(phrases, key=len, reverse=True)
-    return re.compile("".join(rf"{re.escape(phrase)}(?!\S)|" for phrase in longest_first) + _WORD, re.IGNORECASE)
+def _plain(value: str) -> str:
+    """Return one spelling for numbers, and for the truth values of JSON, Python and spreadsheets."""
+    if (number := parse_whole_number(value)) is not None:
+        return str(number)
+    return value.lower() if value.lower() in ("true", "false") else nfc(value)

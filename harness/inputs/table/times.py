@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
+from typing import NamedTuple
 
 from harness import limits
 from harness.config.source import Source
 from harness.errors import BadFile, PlaceInFile
-from harness.inputs.cells import parse_number
-from harness.inputs.decoded import Timing
+from harness.inputs.cells import FAILED_FORMULA, FORMULA_REMEDY, parse_number
 from harness.wording import quoted
 
 _CLOCK = re.compile(r"(?:([0-9]{1,4}):([0-5]?[0-9]):|([0-9]{1,4}):(?=[0-5][0-9]))([0-5]?[0-9](?:[.,][0-9]{1,12})?)")
@@ -18,17 +18,31 @@ _DATE = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9:]{8})([.,][0-9]{1,12})?
 _IMAGE = re.compile(r"(?:.*[/\\])?[^0-9/\\]*([0-9]{1,12})[^0-9/\\]*\.(?:jpe?g|png|bmp|tiff?|webp)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _RANGE = re.compile(r"(-?[0-9.,:]+) ?(?:[-\N{EN DASH}]|\.\.) ?(-?[0-9][0-9.,:]*)")
-FORMS = "A frame is a number, or an image's name with one number. A time is a number, m:ss, hh:mm:ss or an ISO date."
+TIME_FORMS = (
+    "A frame is a number, or an image's name with one number. A time is a number, m:ss, hh:mm:ss or an ISO date."
+)
+
+
+class Timing(NamedTuple):
+    """What is known of one video's time, from the dataset's `fps` and `video_info`, and then from its truth."""
+
+    fps: float | None = None
+    frames: int | None = None
+    region: range | None = None  # the frames that are scored, if not all
+    origin: Decimal | None = None  # the time of frame 0, where times are dates
+    annotated: range | None = None  # from the truth's first row to its last
+    may_go_on: bool = False  # the truth ends with its last action, and nothing says whether the video does
+    is_end_guessed: bool = False  # the truth's rows say only where each label starts
 
 
 def split_range(cell: str) -> tuple[str, str] | None:
-    """The two times of `1-30`."""
+    """Return the two times of `1-30`."""
     found = _RANGE.fullmatch(cell) if len(cell) < 100 else None
     return (found[1], found[2]) if found and is_time(found[1]) and is_time(found[2]) else None
 
 
 def frame_number(cell: str) -> float | None:
-    """A number, or that in an image's name."""
+    """Read a number, or the one in an image's name."""
     number = parse_number(cell)
     return float(image[1]) if number is None and (image := _IMAGE.fullmatch(cell[-300:])) else number
 
@@ -44,7 +58,7 @@ def is_time(cell: str) -> bool:
 
 
 def rounded(frames: float, rule: str, *, is_end: bool) -> int:
-    """The 1e-9 keeps the product's own error from deciding: 0.29 s at 100 fps is 28.999999999999996 frames."""
+    """Round a time to a frame. The 1e-9 allows for error: 0.29 s at 100 fps is 28.999999999999996 frames."""
     if rule == "outward" and is_end:
         return math.ceil(frames - 1e-9)
     return math.floor(frames + (0.5 if rule == "nearest" else 0) + 1e-9)
@@ -61,7 +75,7 @@ class Clock:
         self._a_second = 1000 if source.unit == "milliseconds" else 1
         self._marks: set[str] = set()  # "" stands for a number without one
         self._doubtful: tuple[str, PlaceInFile] | None = None
-        self._first_frame = source.first_frame
+        self._first_frame = source.first_frame or 0
         self.origin: Decimal | None = None
         if starts and self._moment(starts[0]) is not None:
             if source.extent:
@@ -70,7 +84,7 @@ class Clock:
                 self.origin, self._first_frame = timing.origin, timing.annotated.start
 
     def frame(self, cell: str, line: PlaceInFile, *, is_end: bool = False) -> int:
-        """An end is given as the first frame after its interval."""
+        """Return a time's frame. An end is given as the first frame after its interval."""
         value = self._value(cell, line)
         if self._fps:
             if value * self._fps < -1e-9:
@@ -93,7 +107,7 @@ class Clock:
             raise BadFile("time", text, line)
 
     def _value(self, cell: str, line: PlaceInFile) -> float:
-        """In frames, or else in seconds."""
+        """Read a cell in frames, or else in seconds."""
         if self.origin is not None:
             if (moment := self._moment(cell)) is None:
                 raise BadFile(
@@ -107,7 +121,9 @@ class Clock:
             return value / self._a_second
         if (value := seconds_of_clock(cell) if self._fps else frame_number(cell)) is not None:
             return value
-        remedy = FORMS
+        if FAILED_FORMULA.fullmatch(cell):
+            raise BadFile("formula", f"{quoted(cell)} {FORMULA_REMEDY}", line)
+        remedy = TIME_FORMS
         if is_time(cell):
             remedy = "Set `unit: seconds`, with the dataset's `fps`." if not self._fps else "Remove `unit`."
             if self._moment(cell) is not None:
@@ -117,7 +133,7 @@ class Clock:
         )
 
     def _moment(self, cell: str) -> Decimal | None:
-        """Seconds since 1970, for a date, or for a number too large to be a time within a video."""
+        """Return the seconds since 1970, for a date or for a number too large to be a time within a video."""
         if not self._fps:
             return None
         if (number := parse_number(cell)) is not None:

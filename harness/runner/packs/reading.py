@@ -23,7 +23,7 @@ def foreign_class(packed: PackedDataset, truth: Truth) -> str | None:
     splits = (split for seed in packed.seeds for split in seed.splits.values())
     fillers = {each.setting for split in splits for each in split.adjustments if each.kind in GAP_KINDS}
     labels = Labels(truth.classes)
-    return next((name for name in packed.classes if name not in fillers and not labels.knows(name)), None)
+    return next((name for name in packed.classes if name not in fillers and not labels.is_known(name)), None)
 
 
 class PackReader:
@@ -33,7 +33,7 @@ class PackReader:
         self.truth, self.given, self._file = truth, given, file
         self._foreign = None if given.has_clusters else foreign_class(packed, truth)
         labels = Labels(() if given.has_clusters else truth.classes)
-        numbers = [labels.of_name(name) for name in packed.classes]
+        numbers = [labels.class_of_name(name) for name in packed.classes]
         if twice := [labels.classes[number] for number, count in Counter(numbers).items() if count > 1]:
             raise damaged(f"it names the class {quoted(twice[0])} twice")
         self._numbers, self._names = np.array(numbers, np.int64), labels.classes

@@ -92,7 +92,7 @@ class PackScorer:
             result, _, doubt = scored_part(predictions, part, reader.given, scorer, packed.epoch, log)
             splits += [result] if result else []
             if doubt:
-                log.warn(f"split {name}", doubt, "order")
+                log.error(f"split {name}", doubt, "order")
         # The gain is a mean over all splits, of the labels as they were packed.
         if not seed.gain or len(names) < len(seed.splits) or reader.given.entry.model.postprocess:
             return SeedResult(seed.seed, splits)

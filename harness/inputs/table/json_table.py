@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 from harness.config.layout import Layout
 from harness.errors import BadFile
 from harness.inputs.cells import casefolded
-from harness.inputs.formats.content import Document
-from harness.inputs.table.rows import Row, check_row_count
-from harness.inputs.table.sheet import Getters, RowFilter, Sheet, SheetHints
+from harness.inputs.formats.content import Document, check_row_count
+from harness.inputs.table.rows import CellGetters, Row, RowFilter, Table
 from harness.wording import listed, quoted
 
 _ABSENT = object()
@@ -21,6 +20,8 @@ _MOST_FIELDS = 100  # an object with more keys is a collection
 
 
 class Node(NamedTuple):
+    """A value in a JSON file, with the way to it."""
+
     path: str
     value: Any
     video: str | None = None  # the key that stood for {video} in the path to here
@@ -71,7 +72,7 @@ class _Column(NamedTuple):
 
 
 def follow(document: Document, path: str) -> list[Node]:
-    """What the path leads to. `{video}` and `*` stand for every key. A video in which it ends early has no value."""
+    """Return what a path leads to. `{video}` and `*` stand for every key. A video that lacks it has no value."""
     nodes, lost = [Node("", document.value, lines=document.lines)], []
     for step in filter(None, path.split("/")):
         reached: list[Node] = []
@@ -109,7 +110,7 @@ def described(value: Any) -> str:
 
 
 def paths_in(value: Any, above: str = "") -> list[str]:
-    """The paths to its single values, as `columns` takes them. A list is judged by its first item."""
+    """List the paths to its single values, as `columns` takes them. A list is judged by its first item."""
     if isinstance(value, dict):
         return [path for key, inner in value.items() for path in paths_in(inner, f"{above}/{key}")]
     if isinstance(value, list) and value:
@@ -117,7 +118,7 @@ def paths_in(value: Any, above: str = "") -> list[str]:
     return [above[1:]]
 
 
-def json_sheet(document: Document, layout: Layout, hints: SheetHints) -> Sheet:
+def read_json_table(document: Document, layout: Layout) -> Table:
     if isinstance(layout.columns, dict):
         columns = [_Column(role, path, path) for role, paths in layout.columns.items() for path in paths]
     else:  # a row that is an object has no positions, so its keys must be the roles
@@ -129,7 +130,7 @@ def json_sheet(document: Document, layout: Layout, hints: SheetHints) -> Sheet:
     places = follow(document, layout.rows or "")
     records = [row for place in places for row in _rows_in(place, len(columns))]
     columns = [_with_height(column, records) for column in columns]
-    row_filter, empty_videos = RowFilter(layout, hints), {}
+    row_filter, empty_videos = RowFilter(layout), {}
     rows: list[Row] = []
 
     def note_empty(node: Node, *, is_list: bool) -> None:
@@ -154,13 +155,13 @@ def json_sheet(document: Document, layout: Layout, hints: SheetHints) -> Sheet:
         if place.value in ([], None):
             note_empty(place, is_list=place.value == [])
     row_filter.check()
-    _warn_of_unread_items(records, columns, hints)
+    _refuse_unread_items(records, columns)
     positions = {role: [at for at, each in enumerate(roles) if each == role] for role in roles}
-    return Sheet(positions, rows, partial(_unread, columns), empty_videos=empty_videos)
+    return Table(positions, rows, partial(_unread_columns, columns, layout), empty_videos=empty_videos)
 
 
 def _rows_in(place: Node, width: int) -> list[Node]:
-    """A list holds rows, unless it is itself one row of several values."""
+    """Return the rows at a place. A list holds rows, unless it is itself one row of several values."""
     value = place.value
     if isinstance(value, list) and not (width > 1 and value and not isinstance(value[0], dict | list)):
         return place.items()
@@ -168,7 +169,7 @@ def _rows_in(place: Node, width: int) -> list[Node]:
 
 
 def _with_height(column: _Column, records: Sequence[Node]) -> _Column:
-    """A column that no row has stands in an object above them. One that only some rows lack is a fault."""
+    """Find how far above the rows a column stands, if no row has it. One that only some rows lack is a fault."""
     path, nodes = _STAR.split(column.in_object)[0].strip("/"), records
     are_lists_by_position = column.in_list != column.in_object and records and not isinstance(records[0].value, dict)
     if column.role == "video" or are_lists_by_position or path.partition("/")[0].isdecimal():
@@ -182,7 +183,7 @@ def _with_height(column: _Column, records: Sequence[Node]) -> _Column:
 
 
 def _start(record: Node, column: _Column, width: int) -> tuple[Node, list[str]]:
-    """Where a column leads before its first `*`, and the paths after each `*`."""
+    """Return where a column leads before its first `*`, and the paths after each `*`."""
     path = column.in_object if isinstance(record.value, dict) else column.in_list
     if width == 1 and path == "0" and not isinstance(record.value, dict | list):
         return record, []
@@ -196,7 +197,7 @@ def _start(record: Node, column: _Column, width: int) -> tuple[Node, list[str]]:
 
 
 def _through_lists(starts: list[tuple[Node, list[str]]]) -> Iterator[list[Node]]:
-    """A row for each item of the lists that `*` goes through, all in step."""
+    """Yield a row for each item of the lists that `*` goes through, all in step."""
     lists = [node for node, rest in starts if rest]
     if not lists:
         yield [node for node, _ in starts]
@@ -239,22 +240,27 @@ def _tested(record: Node, path: str) -> str:
     return "null" if found.value is None else found.cell()
 
 
-def _warn_of_unread_items(records: Sequence[Node], columns: Sequence[_Column], hints: SheetHints) -> None:
-    """`spans/0/from` reads one span of a list that may hold more. `at/0` and `at/1` read the two ends of one."""
-    read: dict[tuple[str, int], set[str]] = {}
+def _refuse_unread_items(records: Sequence[Node], columns: Sequence[_Column]) -> None:
+    """Refuse `spans/0/from` where the list holds more spans. `at/0` and `at/1` read the two ends of one."""
+    read: dict[tuple[str, int, bool], set[str]] = {}
     for column in columns:
         for step in re.finditer(r"/([0-9]+)(?![^/])", column.in_object.partition("*")[0]):
-            read.setdefault((column.in_object[: step.start()], column.height), set()).add(step[1])
-    for (path, height), items in read.items():
-        for record in records:
-            found = record.upwards()[: height + 1][-1].find(path)
-            if found and isinstance(found.value, list) and len(found.value) >= 2 * len(items):
-                text = f"is a list of {len(found.value):,}, but only item {listed(sorted(items))} was read."
-                hints.warn("unread", f"{text} To read every item, write `{path}/*` in `columns`.", found.path)
-                break
+            path = column.in_object[: step.start()]
+            read.setdefault((path, column.height, column.role == "label"), set()).add(step[1])
+    for (path, height, is_label), items in read.items():
+        found = [record.upwards()[: height + 1][-1].find(path) for record in records]
+        lists = [node for node in found if node and isinstance(node.value, list)]
+        longest = max(lists, key=lambda node: len(node.value), default=None)
+        # Labels whose lists are all equally long are a choice among a top five, or of a verb beside its noun.
+        is_a_choice = is_label and len(lists) > 1 and len({len(node.value) for node in lists}) == 1
+        all_read = {item for (other, _, _), each in read.items() if other == path for item in each}
+        if longest and len(longest.value) >= 2 * len(all_read) and not is_a_choice:
+            text = f"is a list of {len(longest.value):,}, but only item {listed(sorted(items))} would be read."
+            remedy = f"To read every item, write `{path}/*` in `columns`; or remove the others."
+            raise BadFile("unread", f"{text} {remedy}", longest.path)
 
 
-def _unread(columns: Sequence[_Column], first: Row) -> Getters:
+def _unread_columns(columns: Sequence[_Column], layout: Layout, first: Row) -> CellGetters:
     def cell(key: str, row: Row) -> str:
         node = row.node
         while node and not (isinstance(node.value, dict) and key in node.value):
@@ -262,7 +268,7 @@ def _unread(columns: Sequence[_Column], first: Row) -> Getters:
         return "" if node is None or node.value[key] is None else str(node.value[key])
 
     objects = [node.value for node in first.node.upwards() if isinstance(node.value, dict)]
-    read = {casefolded(column.in_object.rpartition("/")[2]) for column in columns}
+    read = {casefolded(path.rpartition("/")[2]) for path in [*(each.in_object for each in columns), *layout.where]}
     pairs = [pair for fields in objects if len(fields) <= _MOST_FIELDS for pair in fields.items()]
     keys = [key for key, value in pairs if casefolded(key) not in read and not isinstance(value, dict | list)]
     return {key: partial(cell, key) for key in keys}
