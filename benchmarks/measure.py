@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 # A child inherits the peak memory of the process that starts it, so a small one stands between.
@@ -27,7 +28,7 @@ Job = Callable[[], Timing]
 
 
 def process(arguments: Sequence[object], cores: int) -> Job:
-    """Python with these arguments, pinned to this many cores. Needs Linux."""
+    """Run Python with these arguments, pinned to this many cores. Needs Linux."""
     command = [sys.executable, "-c", _WATCHER, sys.executable, *map(str, arguments)]
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     # An installed package is compiled once, not at every start.
@@ -50,6 +51,11 @@ def process(arguments: Sequence[object], cores: int) -> Job:
     return job
 
 
+def command_job(command: str, benchmark: Path, cores: int = 2) -> Job:
+    """Run a command on a benchmark file, with an output folder beside that file."""
+    return process(["-m", "harness", command, benchmark, "--output", benchmark.with_suffix("")], cores)
+
+
 def call(function: Callable[[], object]) -> Job:
     def job() -> Timing:
         start = time.perf_counter()
@@ -60,7 +66,7 @@ def call(function: Callable[[], object]) -> Job:
 
 
 def fastest(*jobs: Job, rounds: int = 3) -> list[Timing]:
-    """Each job's best round. The jobs take turns, so that a slow minute of the machine falls on all of them."""
+    """Return each job's best round. The jobs take turns, so that a slow minute of the machine falls on all of them."""
     return [min(timings) for timings in zip(*([job() for job in jobs] for _ in range(rounds)), strict=True)]
 
 

@@ -1,4 +1,4 @@
-"""`report` and `compare` with many models or many videos, against release 0.2.0, on synthetic predictions."""
+"""`report` with many models, on synthetic predictions."""
 
 import json
 import shutil
@@ -6,8 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measure import Finding, Job, call, fastest
-from benchmarks.release import RELEASE, command_job, unpacked_release
+from benchmarks.measure import Finding, Job, call, command_job, fastest
 from benchmarks.scale import BY_CLASS, MEGABYTES, Synthetic
 from benchmarks.synthetic import Labels
 
@@ -15,16 +14,10 @@ MANY_MODELS, FEW_MODELS = 200, 20
 
 
 def findings(data: Path, scratch: Path) -> Iterator[Finding]:
-    release = unpacked_release(scratch / "release")
-
-    def against_release(case: str, command: str, benchmark: Path, rounds: int) -> Finding:
-        ours, theirs = fastest(command_job(command, benchmark), command_job(command, benchmark, release), rounds=rounds)
-        return Finding(f"`{command}`, {case}", ours, RELEASE, theirs, 2, MEGABYTES)
-
     many, few = _on_gtea(data, scratch / "gtea")
-    yield against_release(f"{MANY_MODELS} models on GTEA", "report", many, rounds=3)
+    larger, smaller = fastest(command_job("report", many), command_job("report", few))
+    yield Finding(f"`report`, {MANY_MODELS} models on GTEA", larger, f"{FEW_MODELS} models", smaller, 1 / 10, MEGABYTES)
     if chromium := shutil.which("chromium"):
-        command_job("report", few)()
         larger, smaller = fastest(_opening(chromium, many), _opening(chromium, few))
         yield Finding("starting Chromium on that page", larger, f"{FEW_MODELS} models", smaller, 1 / 2)
 
@@ -32,13 +25,9 @@ def findings(data: Path, scratch: Path) -> Iterator[Finding]:
     larger, smaller = usual.job("report", MANY_MODELS)(), usual.job("report", FEW_MODELS)()
     yield Finding(f"`report`, {MANY_MODELS} models, 1,700 videos", larger, f"{FEW_MODELS} models", smaller, 1 / 12)
 
-    large = Synthetic(scratch / "many-videos", videos=17_000, classes=2_500).benchmark(10, BY_CLASS)
-    for command in ("compare", "report"):
-        yield against_release("10 models, 17,000 videos, 2,500 classes, by class", command, large, rounds=1)
-
 
 def _on_gtea(data: Path, folder: Path) -> list[Path]:
-    """A benchmark file of many models, and one of few."""
+    """Write a benchmark file of many models, and one of few."""
     labels = Labels.read(data / "gtea")
     paths = [f"{labels.write_model(folder / str(seed), seed)}/split_{{split}}" for seed in range(MANY_MODELS)]
     files = {count: folder / f"{count}-models.yaml" for count in (MANY_MODELS, FEW_MODELS)}
@@ -49,7 +38,7 @@ def _on_gtea(data: Path, folder: Path) -> list[Path]:
 
 
 def _opening(chromium: str, benchmark: Path) -> Job:
-    """Until the page's scripts have run, and it is drawn."""
+    """Open the page, and wait until its scripts have run and it is drawn."""
     output = benchmark.with_suffix("")
     flags = ["--headless", "--no-sandbox", "--disable-background-networking", f"--user-data-dir={output}/profile"]
     command = [chromium, *flags, f"--screenshot={output}/page.png", (output / "report.html").as_uri()]

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measure import Finding, Job, fastest
-from benchmarks.release import RELEASE, command_job, unpacked_release
+from benchmarks.measure import Finding, Job, command_job, fastest
 from benchmarks.synthetic import FEW_FRAGMENTS, predict
 
 SPLITS, SEGMENTS = 4, 8
@@ -42,10 +41,9 @@ class Synthetic:
         for first, file in enumerate(splits.values()):
             (folder / file).write_text("".join(f"v{video}\n" for video in range(first, videos, SPLITS)))
         dataset = {"name": "synthetic", "root": str(folder), "mapping": "mapping.txt", "splits": splits}
-        (folder / "dataset.yaml").write_text(json.dumps(dataset | {"background": []}))
-        # In a file of their own, since the last release has no such key.
         head, tail = np.split(np.char.strip(names.astype(str)), [classes // 5])
         groups = {"head": head.tolist(), "tail": tail.tolist()}
+        (folder / "dataset.yaml").write_text(json.dumps(dataset | {"background": []}))
         (folder / "grouped.yaml").write_text(json.dumps(dataset | {"background": [], "groups": groups}))
 
     def paths(self, models: int) -> list[str]:
@@ -67,19 +65,14 @@ def _benchmark(file: Path, paths: Sequence[str], *, with_everything: bool = Fals
 
 
 def on_breakfast(data: Path, models: Sequence[Path], scratch: Path) -> Iterator[Finding]:
-    """What the further scores and post-processing cost where they are asked for, and where they are not."""
+    """Measure what the further scores and post-processing cost."""
     paths = [f"{folder}/split_{{split}}" for folder in models]
     plain = _benchmark(scratch / "plain.yaml", paths, datasets=["breakfast"], data=str(data))
     everything = _benchmark(
         scratch / "everything.yaml", paths, with_everything=True, datasets=["breakfast"], data=str(data)
     )
-    released, ours, with_everything = fastest(
-        command_job("run", plain, unpacked_release(scratch / "release"), cores=1),
-        command_job("run", plain, cores=1),
-        command_job("run", everything, cores=1),
-    )
-    case = f"`run`, {len(models)} models on one core"
-    yield Finding(case, ours, RELEASE, released, 1 / 1.1)  # a tenth is the noise of the measurement
+    ours, with_everything = fastest(command_job("run", plain, cores=1), command_job("run", everything, cores=1))
+    yield Finding(f"`run`, {len(models)} models on one core", ours)
     case = f"the same with {len(EVERY_SCORE)} further scores and all post-processing"
     yield Finding(case, with_everything, "without", ours, 1 / 3)
 
@@ -92,20 +85,8 @@ def findings(scratch: Path) -> Iterator[Finding]:
     large, size = Synthetic(scratch / "large", videos=17_000, classes=2_500), "10 models, 17,000 videos, 2,500 classes"
     by_class = large.job("run", 10, BY_CLASS)()
     yield Finding(f"`run`, {size}, by class", by_class, megabytes=MEGABYTES)
-    yield Finding("`compare` on the same", large.job("compare", 10, BY_CLASS)(), "`run`", by_class, 1 / 8, MEGABYTES)
+    for command in ("compare", "report"):
+        yield Finding(f"`{command}` on the same", large.job(command, 10, BY_CLASS)(), "`run`", by_class, 1 / 8, MEGABYTES)
     everything = _benchmark(large.folder / "all.yaml", large.paths(10), with_everything=True, datasets=["grouped.yaml"])
     case = f"`run`, {size}, {len(EVERY_SCORE)} further scores and all post-processing"
     yield Finding(case, command_job("run", everything)(), megabytes=MEGABYTES)
-
-
-def main() -> int:
-    missed = False
-    with tempfile.TemporaryDirectory() as scratch:
-        for finding in findings(Path(scratch)):
-            print(finding.row(), flush=True)
-            missed |= not finding.holds
-    return int(missed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
