@@ -43,8 +43,9 @@ def save_run(
         )
         files["leaderboard.tex"] = paper_files(_without_paper(results), comparisons, log)["leaderboard.tex"]
     else:
-        for name, rows in results.benchmark.skipped.items():
-            log.warn(name, f"it was skipped, since --model leaves out {listed(rows, 3)}.", "skipped")
+        if skipped := results.benchmark.skipped:
+            rows = dict.fromkeys(row for rows in skipped.values() for row in rows)
+            folder.notes.append(f"skipped {listed(skipped, 10)}, since --model leaves out {listed(rows, 3)}.")
         files |= {**paper_files(results, comparisons, log), **figure_files(results, log, progress)}
     files["splits.csv"] = data_files.csv(results.splits_columns())
     files["videos.csv"] = data_files.csv_in_parts(results.videos_columns())

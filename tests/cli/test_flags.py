@@ -37,7 +37,7 @@ def test_model_keeps_those_named_and_skips_the_tables_that_need_others(cli, name
     assert table("splits.csv")["model"].unique().tolist() == rows
     assert [file.stem for file in Path("out/tables").glob("*.csv")] == tables
     for name in {"main", "all", "weights"} - set(tables):
-        assert f"table {name}: it was skipped, since --model leaves out" in said
+        assert f"table {name}, " in said.partition("note: skipped ")[2].partition("since --model leaves out")[0]
 
 
 @pytest.mark.usefixtures("study")
