@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measure import Finding, Job, call, command_job, fastest
-from benchmarks.scale import BY_CLASS, MEGABYTES, Synthetic
+from benchmarks.scale import MEGABYTES, Synthetic
 from benchmarks.synthetic import Labels
 
 MANY_MODELS, FEW_MODELS = 200, 20

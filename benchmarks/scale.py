@@ -1,8 +1,6 @@
 """Time and memory with many videos or classes, and with every further score, on synthetic predictions."""
 
 import json
-import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -86,7 +84,9 @@ def findings(scratch: Path) -> Iterator[Finding]:
     by_class = large.job("run", 10, BY_CLASS)()
     yield Finding(f"`run`, {size}, by class", by_class, megabytes=MEGABYTES)
     for command in ("compare", "report"):
-        yield Finding(f"`{command}` on the same", large.job(command, 10, BY_CLASS)(), "`run`", by_class, 1 / 8, MEGABYTES)
+        yield Finding(
+            f"`{command}` on the same", large.job(command, 10, BY_CLASS)(), "`run`", by_class, 1 / 8, MEGABYTES
+        )
     everything = _benchmark(large.folder / "all.yaml", large.paths(10), with_everything=True, datasets=["grouped.yaml"])
     case = f"`run`, {size}, {len(EVERY_SCORE)} further scores and all post-processing"
     yield Finding(case, command_job("run", everything)(), megabytes=MEGABYTES)
