@@ -1,25 +1,29 @@
-"""Figures, from Python."""
+"""Figures and timelines, for Python and as files. matplotlib is slow to import, so only drawing imports it."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from harness.api.arguments import ResultsOrBenchmark, RunOptions, issuing_warnings, results_of, with_shared_arguments
 from harness.config.benchmark import Benchmark
+from harness.config.figure_spec import FigureSpec, check_width
 from harness.config.figures import read_figure
 from harness.config.python_values import section_of
 from harness.errors import InputError, Log
 from harness.inputs.locate.variants import with_figure_rows
-from harness.outputs.figures import files
-from harness.outputs.figures.files import draw_figure
-from harness.outputs.figures.options import TimelineOptions
-from harness.outputs.figures.subject import FigureStyle
-from harness.outputs.figures.tracks import chosen_videos, colours_of, median_video
-from harness.outputs.folder import Files
+from harness.inputs.published.citations import citations_for
+from harness.outputs.figures.data import FigureData, figure_data
+from harness.outputs.figures.tracks import typical_videos, videos_of
+from harness.outputs.file_names import safe_name
+from harness.outputs.folder import Content, Files
+from harness.outputs.writers.data_files import csv
 from harness.results.benchmark_result import BenchmarkResult
+from harness.results.columns import Columns
+from harness.results.rows import model_rows
 from harness.runner.evaluate import Progress
+from harness.runner.figure_checks import check_figures
 from harness.wording import listed, quoted, suggestion
 
 if TYPE_CHECKING:
@@ -53,6 +57,7 @@ def figure(
         >>> harness.figure("paper.yaml", "per-class").savefig("per-class.pdf")
         >>> harness.figure("paper.yaml", {"kind": "errors", "rows": ["base", "ours"], "width": "column"})
     """
+    from harness.outputs.figures.drawing import draw_figure
 
     def with_figure(loaded: Benchmark) -> Benchmark:
         if isinstance(name, Mapping):
@@ -63,23 +68,14 @@ def figure(
 
     with issuing_warnings() as log:
         results = results_of(benchmark, options, log, prepare=with_figure)
-        key, style = name if isinstance(name, str) else _FROM_DICT, figure_style(results.benchmark)
-        return draw_figure(key, results.benchmark.paper.figures[key], results.datasets, style, log)[0]
-
-
-def figure_files(results: BenchmarkResult, log: Log, progress: Progress) -> Files:
-    """Draw the benchmark's figures, as the files that `run` writes."""
-    return files.figure_files(results.datasets, results.benchmark.paper.figures, figure_style(results.benchmark), log)
-
-
-def figure_style(benchmark: Benchmark) -> FigureStyle:
-    paper, settings = benchmark.paper, benchmark.settings
-    rows = dict.fromkeys([*paper.look_order, *benchmark.model_names, *paper.varied, *settings.cite])
-    return FigureStyle(paper.page, settings.decimals, list(rows), paper.varied)
+        if isinstance(name, Mapping) and isinstance(benchmark, BenchmarkResult):
+            results = _checked_for_figures(results, log)
+        key = name if isinstance(name, str) else _FROM_DICT
+        return draw_figure(figure_data(key, results.benchmark.paper.figures[key], results, log))[0]
 
 
 def _with_figure(benchmark: Benchmark, keys: Mapping[str, Any], log: Log) -> Benchmark:
-    """The benchmark's own figures stay, and so do the looks of their rows."""
+    """Add the figure of a dict. The benchmark's own figures stay, and so do the styles of their rows."""
     section, paper = section_of(keys, "name"), benchmark.paper
     datasets = [*(dataset.name for dataset in benchmark.datasets), *benchmark.left_out.datasets]
     spec = read_figure(section, datasets, benchmark.protocol, log)
@@ -88,6 +84,14 @@ def _with_figure(benchmark: Benchmark, keys: Mapping[str, Any], log: Log) -> Ben
     figures = paper.figures | {_FROM_DICT: with_figure_rows(spec, benchmark.variants)}
     places = paper.figure_places | {(_FROM_DICT, key): place for key, place in section.places.items()}
     return replace(benchmark, paper=replace(paper, figures=figures, figure_places=places))
+
+
+def _checked_for_figures(results: BenchmarkResult, log: Log) -> BenchmarkResult:
+    """Check a figure that was added after the run as the run would have, and add the published rows that it names."""
+    cited, _ = citations_for(results.benchmark, log)
+    check_figures(results.benchmark, cited, {each.name: each.split_videos for each in results.datasets}, log)
+    datasets = [replace(each, cited=[row for row in cited if row.dataset == each.name]) for each in results.datasets]
+    return replace(results, datasets=datasets)
 
 
 def _no_such_figure(benchmark: Benchmark, name: object) -> str:
@@ -131,14 +135,64 @@ def plot(
     Example:
         >>> harness.plot("paper.yaml", "S1_Cheese_C1", width="column", title=False).savefig("cheese.pdf")
     """
-    from harness.outputs.figures.timeline import timeline  # matplotlib is slow to import
+    from harness.outputs.figures.drawing import draw_figure
 
-    layout = TimelineOptions(width=width, title=title, scores=scores, legend=legend)
+    spec = plot_spec([] if video is None else [video], width=width, title=title, scores=scores, legend=legend)
     with issuing_warnings() as log:
-        results = results_of(benchmark, options, log)
-        dataset, loaded = (
-            chosen_videos(results.datasets, [] if video is None else [video], log)[0][0],
-            results.benchmark,
-        )
-        video = median_video(dataset) if video is None else video
-        return timeline(dataset, video, colours_of(dataset), loaded.settings.decimals, layout, loaded.paper.page)
+        return draw_figure(_plotted(results_of(benchmark, options, log), spec, log, median_only=True)[0])[0]
+
+
+def plot_spec(videos: Sequence[str], *, width: str | float, **keys: Any) -> FigureSpec:
+    """Check what `plot` is asked for, before anything is scored."""
+    check_width(width)
+    return FigureSpec("timeline", video=tuple(dict.fromkeys(videos)), width=str(width), **keys)
+
+
+def _plotted(results: BenchmarkResult, spec: FigureSpec, log: Log, *, median_only: bool = False) -> list[FigureData]:
+    """Make a figure of each video on each dataset that has it, with the models in the order of --model."""
+    order = {name: place for place, name in enumerate(results.benchmark.asked_models)}
+    figures, known = [], set[str]()
+    for dataset in results.datasets:
+        dataset = replace(dataset, models=sorted(dataset.models, key=lambda model: order.get(model.name, 0)))
+        rows = {name: {dataset.name: row} for name, row in model_rows(dataset).items()}
+        scored, typical = videos_of(dataset), typical_videos(dataset)
+        known |= scored
+        for video in spec.video or dict.fromkeys(typical[1:2] if median_only else typical):
+            if video in scored:
+                of_video = replace(spec, datasets=(dataset.name,), video=(video,))
+                figures.append(FigureData("", of_video, results, rows, log))
+    for video in spec.video:
+        if video not in known:
+            remedy = suggestion(video, sorted(known), most=3)
+            log.error("--video", f"no model was scored on a video {quoted(video)}. {remedy}")
+    log.raise_problems()
+    return figures
+
+
+def timeline_files(results: BenchmarkResult, spec: FigureSpec, log: Log, progress: Progress) -> Files:
+    """Draw the timelines that `plot` writes."""
+    from harness.outputs.figures.drawing import figure_file
+
+    files: dict[str, Content] = {}
+    for data in _plotted(results, spec, log):
+        (dataset,), (video,) = data.spec.datasets, data.spec.video
+        files[f"timelines/{safe_name(dataset)}/{safe_name(video)}.{spec.format}"], _ = figure_file(data)
+    return files
+
+
+def figure_files(results: BenchmarkResult, log: Log, progress: Progress) -> Files:
+    """Draw the benchmark's figures, as the files that `run` writes."""
+    if not results.benchmark.paper.figures:
+        return {}
+    from harness.outputs.figures.drawing import NotDrawn, figure_file
+
+    files: dict[str, Content] = {}
+    for name, spec in results.benchmark.paper.figures.items():
+        try:
+            picture, records = figure_file(figure_data(name, spec, results, log))
+        except NotDrawn as fault:
+            log.warn("", str(fault))
+        else:
+            files[f"figures/{name}.{spec.format}"] = picture
+            files[f"figures/{name}.csv"] = csv(Columns.of(records, []))
+    return files

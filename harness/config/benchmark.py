@@ -82,6 +82,7 @@ class Benchmark:
     model_names: Sequence[str] = ()  # with those that --dataset or --split leaves out
     may_lack_variants: bool = False  # those flags may hide values of {model} or `vary`
     variants: dict[str, list[str]] = field(default_factory=dict)  # the rows that such an entry's name stands for
+    asked_models: Sequence[str] = ()  # the rows that --model names, in its order
     left_out: LeftOut = field(default_factory=LeftOut)
     skipped: dict[str, list[str]] = field(default_factory=dict)  # the rows that each table or figure would lack
 

@@ -42,7 +42,8 @@ def evaluate(
 ) -> BenchmarkResult:
     cited, reproduced = citations_for(benchmark, log)
     truths = {truth.dataset.name: truth for truth in _truths(benchmark, already_read or {}, log)}
-    check_figures(benchmark, cited, truths, log)
+    videos = {name: {split.name: split.videos for split in truth.splits.values()} for name, truth in truths.items()}
+    check_figures(benchmark, cited, videos, log)
     scorers = {
         name: Scorer(benchmark.protocol, truth.roles, benchmark.counted_metrics) for name, truth in truths.items()
     }

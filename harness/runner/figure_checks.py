@@ -6,16 +6,16 @@ from harness.config.benchmark import Benchmark
 from harness.config.figure_spec import EPOCH, KINDS, MULTIPLIERS, FigureSpec, number_in
 from harness.config.model import Entry
 from harness.errors import Log
-from harness.inputs.dataset.truth import Truth
 from harness.results.citation import Citation
 from harness.runner.packs.scoring import is_pack
 from harness.wording import quoted, suggestion
 
 Places = Mapping[str, str]  # by key
+Splits = Mapping[str, Sequence[str]]  # the videos of each
 
 
-def check_figures(benchmark: Benchmark, cited: Sequence[Citation], truths: Mapping[str, Truth], log: Log) -> None:
-    """Raises at once, so that a slip in a figure costs no run. Rows' and tags' names are checked with the tables'."""
+def check_figures(benchmark: Benchmark, cited: Sequence[Citation], splits: Mapping[str, Splits], log: Log) -> None:
+    """Raise at once, so that a slip in a figure costs no run. `splits` has those of each dataset that could be read."""
     own_log = Log()
     for name, spec in benchmark.paper.figures.items():
         places = {key: place for (figure, key), place in benchmark.paper.figure_places.items() if figure == name}
@@ -38,8 +38,8 @@ def check_figures(benchmark: Benchmark, cited: Sequence[Citation], truths: Mappi
             tags += [(own.method, dict(own.tags)) for own in published]
             _check_numbers(spec, [(row, own.get(spec.x)) for row, own in tags], places, own_log)
         # A video may be of a dataset that the flags leave out, or that could not be read.
-        if all(each in truths for each in spec.datasets or [*datasets, *benchmark.left_out.datasets]):
-            _check_videos(spec, [truths[each] for each in datasets], entries, places, own_log)
+        if all(each in splits for each in spec.datasets or [*datasets, *benchmark.left_out.datasets]):
+            _check_videos(spec, [splits[each] for each in datasets], entries, places, own_log)
     log.absorb(own_log)
     if own_log.failed:
         log.raise_problems()
@@ -85,13 +85,13 @@ def _in_other_units(numbers: Mapping[str, tuple[float, str]]) -> str:
 
 
 def _check_videos(
-    spec: FigureSpec, truths: Sequence[Truth], entries: Sequence[Entry], places: Places, log: Log
+    spec: FigureSpec, datasets: Sequence[Splits], entries: Sequence[Entry], places: Places, log: Log
 ) -> None:
-    splits = [(name, split) for truth in truths for name, split in truth.splits.items()]
+    splits = [split for dataset in datasets for split in dataset.items()]
     if spec.split and spec.split not in (names := dict(splits)):
         log.error(places["split"], f"its datasets have no split {quoted(spec.split)}. {suggestion(spec.split, names)}")
         return
-    known = dict.fromkeys(video for name, split in splits if spec.split in ("", name) for video in split.videos)
+    known = dict.fromkeys(video for name, videos in splits if spec.split in ("", name) for video in videos)
     has_views = any(entry.model.has_views or is_pack(entry) for entry in entries)
     for video in spec.video:
         if video not in known and not (has_views and video.rpartition("/")[0] in known):

@@ -76,9 +76,9 @@ def _only(benchmark: Benchmark, wanted: Sequence[str], log: Log) -> Benchmark:
             nor = f", and there is no folder or file {quoted(name.partition('=')[2])}" if "=" in name[1:] else ""
             log.error("--model", f"the benchmark has no model {quoted(name, 200)}{nor}. {remedy}")
     log.raise_problems()
-    kept = {row for name in wanted for row in benchmark.variants.get(name, [name])}
+    kept = dict.fromkeys(row for name in wanted for row in benchmark.variants.get(name, [name]))
     entries = [entry for entry in benchmark.entries if entry.name in kept]
-    if entries and (idle := sorted(kept - {entry.name for entry in entries})):
+    if entries and (idle := sorted(kept.keys() - {entry.name for entry in entries})):
         log.warn("--model", f"{listed(idle)} did not run on these datasets and splits, and has no row.")
 
     others = [name for name in benchmark.model_names if name not in kept]
@@ -97,7 +97,7 @@ def _only(benchmark: Benchmark, wanted: Sequence[str], log: Log) -> Benchmark:
         figures={name: spec for name, spec in paper.figures.items() if not figures[name]},
     )
     left_out = benchmark.left_out._replace(models=others)
-    return replace(benchmark, entries=entries, paper=paper, left_out=left_out, skipped=skipped)
+    return replace(benchmark, entries=entries, paper=paper, asked_models=list(kept), left_out=left_out, skipped=skipped)
 
 
 def _lost_rows(spec: TableSpec, others: Collection[str], benchmark: Benchmark) -> list[str]:

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import harness
-from harness.outputs.figures.tracks import colours_of
+from harness.outputs.figures.colours import colours_of
 from tests.support.drawn import PROTOCOLS
 from tests.support.helpers import SCORES, table, write_manual_files
 

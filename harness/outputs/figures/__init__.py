@@ -1,1 +1,1 @@
-"""Figures for a paper. `files` is the way in; each kind is one file of `kinds`."""
+"""Figures for a paper. `drawing` is the way in. Lengths are in points unless they say otherwise."""

@@ -1,19 +1,16 @@
-"""What the figures and the report draw of each video."""
+"""What timelines and the report draw of each video: its true and its predicted segments."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from harness.errors import Log
-from harness.outputs.figures.colours import colours_of as colours_of
 from harness.results.tree import DatasetResult, ModelResult, SplitResult
 from harness.scoring.mistakes import KINDS, kinds_of
 from harness.scoring.overlay import SURPLUS, Overlay
-from harness.scoring.scorer import ScoreArrays
-from harness.scoring.segments import Ints
-from harness.wording import quoted, suggestion
+from harness.scoring.scorer import ScoreArrays, Scores
+from harness.scoring.segments import Ints, from_runs
 
 NOT_SCORED = len(KINDS)  # the kind of a piece that is ignored, or lies past the truth's end
 
@@ -36,9 +33,10 @@ class Track:
 
     @cached_property
     def kinds(self) -> Ints:
-        counts = ~np.isin(self.split.overlay.truth, (SURPLUS, *self.model.scorer.roles.ignore))
-        kinds = np.full(len(counts), NOT_SCORED)
-        kinds[counts] = kinds_of(self.overlay.where(counts))
+        """Each piece's kind of error."""
+        is_scored = ~np.isin(self.split.overlay.truth, (SURPLUS, *self.model.scorer.roles.ignore))
+        kinds = np.full(len(is_scored), NOT_SCORED)
+        kinds[is_scored] = kinds_of(self.overlay.where(is_scored))
         return kinds
 
     @cached_property
@@ -47,53 +45,94 @@ class Track:
         scores = self.model.scorer.video_scores(self.split.counts)
         return {name: scores[name] for name in self.model.scorer.protocol.scores}
 
+    @cached_property
+    def video_names(self) -> set[str]:
+        """The names by which its videos can be asked for. A view goes by its own, and by its video's."""
+        videos = self.split.videos
+        return {*videos, *(video.rpartition("/")[0] for video in videos if self.model.has_views)}
 
-def tracks_of(dataset: DatasetResult, split: str) -> list[Track]:
-    return [Track(model, own) for model in dataset.models for own in model.seeds[0].splits if own.name == split]
+
+@dataclass(frozen=True)
+class Bar:
+    """The segments of one video, as the truth or one prediction has them."""
+
+    title: str
+    ends: Ints
+    classes: Sequence[str]  # of each segment
+    model: str | None = None  # the truth has none
+    view: str = ""  # where a model has a bar for each of its views
+    scores: Scores = field(default_factory=dict)
 
 
-def typical_videos(dataset: DatasetResult) -> list[str]:
-    """The first model's best, median and worst."""
-    model = dataset.models[0]
-    merits = [
-        (-value, video)
-        for own in model.seeds[0].splits
-        for value, video in zip(
-            model.scorer.merit(model.scorer.video_scores(own.counts)).tolist(), own.videos, strict=True
-        )
+@dataclass(frozen=True)
+class Timeline:
+    dataset: DatasetResult
+    video: str
+    split: str
+    bars: Sequence[Bar]  # the truth's first
+
+    @property
+    def fps(self) -> float | None:
+        return self.dataset.fps_of(self.video)
+
+    @property
+    def frames(self) -> int:
+        return int(self.bars[0].ends[-1])
+
+
+def tracks_of(dataset: DatasetResult, split: str = "") -> list[Track]:
+    """Return each model's tracks: of one split, or of all."""
+    return [
+        Track(model, each) for model in dataset.models for each in model.seeds[0].splits if split in ("", each.name)
     ]
-    order = [video for _, video in sorted(merits)]
-    return list(dict.fromkeys([order[0], order[len(order) // 2], order[-1]]))
 
 
-def median_video(dataset: DatasetResult) -> str:
-    videos = typical_videos(dataset)
-    return videos[len(videos) // 2]
+def videos_of(dataset: DatasetResult, split: str = "") -> set[str]:
+    """Return the names of all videos that can be drawn."""
+    return {video for track in tracks_of(dataset, split) for video in track.video_names}
 
 
-def names_for(model: ModelResult, videos: Sequence[str]) -> set[str]:
-    """The names by which these can be asked for: a view goes by its own, and by its video's."""
-    return {*videos, *(video.rpartition("/")[0] for video in videos if model.has_views)}
+def typical_videos(dataset: DatasetResult, split: str = "") -> list[str]:
+    """Return the first model's best, median and worst video, or none if no model has the split."""
+    tracks = tracks_of(dataset, split)
+    ranked = sorted(
+        (-score, video)
+        for track in tracks
+        if track.model is tracks[0].model
+        for score, video in zip(track.model.scorer.merit(track.scores).tolist(), track.split.videos, strict=True)
+    )
+    return [ranked[place][1] for place in (0, len(ranked) // 2, -1) if ranked]
 
 
-def videos_of(dataset: DatasetResult) -> set[str]:
-    """The names of all that can be drawn."""
-    return {video for model in dataset.models for each in model.videos for video in names_for(model, each)}
+def timeline_of(dataset: DatasetResult, video: str, split: str = "") -> Timeline:
+    """Gather a video's bars, by default from the first split that holds it."""
+    split = next(track.split.name for track in tracks_of(dataset, split) if video in track.video_names)
+    tracks = tracks_of(dataset, split)
+    is_view = any(track.model.has_views and video in track.split.videos for track in tracks)
+    bars: list[Bar] = []
+    for track in tracks:
+        for index, view in _predictions_of(track, video, is_view=is_view):
+            pieces = track.overlay.where(track.overlay.video == index)
+            if not bars:
+                true = pieces.without_surplus()
+                bars.append(Bar("Truth", *_segments(true.truth, true.length, dataset.classes)))
+            ends, classes = _segments(pieces.predicted, pieces.length, track.split.classes)
+            scores = {name: float(by_video[index]) for name, by_video in track.scores.items()}
+            bars.append(Bar(track.title, ends, classes, track.model.name, view, scores))
+    return Timeline(dataset, video, split, bars)
 
 
-def chosen_videos(
-    datasets: Sequence[DatasetResult], wanted: Sequence[str], log: Log
-) -> list[tuple[DatasetResult, str]]:
-    datasets = [dataset for dataset in datasets if dataset.models]
-    if not wanted:
-        return [(dataset, video) for dataset in datasets for video in typical_videos(dataset)]
-    videos = list(map(videos_of, datasets))
-    chosen = []
-    for video in dict.fromkeys(wanted):
-        having = [(dataset, video) for dataset, own in zip(datasets, videos, strict=True) if video in own]
-        if not having:
-            remedy = suggestion(video, sorted(set().union(*videos)), most=3)
-            log.error("--video", f"no model was scored on a video {quoted(video)}. {remedy}")
-        chosen += having
-    log.raise_problems()
-    return chosen
+def _predictions_of(track: Track, video: str, *, is_view: bool) -> Iterator[tuple[int, str]]:
+    """Yield each prediction's place in the split, with its view where all of the video's views are drawn."""
+    whole_video = video.rpartition("/")[0] if is_view else video
+    for index, name in enumerate(track.split.videos):
+        parent, _, view = name.rpartition("/")
+        if name == (video if track.model.has_views else whole_video):
+            yield index, ""
+        elif track.model.has_views and parent == video:
+            yield index, view
+
+
+def _segments(labels: Ints, lengths: Ints, classes: Sequence[str]) -> tuple[Ints, list[str]]:
+    segments = from_runs(labels, np.cumsum(lengths))
+    return segments.ends, [classes[label] for label in segments.labels.tolist()]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from harness.outputs.figures.colours import ink
-from harness.outputs.figures.tracks import NOT_SCORED, Track, colours_of
+from harness.outputs.figures.colours import colours_of, ink
+from harness.outputs.figures.tracks import NOT_SCORED, Track
 from harness.outputs.report.breakdowns import Json, breakdowns, class_groups, columns
 from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.report.timelines import FORGIVEN, packed_pieces, packed_truths

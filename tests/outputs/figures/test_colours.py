@@ -25,14 +25,14 @@ def test_styles_differ_in_grey_and_for_colour_blind_readers():
 
 
 def test_colours_take_little_memory_for_thousands_of_classes_in_one_video():
-    names = [f"step{number}" for number in range(3000)]
+    names = [f"step{number // 2}" for number in range(6000)]
     write("truth/v.txt", "\n".join(names))
-    write("ours/v.txt", "\n".join([names[1], *names[1:]]))
+    write("ours/v.txt", "\n".join([names[0], *names[:-1]]))
     write_yaml("many.yaml", name="many", root=".", ground_truth="truth")
     (dataset,) = harness.run(datasets=["many.yaml"], models={"ours": "ours"}).datasets
     tracemalloc.start()
     colours = colours_of(dataset)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak < 2000 * len(names)
+    assert peak < 1000 * len(names)
     assert len(set(map(colours.of, names))) == 64

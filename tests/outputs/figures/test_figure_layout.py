@@ -1,18 +1,22 @@
 """Figures at the size at which they are printed, with synthetic labels that are as crowded as real ones get."""
 
 import re
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 import harness
 from harness.config.figure_spec import FigureSpec, inches_of
 from harness.config.venues import VENUES
 from harness.errors import Log
-from harness.outputs.figures.files import FigureStyle, draw_figure
-from harness.outputs.figures.grouped_bars import BarChart, _count_form
-from harness.outputs.figures.scales import Scale
-from tests.support.helpers import snapshot, toy, write, write_benchmark, write_model, write_yaml
+from harness.outputs.figures.curve import _numbers_with_units
+from harness.outputs.figures.data import figure_data
+from harness.outputs.figures.drawing import draw_figure
+from harness.outputs.figures.labels import set_number_ticks, shorten, text_width
+from tests.support.helpers import snapshot, toy, write, write_benchmark, write_dataset, write_model, write_yaml
 from tests.support.printed import assert_legible, prose, said
 
 CLASSES = ["$x_1$", r"_$\oops", "W" * 80 + "1", "W" * 80 + "2"] + [f"place_cucumber_into_bowl{n}" for n in range(44)]
@@ -28,7 +32,7 @@ SPECS = {
 
 
 @pytest.fixture(scope="module")
-def datasets(tmp_path_factory):
+def results(tmp_path_factory):
     """48 classes, each shorter than the one before, and rows whose sizes and scores lie close together."""
     folder, random = tmp_path_factory.mktemp("crowded"), np.random.default_rng(0)
     truth = np.repeat(CLASSES, np.arange(100, 4, -2))
@@ -41,12 +45,13 @@ def datasets(tmp_path_factory):
         write(folder / f"{number}/v.txt", "\n".join(guess))
         models[row] = {"path": str(number), "tags": {"params": f"{0.8 + number % 4 / 50:.2f}M" if number else "40M"}}
     keys = {"datasets": [folder / "many.yaml"], "models": models, "figures": {"f": {"kind": "errors"}}}
-    return harness.run(keys, root=folder).datasets
+    return harness.run(keys, root=folder)
 
 
-def drawn(datasets, kind, venue="cvpr", width="column"):
-    spec = FigureSpec(**vars(SPECS[kind]) | {"width": width})
-    return draw_figure(kind, spec, datasets, FigureStyle(VENUES[venue], 2, ROWS, {}), Log())
+def drawn(results, kind, venue="cvpr", width="column"):
+    benchmark = replace(results.benchmark, paper=replace(results.benchmark.paper, page=VENUES[venue]))
+    spec = replace(SPECS[kind], width=width)
+    return draw_figure(figure_data(kind, spec, replace(results, benchmark=benchmark), Log()))
 
 
 @pytest.mark.parametrize(
@@ -59,16 +64,16 @@ def drawn(datasets, kind, venue="cvpr", width="column"):
         ("lengths", "cvpr", "2"),
     ],
 )
-def test_crowded_figures_are_legible_at_each_venues_size(datasets, kind, venue, width):
-    figure, _ = drawn(datasets, kind, venue, width)
+def test_crowded_figures_are_legible_at_each_venues_size(results, kind, venue, width):
+    figure, _ = drawn(results, kind, venue, width)
     assert_legible(figure, inches_of(width, VENUES[venue]), VENUES[venue].height)
     everything = "".join(prose(figure).split())
     assert all("".join(row.split()) in everything for row in SPECS[kind].row_names or ROWS)
 
 
 @pytest.mark.parametrize("kind", ["classes", "confusion"])
-def test_where_not_all_classes_fit_the_most_frequent_are_shown_and_that_is_said(datasets, kind):
-    figure, records = drawn(datasets, kind)
+def test_where_not_all_classes_fit_the_most_frequent_are_shown_and_that_is_said(results, kind):
+    figure, records = drawn(results, kind)
     count = int(re.search(r"the (\d+) most frequent of 48 classes", prose(figure))[1])
     assert 10 <= count < 48
     assert list(dict.fromkeys(record["class"] for record in records)) == CLASSES[:count]
@@ -80,20 +85,44 @@ def test_where_not_all_classes_fit_the_most_frequent_are_shown_and_that_is_said(
         assert cells.sum(axis=1).tolist() == pytest.approx([100] * count)
 
 
-@pytest.mark.parametrize(("most", "first"), [(99, "n=5"), (12345, "(5)"), (10**12, None)])
-def test_the_numbers_of_segments_are_written_alike_in_every_panel(most, first):
-    charts = [BarChart("", "frames", ["<1", "1-2"], {}, segments=[5, own]) for own in (7, most)]
-    assert (_count_form(charts, width=54).format(5) or None) == first
+@pytest.mark.parametrize(("width", "first"), [("3", "n=1"), ("1.85", "(1)"), ("1.3", None)])
+def test_the_numbers_of_segments_are_written_as_fully_as_they_fit(width, first):
+    truth = "".join(["aa", "bbbbb", *["c" * 8, "a" * 8] * 600, "b" * 12, "c" * 20])
+    write_dataset({1: {"v": truth}})
+    write_benchmark({"ours": write_model("ours", {1: {"v": "a" + truth[:-1]}})}, length_bins=[3, 6, 9, 15])
+    figure = harness.figure("bench.yaml", {"kind": "lengths", "width": width})
+    assert figure.axes[0].get_xticklabels()[0].get_text() == ("<3" if first is None else f"<3\n{first}")
+    assert ("In brackets" in prose(figure)) == (first == "(1)")
+    assert_legible(figure, float(width))
 
 
-def test_a_page_has_room_for_48_classes(datasets):
-    figure, records = drawn(datasets, "classes", width="page")
+STEP = "Put the bowl that holds the {} on the table, and then stir it well with the {} until it is smooth"
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        ([STEP.format(food, "spoon") for food in ("eggs", "flour", "oil")], ["eggs", "flour", "oil"]),
+        ([STEP.format(food, tool) for food in ("eggs", "oil") for tool in ("fork", "spoon")], ["eggs", "fork"]),
+        (["W" * 40 + digit + "W" * 40 for digit in "12"], ["1", "2"]),
+        (["x" * 90, "x" * 91], []),
+    ],
+)
+def test_long_names_that_differ_only_in_their_middle_are_shortened_to_their_difference(names, words):
+    short, *texts = shorten(["take", *names], 6.5, 80)
+    assert (short, len(set(texts))) == ("take", len(names))
+    assert max(text_width(text, 6.5) for text in texts) <= 80
+    assert all(word in " ".join(texts) for word in words)
+
+
+def test_a_page_has_room_for_48_classes(results):
+    figure, records = drawn(results, "classes", width="page")
     assert len(records) == 2 * 48
     assert "most frequent" not in prose(figure)
 
 
-def test_a_points_name_covers_no_marker(datasets):
-    figure, _ = drawn(datasets, "curve", width="page")
+def test_a_points_name_covers_no_marker(results):
+    figure, _ = drawn(results, "curve", width="page")
     figure.draw_without_rendering()
     for axes in figure.axes:
         markers = axes.transData.transform([line.get_xydata()[0] for line in axes.get_lines()])
@@ -103,18 +132,20 @@ def test_a_points_name_covers_no_marker(datasets):
 
 
 @pytest.mark.parametrize(
-    ("scale", "preferred", "labels"),
+    ("scale", "limits", "units", "preferred", "labels"),
     [
-        (Scale(5e-6, 2, is_log=True), (), "1e-5 1e-4 1e-3 0.01 0.1 1"),
-        (Scale(0.03, 2, is_log=True), (0.05, 0.15, 1), "0.05 0.15 1"),
-        (Scale(0.03, 2, is_log=True), (0.05, 0.051, 1), "0.05 0.1 0.2 0.5 1 2"),
-        (Scale(3e5, 3e7, is_log=True, units={"M"}), (), "0.5M 1M 2M 5M 10M 20M"),
-        (Scale(400, 2600, units={"", "k"}), (), "500 1k 1.5k 2k 2.5k"),
-        (Scale(0.8, 3.2, is_whole=True), (), "1 2 3"),
+        ("log", (5e-6, 2), [""], (), "1e-5 1e-4 1e-3 0.01 0.1 1"),
+        ("log", (0.03, 2), [""], (0.05, 0.15, 1), "0.05 0.15 1"),
+        ("log", (0.03, 2), [""], (0.05, 0.051, 1), "0.05 0.1 0.2 0.5 1 2"),
+        ("log", (3e5, 3e7), ["M"], (), "0.5M 1M 2M 5M 10M 20M"),
+        ("linear", (400, 2600), ["", "k"], (), "500 1k 1.5k 2k 2.5k"),
+        ("linear", (0.8, 3.2), [""], (), "1 2 3"),
     ],
 )
-def test_ticks_are_written_as_the_author_wrote_the_numbers(scale, preferred, labels):
-    assert " ".join(scale.ticks_across(200, preferred).values()) == labels.replace("-", "\N{MINUS SIGN}")
+def test_ticks_are_written_as_the_author_wrote_the_numbers(scale, limits, units, preferred, labels):
+    axes = Figure().add_subplot(xscale=scale, xlim=limits)
+    set_number_ticks(axes.xaxis, 200, whole=True, preferred=preferred, write=partial(_numbers_with_units, units))
+    assert " ".join(label.get_text() for label in axes.get_xticklabels()) == labels.replace("-", "\N{MINUS SIGN}")
 
 
 @pytest.mark.parametrize(("paper", "width", "points"), [("eccv", "column", 345.827), ("ieee", "column", 251.059)])

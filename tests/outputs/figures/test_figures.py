@@ -1,8 +1,8 @@
 """The key `figures`: what each kind's values are, and what is refused. test_figure_layout.py has how they look."""
 
 import re
+import shutil
 import warnings
-from pathlib import Path
 
 import pytest
 from matplotlib.colors import to_hex
@@ -56,7 +56,8 @@ def by(frame, keys, column):
 
 
 def test_each_kinds_values_are_those_of_the_tables_and_of_diagnose(cli):
-    benchmark(EVERY_KIND, tables={"sweep": {"rows": ["sweep", "base"], "tags": ["rate"], "metrics": ["f1_75", "edit"]}})
+    tables = {"sweep": {"rows": ["sweep", "base"], "tags": ["rate"], "metrics": ["f1_75", "edit"]}}
+    benchmark(EVERY_KIND, tables=tables, metrics=["f1_75"])
     assert "warning" not in cli("run", "bench.yaml").err
     cli("diagnose", "bench.yaml")
     pictures = {f"{name}.{keys.get('format', 'pdf')}" for name, keys in EVERY_KIND.items()}
@@ -94,9 +95,7 @@ def test_each_kinds_values_are_those_of_the_tables_and_of_diagnose(cli):
     assert snapshot("again/figures") == snapshot("out/figures")
 
 
-def test_each_kind_has_a_file_and_knows_its_columns():
-    files = Path(harness.__file__).parent.glob("outputs/figures/kinds/[a-z]*.py")
-    assert {file.stem for file in files} == set(KINDS)
+def test_each_kind_knows_its_columns():
     assert set(KINDS["classes"].columns) == set(ClassScores.__annotations__) - {"taken_for"}
     assert set(KINDS["lengths"].columns) == set(LengthBin.__annotations__) - {"shortest", "longest"}
 
@@ -113,7 +112,7 @@ def lines_of(figure):
 
 
 def test_a_sweep_is_a_line_with_a_band_and_a_lone_row_is_a_named_marker():
-    benchmark(EVERY_KIND)
+    benchmark(EVERY_KIND, metrics=["f1_75"])
     figure = harness.figure("bench.yaml", "curve")
     axes, lines = figure.axes[0], lines_of(figure)
     assert {name: list(line.get_xdata()) for name, line in lines.items()} == {"Ours": [1e-3, 0.5, 10], "base": [2]}
@@ -159,6 +158,28 @@ def test_a_curve_of_thresholds_adds_no_column_to_the_leaderboard(cli):
     assert by(table("figures/f.csv"), "x", "value") == pytest.approx({n: scores[f"f1_{n}"] for n in thresholds})
 
 
+def test_a_curve_given_as_a_dict_draws_only_the_benchmarks_metrics():
+    benchmark(EVERY_KIND, metrics=["f1_90"], tables={"main": {"metrics": ["f1_60"]}})
+    figure = harness.figure("bench.yaml", {"kind": "curve", "rows": ["sweep"], "x": "rate"})
+    assert [axes.get_ylabel() for axes in figure.axes] == ["F1@10", "F1@25", "F1@50", "Edit", "Acc", "F1@90"]
+
+
+def test_a_dict_beside_results_is_checked_and_drawn_without_reading_again():
+    benchmark(more_models={"long": epochs("long", POOR, GUESS)})
+    curve = {"kind": "curve", "rows": ["sweep"], "x": "rate", "metrics": ["f1_75"]}
+    expected, results = lines_of(harness.figure("bench.yaml", curve)), harness.run("bench.yaml")
+    shutil.rmtree("sweep")
+    assert (lines_of(harness.figure(results, curve))["Ours"].get_xydata() == expected["Ours"].get_xydata()).all()
+    for keys, says in [
+        ({"kind": "errors", "rows": ["our"]}, "Did you mean `ours`"),
+        ({"kind": "timeline", "video": "v11"}, "Did you mean `v1`"),
+        (curve | {"rows": ["ours"]}, '"ours" has no tag rate'),
+        (curve | {"rows": ["long"], "x": "epoch"}, "did not score f1_75 at each epoch"),
+    ]:
+        with pytest.raises(harness.InputError, match=says):
+            harness.figure(results, keys)
+
+
 def test_published_rows_stand_at_their_sizes(cli):
     sizes = {"MS-TCN": {"params": "0.8M"}, "DiffAct": {"params": "1200k"}}
     figures = {"f": {"kind": "curve", "rows": list(sizes), "x": "params", "metrics": ["f1_50"]}}
@@ -170,6 +191,8 @@ def test_published_rows_stand_at_their_sizes(cli):
     figure = harness.figure("bench.yaml", "f")
     assert {"MS-TCN‡", "DiffAct†‡", "800k", "1M"} <= set(said(figure))
     assert "† Its released code" in prose(figure)
+    uncited = harness.run({"datasets": ["toy.yaml"], "models": {"ours": "ours/toy/split_{split}"}, "tags": sizes})
+    assert said(harness.figure(uncited, figures["f"])) == said(figure)
     assert {"MS-TCN", "DiffAct"} <= set(said(harness.figure("bench.yaml", figures["f"] | {"hide": ["marks"]})))
     for keys in ({"kind": "errors"}, {"kind": "curve", "x": "epoch"}):
         with pytest.raises(harness.InputError, match='"MS-TCN" is a published row'):

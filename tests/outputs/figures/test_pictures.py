@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from matplotlib.collections import PolyCollection, QuadMesh
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex
+from matplotlib.legend import Legend
 
 import harness
 from tests.support.helpers import GUESS, POOR, table, write_benchmark, write_dataset, write_model
@@ -27,7 +28,7 @@ def drawn(cli):
 
 
 def names_by_colour(figure):
-    (legend,) = figure.legends
+    (legend,) = figure.findobj(Legend)
     colours = [
         own.get_facecolor() if hasattr(own, "get_facecolor") else own.get_color() for own in legend.legend_handles
     ]
@@ -79,7 +80,7 @@ def test_a_confusion_matrix_has_the_true_classes_down_and_the_predicted_ones_acr
             "Predicted",
             "True",
         )
-        (mesh,) = axes.findobj(QuadMesh)
+        (mesh,) = axes.collections
         corners = mesh.get_coordinates()
         middles = ((corners[1:, 1:] + corners[:-1, :-1]) / 2).reshape(-1, 2)
 

@@ -10,17 +10,12 @@ import pytest
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.colors import to_hex
 from matplotlib.image import imread
+from matplotlib.legend import Legend
 from matplotlib.transforms import Bbox
 
 import harness
-from harness.config.venues import CVPR
-from harness.errors import Log
-from harness.outputs.figures.bars import bars_of
 from harness.outputs.figures.colours import BACKGROUND
-from harness.outputs.figures.options import TimelineOptions
-from harness.outputs.figures.timeline import timeline
-from harness.outputs.figures.tracks import chosen_videos, colours_of
-from harness.scoring.protocol import Protocol
+from harness.outputs.figures.tracks import timeline_of, videos_of
 from harness.scoring.scorer import Scorer
 from tests.support import drawn
 from tests.support.helpers import (
@@ -33,12 +28,13 @@ from tests.support.helpers import (
     write_benchmark,
     write_dataset,
     write_model,
+    write_yaml,
 )
 from tests.support.printed import assert_legible, said, texts_of
 
 
 def legend(figure):
-    (own,) = figure.legends
+    (own,) = figure.findobj(Legend)
     return {
         text.get_text(): to_hex(patch.get_facecolor())
         for text, patch in zip(own.get_texts(), own.get_patches(), strict=True)
@@ -141,10 +137,22 @@ def test_a_part_can_be_left_out(cli, part, gone):
     toy()
     whole, less = harness.plot("bench.yaml", "v1"), harness.plot("bench.yaml", "v1", **{part: False})
     assert set(said(whole)) - set(said(less)) == gone
-    assert len(less.legends) == (part != "legend")
+    assert len(less.findobj(Legend)) == (part != "legend")
     cli("plot", "bench.yaml", "--video", "v1", f"--no-{part}")
     texts = ElementTree.parse("out/timelines/toy/v1.svg").iterfind(".//{*}text")
     assert sorted(text.text for text in texts) == sorted(said(less))
+
+
+def test_plot_draws_the_figures_timeline_with_the_models_in_the_order_asked_for(cli):
+    write_dataset()
+    models = {"first": write_model("first", POOR), "partial": {"path": write_model("partial"), "splits": [1]}}
+    write_benchmark(models, figures={"f": {"kind": "timeline", "video": "v1", "rows": ["partial", "first"]}})
+    expected = said(harness.figure("bench.yaml", "f"))
+    assert {"partial§", "§ Lacks splits."} <= set(expected)
+    assert said(harness.plot(harness.run("bench.yaml", models=["partial", "first"]), "v1")) == expected
+    cli("plot", "bench.yaml", "--video", "v1", "--model", "partial", "--model", "first")
+    texts = [text.text for text in ElementTree.parse("out/timelines/toy/v1.svg").iterfind(".//{*}text")]
+    assert [text for text in texts if text in ("first", "partial§")] == ["partial§", "first"]
 
 
 def test_a_choice_on_test_videos_is_explained_even_without_the_title():
@@ -152,7 +160,7 @@ def test_a_choice_on_test_videos_is_explained_even_without_the_title():
     write_model("ours/1", POOR)
     write_benchmark({"ours": {"path": write_model("ours/2").replace("2", "{epoch}"), "select": "best-per-split"}})
     figure = harness.plot("bench.yaml", "v1", width="column", title=False, legend=False)
-    assert {"ours†", "† epoch chosen on test videos"} <= set(said(figure))
+    assert {"ours†", "† Epoch chosen on the test videos."} <= set(said(figure))
     assert_printable(figure, 3.25)
 
 
@@ -173,13 +181,13 @@ def test_a_dozen_long_titles_and_many_classes_fit(inches, scores):
 @pytest.mark.parametrize("inches", [1, 3.25, 6.875])
 @pytest.mark.parametrize("headline", [["acc"], SCORES, [*SCORES, *(f"f1_{iou}" for iou in range(55, 100, 5))]])
 def test_any_number_of_scores_stand_under_their_headings(inches, headline):
-    scorer = Scorer(Protocol("mine", scores=tuple(headline)), drawn.ROLES)
-    (dataset,) = drawn.datasets(scorer, ours=[[[("aaabbbbccc", "aaaabbbccc")]]])
-    options = TimelineOptions(width=inches, title=True, scores=True, legend=True)
-    figure = timeline(dataset, "0-0", colours_of(dataset), 2, options, CVPR)
+    write_dataset({1: {"v": "aaabbbbccc"}})
+    write_yaml("mine.yaml", name="mine", scores=headline)
+    write_benchmark({"ours": write_model("ours", {1: {"v": "aaaabbbccc"}})}, protocol="mine.yaml")
+    figure = harness.plot("bench.yaml", width=inches)
     assert_printable(figure, inches)
-    across = {text.get_text(): text.get_position()[0] for text in figure.axes[0].texts}
-    assert set(map(scorer.title, headline)) <= set(across)
+    across = {text.get_text(): round(text.get_window_extent().x1) for text in figure.axes[0].texts}
+    assert sum(text.startswith("F1@") or text in ("Edit", "Acc") for text in across) == len(headline)
     assert across["90.00"] == across["Acc"]
 
 
@@ -193,11 +201,11 @@ def test_views_are_drawn_with_the_models_that_predict_their_video():
         dataset.models[index] = replace(model, seeds=[replace(model.seeds[0], name=None)], has_views=index > 0)
 
     def accuracies(video):
-        assert chosen_videos([dataset], [video], Log()) == [(dataset, video)]
-        return {bar.title: bar.scores["acc"] for bar in bars_of(dataset, video)[1][1:]}
+        assert video in videos_of(dataset)
+        return {f"{bar.title} {bar.view}".strip(): bar.scores["acc"] for bar in timeline_of(dataset, video).bars[1:]}
 
     assert accuracies("v/side") == {"plain": 100, "both": 75}
-    assert accuracies("v") == {"plain": 100, "both (top)": 100, "both (side)": 75, "one (top)": 100}
+    assert accuracies("v") == {"plain": 100, "both top": 100, "both side": 75, "one top": 100}
 
 
 def test_a_figure_saved_from_python_ignores_the_users_settings_and_leaves_them_alone():

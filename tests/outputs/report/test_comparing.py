@@ -92,8 +92,8 @@ def test_of_many_models_the_chosen_two_come_first_and_the_rest_on_request(shared
 @pytest.fixture
 def pasted(cli, monkeypatch):
     """Runs the command that a page shows, and gives the split and the bars that it drew."""
-    drawn, bars_of = [], timeline.bars_of
-    monkeypatch.setattr(timeline, "bars_of", lambda *given, **more: drawn.append(bars_of(*given, **more)) or drawn[-1])
+    drawn, timeline_of = [], timeline.timeline_of
+    monkeypatch.setattr(timeline, "timeline_of", lambda *given: drawn.append(timeline_of(*given)) or drawn[-1])
 
     def run(page):
         command = page.inner_text("#plot-command")
@@ -102,8 +102,7 @@ def pasted(cli, monkeypatch):
         assert program == "tas-harness"
         (file,) = cli(*arguments).out.splitlines()
         assert Path(file).read_bytes().startswith(b"%PDF")
-        split, drawn_bars = drawn.pop()
-        return split, {bar.title: round(bar.scores["acc"], 2) for bar in drawn_bars[1:]}
+        return drawn[-1].split, {bar.title: round(bar.scores["acc"], 2) for bar in drawn[-1].bars[1:]}
 
     return run
 

@@ -1,0 +1,127 @@
+"""What one figure shows of the results: its rows, with their titles, marks and styles, and its values."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from harness.config.figure_spec import KINDS, FigureSpec
+from harness.config.tables import Paper
+from harness.errors import Log
+from harness.outputs.figures.colours import SeriesStyle
+from harness.outputs.selection import select
+from harness.results.benchmark_result import BenchmarkResult
+from harness.results.caveats import Caveat, explain_marks, marks
+from harness.results.rows import Row, caveats_of
+from harness.results.tree import DatasetResult
+from harness.wording import printable
+
+Record = dict[str, Any]  # a line of a figure's CSV file
+
+
+@dataclass(frozen=True)
+class FigureData:
+    name: str  # a timeline that `plot` draws has none
+    spec: FigureSpec
+    results: BenchmarkResult
+    rows: Mapping[str, Mapping[str, Row]]  # by name, in the figure's order, and then by dataset
+    log: Log
+
+    @property
+    def place(self) -> str:
+        """How messages name the figure."""
+        return f"figure {self.name}" if self.name else f"the timeline of {printable(self.spec.video[0])}"
+
+    @property
+    def paper(self) -> Paper:
+        return self.results.benchmark.paper
+
+    @cached_property
+    def datasets(self) -> list[DatasetResult]:
+        """Those on which the figure has a row, each with just the figure's models, in the figure's order."""
+        by_name = {dataset.name: dataset for dataset in self.results.datasets}
+        rows_by_dataset = {name: self.rows_on(name) for name in self.spec.datasets or by_name}
+        return [
+            replace(by_name[name], models=[row.model for row in rows if row.model])
+            for name, rows in rows_by_dataset.items()
+            if rows
+        ]
+
+    def rows_on(self, dataset: str) -> list[Row]:
+        return [rows[dataset] for rows in self.rows.values() if dataset in rows]
+
+    def narrowed_to(self, records: Iterable[Record]) -> "FigureData":
+        """Keep only the rows that have a value, so that no mark speaks of what is not drawn."""
+        drawn = {(record["model"], record["dataset"]) for record in records}
+        kept = {
+            name: {dataset: row for dataset, row in rows.items() if (name, dataset) in drawn}
+            for name, rows in self.rows.items()
+        }
+        return replace(self, rows={name: rows for name, rows in kept.items() if rows})
+
+    def first_row(self, name: str) -> Row:
+        return next(iter(self.rows[name].values()))
+
+    def marked_title(self, name: str) -> str:
+        return self.first_row(name).title + self.marks([name])
+
+    def marks(self, names: Iterable[str]) -> str:
+        return marks(self.caveats(names))
+
+    def caveats(self, names: Iterable[str]) -> set[Caveat]:
+        rows = [row for name in names for row in self.rows[name].values()]
+        return caveats_of(rows, hide_marks="marks" in self.spec.hide)
+
+    def notes_of_marks(self) -> list[str]:
+        return [f"{mark}\N{NO-BREAK SPACE}{text}" for mark, text in explain_marks(self.caveats(self.rows)).items()]
+
+    def style(self, name: str) -> SeriesStyle:
+        """Return the style of a row, or of an entry with `vary`. It depends on the benchmark, not on this figure."""
+        benchmark, paper = self.results.benchmark, self.paper
+        published = sorted({row.method for dataset in self.results.datasets for row in dataset.cited})
+        order = [*paper.look_order, *benchmark.model_names, *paper.varied, *benchmark.settings.cite, *published]
+        return SeriesStyle(list(dict.fromkeys(order)).index(name))
+
+    def panels(self, records: Iterable[Record], key: str) -> list[tuple[DatasetResult, Any, list[Record]]]:
+        """Part the records into a panel for each dataset and each value of `key`."""
+        by_dataset = grouped(records, "dataset")
+        return [
+            (dataset, value, panel)
+            for dataset in self.datasets
+            for value, panel in grouped(by_dataset[dataset.name], key).items()
+        ]
+
+
+def figure_data(name: str, spec: FigureSpec, results: BenchmarkResult, log: Log) -> FigureData:
+    """Choose a figure's rows as a table would."""
+    datasets = [replace(each, cited=()) if KINDS[spec.kind].needs_labels else each for each in results.datasets]
+    rows = {method.name: method.rows for method in select(spec.table, datasets).methods}
+    return FigureData(name, spec, results, rows, log)
+
+
+def grouped(records: Iterable[Record], key: str) -> dict[Any, list[Record]]:
+    """Group records by a key's values, in the order in which those first occur."""
+    groups: dict[Any, list[Record]] = {}
+    for record in records:
+        groups.setdefault(record[key], []).append(record)
+    return groups
+
+
+def most_frequent_first(frames_of_models: Iterable[Mapping[str, int]]) -> list[str]:
+    """Order the truth's classes by their frames. A model that lacks splits has seen fewer, so the most counts."""
+    frames: Counter[str] = Counter()
+    for frames_by_class in frames_of_models:
+        frames |= Counter(frames_by_class)
+    return [name for name, _ in frames.most_common()]
+
+
+def first_classes(dataset: DatasetResult, records: list[Record], count: int, notes: list[str]) -> list[Record]:
+    """Keep the records of the first `count` classes, and add a note if that leaves any out."""
+    classes = list(grouped(records, "class"))
+    if count < len(classes):
+        notes.append(
+            f"{dataset.title}: the {count} most frequent of {max(len(classes), dataset.size.classes):,} classes."
+        )
+    shown = set(classes[:count])
+    return [record for record in records if record["class"] in shown]
