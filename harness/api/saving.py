@@ -89,7 +89,7 @@ def _lack_against(paper: Mapping[str, Written], benchmark: Benchmark) -> str:
     shown = {part for written in paper.values() for part in written.parts}
     if left_out := [part for part in named_parts(*benchmark.left_out) if part in shown]:
         return f"leaves out {listed(left_out, 3)}"
-    is_flags_alone = not (benchmark.has_file or benchmark.paper.row_choices or benchmark.skipped)
+    is_flags_alone = not (benchmark.file or benchmark.paper.row_choices or benchmark.skipped)
     return "has no tables or figures of its own" if paper and is_flags_alone else ""
 
 

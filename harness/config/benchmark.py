@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
+from harness import limits
 from harness.config.dataset import Dataset
-from harness.config.length_bins import Edges
 from harness.config.model import Entry
 from harness.config.protocol import DEFAULT
 from harness.config.source import fill
 from harness.config.tables import Decimals, Paper
-from harness.config.validation import Nested, Text, Texts
+from harness.config.validation import Fault, Text, Texts, Written
 from harness.config.yaml_file import Section
 from harness.errors import InputError
 from harness.scoring.protocol import Protocol
@@ -46,14 +47,28 @@ class LeftOut(NamedTuple):
     splits: Sequence[str] = ()
 
 
+def _read_edges(edges: tuple[float, ...]) -> tuple[float, ...]:
+    if not 0 < len(edges) <= 1000 or not all(0 < edge <= limits.FRAMES for edge in edges):
+        raise ValueError
+    for before, after in pairwise(edges):
+        if after <= before:
+            raise Fault(f"must rise, but {after:.10g} follows {before:.10g}. List each edge once, from short to long.")
+    return edges
+
+
+Edges = Annotated[
+    tuple[float, ...],
+    Written(tuple[float, ...], _read_edges, "a list of 1 to 1,000 lengths above 0, such as [1, 2, 5]"),
+]
+
+
 @dataclass(frozen=True)
 class Settings:
-    """The keys of a benchmark file."""
+    """The keys of a benchmark file, but for its datasets, its models and its paper."""
 
     note: Text = ""
     warning: Text = ""
     data: Text = "data"
-    datasets: Texts = ()
     protocol: Text = DEFAULT
     output: Text | None = None
     cite: Texts = ()
@@ -62,17 +77,18 @@ class Settings:
     length_bins: Edges | None = None
     decimals: Decimals = 2
     jobs: Annotated[int, Meta(ge=1, description="a whole number, 1 or more")] | None = None
-    models: Nested = None
 
 
 @dataclass(frozen=True)
 class Benchmark:
+    """All that a run needs to know before it opens a file of labels."""
+
     datasets: Sequence[Dataset]
     entries: Sequence[Entry]
     protocol: Protocol
     settings: Settings = field(default_factory=Settings)
     name: str = "latest"
-    has_file: bool = False
+    file: Path | None = None
     folder: Path = field(default_factory=Path)  # of its file
     root: Path = field(default_factory=Path)
     data: Path = Path("data")
@@ -100,7 +116,7 @@ class Benchmark:
         return expanded(self.settings.output or f"results/{self.name}")
 
     def labels_folder(self, dataset: Dataset) -> Path:
-        """`data` should hold each dataset's folder, but may have been given as a dataset's own."""
+        """Return a dataset's folder. `data` should hold it, but may also be that folder, or another dataset's."""
         if dataset.root:
             return self.root / expanded(dataset.root)
         usual = self.data / _folder_of(dataset)
@@ -115,10 +131,11 @@ class Benchmark:
     def require_models(self) -> None:
         if not self.entries:
             names = listed(dataset.name for dataset in self.datasets)
-            raise InputError(f"no model is named for {names}. Add one under `models`, or give --model NAME=PATH.")
+            text = f"no model is named for {names}. Add one under `models`, or give --model NAME=PATH."
+            raise InputError(text if self.file else text + unnamed_file_hint())
 
     def baseline(self, given: str | None) -> str:
-        """The model to compare with: by default the first."""
+        """Return the model to compare with: by default the first."""
         self.require_models()
         models = list(dict.fromkeys(entry.name for entry in self.entries))
         if given in self.left_out.models:
@@ -129,18 +146,19 @@ class Benchmark:
         return given or models[0]
 
     def record(self) -> dict[str, Any]:
-        """Every setting with its default filled in, but for those that cannot change a result."""
-        settings = {
-            key: value
-            for key, value in asdict(replace(self.settings, models=None)).items()
-            if key not in ("output", "jobs")
-        }
+        """Return every setting with its default filled in, but for those that cannot change a result."""
+        settings = {key: value for key, value in asdict(self.settings).items() if key not in ("output", "jobs")}
         models: dict[str, Any] = {}
         for entry in self.entries:
             models.setdefault(entry.name, {"datasets": {}})["datasets"][entry.dataset] = asdict(entry.model)
         datasets = [asdict(dataset) | {"background": dataset.background or ()} for dataset in self.datasets]
         paper = self.paper.record()
         return settings | {"protocol": asdict(self.protocol), "datasets": datasets, "models": models} | paper
+
+
+def unnamed_file_hint() -> str:
+    """Tell a user who gave flags but no benchmark that those flags do not apply to benchmark.yaml by themselves."""
+    return " To narrow benchmark.yaml, name it before the flags." if os.path.isfile("benchmark.yaml") else ""
 
 
 def _folder_of(dataset: Dataset) -> str:

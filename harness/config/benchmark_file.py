@@ -1,135 +1,109 @@
 """A benchmark file and the flags beside it, made into one Benchmark."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta
 
 from harness.config import bundled
-from harness.config.benchmark import Benchmark, LeftOut, Request, Settings, expanded
+from harness.config.benchmark import Benchmark, LeftOut, Request, Settings, expanded, unnamed_file_hint
 from harness.config.dataset import Dataset, dataset_from, pooled, read_dataset
-from harness.config.groups import check_named_groups
-from harness.config.length_bins import check_edges
-from harness.config.model import Entry, read_entries
-from harness.config.model_keys import parents_of
-from harness.config.protocol import check_metrics, load_protocol
+from harness.config.model import Entry, read_model, settled_keys
+from harness.config.protocol import check_metrics, check_named_groups, check_score_every, load_protocol
 from harness.config.source import path_section
 from harness.config.tables import PAPER_KEYS, Paper, check_latex, read_paper
-from harness.config.validation import Nested, checked, is_name, subsection
+from harness.config.validation import Text, checked, converted, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
 from harness.errors import Log
+from harness.scoring.protocol import Protocol
 from harness.wording import command_line, listed, quoted, suggestion
+
+# A dataset may stand there with its keys, in place of its name or file.
+_Reference = Annotated[Text | Section, Meta(description="bundled datasets or dataset files")]
+_DATASET_KEYS = {"ground_truth", "splits", "mapping", "extends"}
+
+
+class _Datasets(NamedTuple):
+    """A benchmark's datasets, by their names."""
+
+    every: dict[str, Dataset]
+    files: dict[str, Path]
+    chosen: list[str]  # those that --dataset keeps
+    are_all_read: bool  # if not, a name that seems unknown may be that of one that could not be read
 
 
 def load_benchmark(request: Request, log: Log) -> Benchmark:
+    """Read and check the benchmark, its datasets and its protocol. Raise InputError with all of their faults."""
     file, section = _read_file(request, log)
     folder, root = file.parent if file else Path(), expanded(request.root or ".")
     if not os.path.isdir(root):
         log.error("--root", f"there is no folder {root}. Give the folder at which data and model paths start.")
-    flags = {"data": request.data, "protocol": request.protocol, "output": request.output, "jobs": request.jobs}
-    for key, value in flags.items():
-        if value is not None:
-            section.put(key, value, f"--{key}")
-    # A dataset may stand there with its keys, in place of its file's name.
-    listed_datasets = section["datasets"] if isinstance(section.get("datasets"), list) else []
-    if listed_datasets:
-        section["datasets"] = [own.start if isinstance(own, Section) else own for own in listed_datasets]
-    values = checked(section, Settings, log=log, **dict.fromkeys(PAPER_KEYS, Nested))
-    settings = Settings(**{key: value for key, value in values.items() if key not in PAPER_KEYS})
-    if request.cite:
-        settings = replace(settings, cite=tuple(dict.fromkeys([*settings.cite, *request.cite])))
-        section.places["cite"] = " or ".join(filter(None, [section.places.get("cite"), "--cite"]))
-    if settings.warning:
-        log.warn("", settings.warning)
-
+    settings = _read_settings(section, request, log)
     protocol = load_protocol(settings.protocol, Path() if request.protocol else folder, section.place("protocol"), log)
+    datasets = _read_datasets(section, request, folder, protocol, log)
+    chosen = [datasets.every[name] for name in datasets.chosen]
 
-    # A file that names no datasets leaves them to the flags, which otherwise narrow its list.
-    if section.get("datasets"):
-        wanted = listed_datasets if settings.datasets else []
-        datasets, files = _read_datasets(wanted, folder, section.place("datasets"), log)
-        is_whole = len(datasets) == len(wanted) > 0
-        chosen = _narrowed(request.datasets, files, log) if request.datasets and is_whole else list(datasets)
-    else:
-        datasets, files = _read_datasets(request.datasets, Path(), "--dataset", log)
-        is_whole = len(datasets) == len(request.datasets) > 0
-        chosen = list(datasets)
-        if not request.datasets:
-            log.error(section.start, "no dataset is named. Add `datasets: [...]` to the file, or give --dataset NAME.")
-    if protocol.has_clusters:
-        datasets = {name: pooled(dataset) for name, dataset in datasets.items()}
+    models = _models(section, request, log)
+    every_entry = _entries(models, datasets, protocol, log)
+    added = [name for name, _ in request.models]  # their paths start at the working directory
+    entries = [
+        entry if entry.name in added else replace(entry, folder=root)
+        for entry in every_entry
+        if entry.dataset in datasets.chosen
+    ]
+    if request.splits and datasets.are_all_read:
+        entries = _on_splits(entries, request.splits, chosen, log)
+    kept = {entry.scope: entry.model for entry in entries}
+    narrowed = [entry for entry in every_entry if kept.get(entry.scope) != entry.model]
 
-    entries = []
-    models = _models(section, request, root, log)
-    parents = parents_of({name: keys for name, (keys, _) in models.items()}, datasets)
-    for name, (keys, start) in models.items():
-        if isinstance(keys.get("latex"), str):
-            check_latex(keys["latex"], keys.place("latex"), log)
-        # A dataset that could not be read would only make the models' faults misleading.
-        own_log = log if is_whole or "datasets" not in keys else Log()
-        entries += (own_entries := read_entries(name, keys, parents.get(name), datasets, start, own_log))
-        if protocol.has_clusters and any(entry.model.postprocess for entry in own_entries):
-            text = f"under {protocol.name}, predictions are clusters, but `postprocess` is defined on classes."
-            log.error(keys.place("postprocess"), f"{text} Remove it, or choose another protocol.")
-
-    every_entry, entries = entries, [entry for entry in entries if entry.dataset in chosen]
-    if request.splits and is_whole:
-        entries = _on_splits(entries, request.splits, [datasets[name] for name in chosen], log)
-
-    check_edges(settings.length_bins or (), section.place("length_bins"), log)
-    groups = [group for dataset in datasets.values() for group in dataset.groups]
+    groups = [group for dataset in datasets.every.values() for group in dataset.groups]
     check_metrics(settings.metrics, section.place("metrics"), log, protocol, groups)
-    paper = read_paper(section, datasets if is_whole else None, protocol, log)
-    if is_whole:
-        _check_groups((*protocol.scores, *settings.metrics), section.place("metrics"), paper, datasets, log)
+    paper = read_paper(section, datasets.every if datasets.are_all_read else None, protocol, log)
+    if datasets.are_all_read:
+        _check_groups((*protocol.scores, *settings.metrics), section.place("metrics"), paper, datasets.every, log)
+        check_score_every(protocol, datasets.every, log)
     paper = paper.with_usual_metrics([*protocol.scores, *settings.metrics])
-    for name in protocol.score_every:
-        if name not in datasets and name not in bundled.names("dataset"):
-            log.warn(f"protocol {protocol.name}", f"`score_every` names {name}, which is not one of the datasets.")
     log.raise_problems()
-    every_split = dict.fromkeys(split for name in chosen for split in datasets[name].split_names)
+    splits = dict.fromkeys(split for dataset in chosen for split in dataset.split_names)
     return Benchmark(
-        datasets=[datasets[name] for name in chosen],
+        datasets=chosen,
         entries=entries,
         protocol=protocol,
         settings=settings,
         name=file.stem if file else "latest",
-        has_file=file is not None,
+        file=file,
         folder=folder,
         root=root,
         data=expanded(settings.data) if request.data else root / expanded(settings.data),
-        dataset_files=files,
+        dataset_files=datasets.files,
         places=section.places,
         paper=paper,
         model_names=list(models),
         left_out=LeftOut(
-            datasets=[name for name in datasets if name not in chosen],
-            splits=[name for name in every_split if request.splits and name not in request.splits],
+            datasets=[name for name in datasets.every if name not in datasets.chosen],
+            splits=[name for name in splits if request.splits and name not in request.splits],
         ),
-        may_lack_variants=any(entry.model.row_placeholders for entry in every_entry if entry not in entries),
+        may_lack_variants=any(entry.model.row_placeholders for entry in narrowed),
     )
 
 
-def _check_groups(metrics: Sequence[str], place: str, paper: Paper, datasets: dict[str, Dataset], log: Log) -> None:
-    """The groups that the benchmark's metrics name, and those of each table and figure on its own datasets."""
-    groups_of = {name: dataset.groups for name, dataset in datasets.items()}
-    check_named_groups(metrics, groups_of, place, log)
-    figures = {name: figure.table for name, figure in paper.figures.items()}
-    for specs, places in ((paper.tables, paper.places), (figures, paper.figure_places)):
-        for name, spec in specs.items():
-            own = {dataset: groups_of[dataset] for dataset in spec.datasets if dataset in groups_of}
-            check_named_groups(spec.metrics, own or groups_of, places.get((name, "metrics"), place), log)
-
-
 def _read_file(request: Request, log: Log) -> tuple[Path | None, Section]:
-    if request.benchmark is None:
-        return None, Section("")
-    if isinstance(request.benchmark, Section):
-        return None, request.benchmark
-    own = expanded(request.benchmark)
-    file = own if os.path.isfile(own) else bundled.find("benchmark", request.benchmark, Path(), "", log)
+    """Return the benchmark's file, if it has one, and its keys. Raise InputError if they cannot be read."""
+    given = request.benchmark
+    if not isinstance(given, str):
+        return None, given or Section("")
+    file: Path | None = expanded(given)
+    if not os.path.isfile(expanded(given)):
+        if given not in bundled.names("benchmark") and _is_dataset(given):
+            names = ",".join([*(name for name in request.datasets if isinstance(name, str)), given])
+            log.error("", f"{given} is a dataset, not a benchmark. Write --dataset {command_line([names])}.")
+            log.raise_problems()
+        file = bundled.find("benchmark", given, Path(), "", log)
     section = read_yaml(file, log) if file else None
-    if section is not None and "models" not in section and section.keys() & {"ground_truth", "splits", "mapping"}:
+    if section is not None and "models" not in section and section.keys() & _DATASET_KEYS:
         log.error(str(file), f"is a dataset file, not a benchmark. Give it as --dataset {command_line([file])}.")
         section = None
     if section is None:
@@ -138,9 +112,36 @@ def _read_file(request: Request, log: Log) -> tuple[Path | None, Section]:
     return file, section
 
 
-def _read_datasets(
-    references: Sequence[str | Section], folder: Path, place: str, log: Log
-) -> tuple[dict[str, Dataset], dict[str, Path]]:
+def _is_dataset(name: str) -> bool:
+    return set(name.casefold().split(",")) <= set(bundled.names("dataset"))
+
+
+def _read_settings(section: Section, request: Request, log: Log) -> Settings:
+    """Read the benchmark's simple keys, with the flags in place of those that they replace."""
+    flags = {"data": request.data, "protocol": request.protocol, "output": request.output, "jobs": request.jobs}
+    for key, value in flags.items():
+        if value is not None:
+            section.put(key, value, f"--{key}")
+    read_elsewhere = dict.fromkeys(("datasets", "models", *PAPER_KEYS), Any)
+    settings = Settings(**checked(section.without(*read_elsewhere), Settings, log=log, **read_elsewhere))
+    if request.cite:
+        settings = replace(settings, cite=tuple(dict.fromkeys([*settings.cite, *request.cite])))
+        section.places["cite"] = " or ".join(filter(None, [section.places.get("cite"), "--cite"]))
+    if settings.warning:
+        log.warn("", settings.warning)
+    return settings
+
+
+def _read_datasets(section: Section, request: Request, folder: Path, protocol: Protocol, log: Log) -> _Datasets:
+    """Read the datasets that the file names, which --dataset narrows, or else those that --dataset names."""
+    if is_in_file := bool(section.get("datasets")):
+        references = converted(section, "datasets", tuple[_Reference, ...], log) or ()
+        place = section.place("datasets")
+    else:
+        references, folder, place = _flag_values(request.datasets, bundled.names("dataset")), Path(), "--dataset"
+        if not references:
+            text = "no dataset is named. Add `datasets: [...]` to the file, or give --dataset NAME."
+            log.error(section.start, text if request.benchmark else text + unnamed_file_hint())
     datasets: dict[str, Dataset] = {}
     files: dict[str, Path] = {}
     for reference in references:
@@ -153,15 +154,36 @@ def _read_datasets(
         if dataset:
             if dataset.name in datasets:
                 log.error(place, f"the dataset {dataset.name} is named twice. Remove one, or change its `name`.")
-            datasets[dataset.name], files[dataset.name] = dataset, file
-    return datasets, files
+            datasets[dataset.name], files[dataset.name] = pooled(dataset) if protocol.has_clusters else dataset, file
+    are_all_read = len(datasets) == len(references) > 0
+    is_narrowed = is_in_file and request.datasets and are_all_read
+    chosen = _narrowed(_flag_values(request.datasets, files), files, log) if is_narrowed else list(datasets)
+    return _Datasets(datasets, files, chosen, are_all_read)
+
+
+def _flag_values(given: Sequence[str | Section], known: Collection[str]) -> list[str | Section]:
+    """Split `gtea,50salads` at its commas, and take `GTEA` for gtea. A known name or a file stays as it is."""
+    by_lower_case = {name.casefold(): name for name in known}
+
+    def stays(word: str) -> bool:
+        return word in known or os.path.isfile(expanded(word))
+
+    values: list[str | Section] = []
+    for value in given:
+        if isinstance(value, Section) or stays(value):
+            values.append(value)
+        else:
+            words = [word.strip() for word in value.split(",") if word.strip()] or [value]
+            values += [word if stays(word) else by_lower_case.get(word.casefold(), word) for word in words]
+    return values
 
 
 def _narrowed(given: Sequence[str | Section], files: dict[str, Path], log: Log) -> list[str]:
-    wanted = [name for name in given if isinstance(name, str)]
+    """Return those of the benchmark's datasets that are given, by their name or by their file."""
     for keys in (keys for keys in given if isinstance(keys, Section)):
         log.error(keys.start, "the benchmark has its own datasets, and `datasets` chooses among them. Give names.")
     by_file = {os.path.realpath(file): name for name, file in files.items()}
+    wanted = [name for name in given if isinstance(name, str)]
     names = [name if name in files else by_file.get(os.path.realpath(expanded(name)), name) for name in wanted]
     for name in names:
         if name not in files:
@@ -169,7 +191,36 @@ def _narrowed(given: Sequence[str | Section], files: dict[str, Path], log: Log) 
     return [name for name in files if name in names]
 
 
+def _models(section: Section, request: Request, log: Log) -> dict[str, Section]:
+    """Return the keys of each model of the file, and of each that --model adds."""
+    in_file = subsection(section, "models", "{ours: results/ours}", log)
+    models = {name: path_section(keys, in_file.place(name)) for name, keys in in_file.items()}
+    for name, path in request.models:
+        if name in models:
+            log.error("--model", f"there is already a model {quoted(name)}. Give this one another name.")
+        models[name] = path_section(path, f"--model {name}")
+    return {name: keys for name, keys in models.items() if is_name(name, keys.start, log)}
+
+
+def _entries(models: Mapping[str, Section], datasets: _Datasets, protocol: Protocol, log: Log) -> list[Entry]:
+    entries = []
+    for name, by_dataset in settled_keys(models, datasets.every, log).items():
+        for dataset, keys in by_dataset.items():
+            if dataset in datasets.every:
+                model = read_model(name, keys, datasets.every[dataset], log)
+                check_latex(model.latex, keys.place("latex"), log)
+                if protocol.has_clusters and model.postprocess:
+                    text = f"under {protocol.name}, predictions are clusters, but `postprocess` is defined on classes."
+                    log.error(keys.place("postprocess"), f"{text} Remove it, or choose another protocol.")
+                entries.append(Entry(name, dataset, model))
+            elif datasets.are_all_read:
+                remedy = f"Add it to the benchmark's `datasets`. {suggestion(dataset, datasets.every)}"
+                log.error(models[name].place("datasets"), f"model {quoted(name)} names the dataset {dataset}. {remedy}")
+    return entries
+
+
 def _on_splits(entries: list[Entry], wanted: Sequence[str], datasets: Sequence[Dataset], log: Log) -> list[Entry]:
+    """Narrow each entry to the splits of --split."""
     known = list(dict.fromkeys(split for dataset in datasets for split in dataset.split_names))
     for split in wanted:
         if split not in known:
@@ -183,12 +234,12 @@ def _on_splits(entries: list[Entry], wanted: Sequence[str], datasets: Sequence[D
     return narrowed
 
 
-def _models(section: Section, request: Request, root: Path, log: Log) -> dict[str, tuple[Section, Path]]:
-    """Each model's keys, and the folder at which its paths start."""
-    listed = subsection(section, "models", "{ours: results/ours}", log)
-    models = {name: (path_section(keys, listed.place(name)), root) for name, keys in listed.items()}
-    for name, path in request.models:
-        if name in models:
-            log.error("--model", f"there is already a model {quoted(name)}. Give this one another name.")
-        models[name] = (path_section(path, f"--model {name}"), Path())
-    return {name: model for name, model in models.items() if is_name(name, model[0].start, log)}
+def _check_groups(metrics: Sequence[str], place: str, paper: Paper, datasets: dict[str, Dataset], log: Log) -> None:
+    """Check the groups that the benchmark's metrics name, and those of each table and figure on its datasets."""
+    groups_of = {name: dataset.groups for name, dataset in datasets.items()}
+    check_named_groups(metrics, groups_of, place, log)
+    figures = {name: figure.table for name, figure in paper.figures.items()}
+    for specs, places in ((paper.tables, paper.places), (figures, paper.figure_places)):
+        for name, spec in specs.items():
+            shown = {dataset: groups_of[dataset] for dataset in spec.datasets if dataset in groups_of}
+            check_named_groups(spec.metrics, shown or groups_of, places.get((name, "metrics"), place), log)

@@ -1,7 +1,7 @@
-"""Protocol files."""
+"""Protocol files, and the metrics that a protocol allows."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -13,10 +13,10 @@ from harness.config import bundled
 from harness.config.validation import Step, Text, checked
 from harness.config.yaml_file import read_yaml
 from harness.errors import Log
-from harness.scoring.metrics import METRICS, family_metrics, metric
+from harness.scoring.metrics import METRICS, family_metrics, group_of, metric
 from harness.scoring.metrics.segments import DETECTION
 from harness.scoring.protocol import FAMILIES, Protocol
-from harness.wording import nearest, quoted, suggestion
+from harness.wording import in_prose, nearest, quoted, suggestion
 
 DEFAULT = "mstcn"
 Steps = Annotated[dict[Text, Step], Meta(description="a mapping of datasets to whole numbers, such as {mine: 2}")]
@@ -24,19 +24,19 @@ Headline = Annotated[tuple[Text, ...], Meta(min_length=1, description="a list of
 
 
 def load_protocol(reference: str, folder: Path, place: str, log: Log) -> Protocol:
-    """A bundled or a user's protocol. After a logged problem the default stands in, so that checking can go on."""
-    if reference in bundled.names("protocol"):
+    """Read a bundled or a user's protocol. After a logged problem the default stands in, so that checking goes on."""
+    names = bundled.names("protocol")
+    if reference in names:
         return bundled_protocol(reference)
-    file = bundled.find("protocol", reference, folder, place, log)
-    protocol = _read(file, log) if file else Protocol(DEFAULT)
-    if protocol.name in bundled.names("protocol") and not _is_same(protocol, bundled_protocol(protocol.name)):
-        log.warn(str(file), f"it differs from the bundled protocol {protocol.name}. Give it a `name` of its own.")
-        return replace(protocol, name=f"{protocol.name} (modified)")
+    if (file := bundled.find("protocol", reference, folder, place, log)) is None:
+        return Protocol(DEFAULT)
+    protocol = _read(file, log)
+    if (name := protocol.name.casefold()) in names:
+        original = bundled_protocol(name)
+        if protocol != original or protocol.scores != original.scores:
+            text = f"it differs from the bundled protocol {name}, but its scores would be printed under that name."
+            log.error(str(file), f"{text} Give it a `name` of its own.")
     return protocol
-
-
-def _is_same(protocol: Protocol, other: Protocol) -> bool:
-    return protocol == other and protocol.scores == other.scores
 
 
 @cache
@@ -48,7 +48,7 @@ def bundled_protocol(name: str) -> Protocol:
 
 
 def bundled_protocols(family: str | None = None) -> list[Protocol]:
-    """Of one family, or of all; the default first."""
+    """Return the bundled protocols of one family, or of all, with the default first."""
     names = sorted(bundled.names("protocol"), key=lambda name: name != DEFAULT)
     return [protocol for protocol in map(bundled_protocol, names) if family in (None, protocol.family)]
 
@@ -72,8 +72,38 @@ def _read(file: Path, log: Log) -> Protocol:
     return replace(protocol, drop=tuple(sorted(set(protocol.drop))), scores=tuple(dict.fromkeys(protocol.scores)))
 
 
+def check_score_every(protocol: Protocol, datasets: Collection[str], log: Log) -> None:
+    """Refuse an unknown name in `score_every` that may be meant for one of these datasets, which would go unthinned."""
+    known = bundled.names("dataset")
+    for name in protocol.score_every.keys() - {*datasets, *known}:
+        for dataset in (dataset for dataset in datasets if dataset not in protocol.score_every):
+            if dataset not in known or nearest(name, [dataset]):
+                text = f"`score_every` names {name}, which is not one of the datasets, and does not name {dataset}."
+                remedy = f"Correct the name, or add `{dataset}: 1` to score its every frame."
+                log.error(f"protocol {protocol.name}", f"{text} {remedy}")
+
+
+def named_groups(metrics: Iterable[str]) -> dict[str, str]:
+    """Return each group of classes that these metrics name, with one of the metrics that does."""
+    return {group: name for name in metrics if (group := group_of(name)) is not None}
+
+
+def check_named_groups(metrics: Iterable[str], groups_of: Mapping[str, Collection[str]], place: str, log: Log) -> None:
+    """Refuse a group that no dataset has, and warn of one that some lack. `groups_of` holds each dataset's."""
+    known = dict.fromkeys(group for groups in groups_of.values() for group in groups)
+    for group, name in named_groups(metrics).items():
+        lacking = [dataset for dataset, groups in groups_of.items() if group not in groups]
+        text = f"the metric {name} is for the group {quoted(group)}, which is not among the `groups`"
+        text += f" of {in_prose(lacking)}." if any(lacking) else "."
+        if group not in known:
+            remedy = suggestion(group, known) if known else f"Define it, as in `groups: {{{group!r}: [a, b]}}`."
+            log.error(place, f"{text} {remedy}")
+        elif lacking:
+            log.warn(place, f"{text} Its score there is empty.")
+
+
 def check_metrics(names: Sequence[str], place: str, log: Log, protocol: Protocol, groups: Iterable[str] = ()) -> None:
-    """`groups` are the datasets' groups of classes, which a suggestion may use."""
+    """Refuse names that are no metrics of the protocol. A suggestion may use the datasets' `groups` of classes."""
     for name in names:
         if not _is_metric(name, protocol):
             log.error(place, _complaint(name, protocol, tuple(groups)))
@@ -91,7 +121,7 @@ def _complaint(name: str, protocol: Protocol, groups: Sequence[str]) -> str:
     owners = {own: family for family, rules in FAMILIES.items() for own in rules.scores}
     owners = {own: family for own, family in owners.items() if not _is_metric(own, protocol)}
     spelt = re.sub(r"[@_]?0?\.([0-9]{1,2})(?![0-9%p])", lambda found: f"_{found[1]:0<2}", name)  # an IoU of 0.5 is 50
-    usable = [own for own in _like(spelt, protocol, groups) if _is_metric(own, protocol)]
+    usable = [own for own in _metrics_like(spelt, protocol, groups) if _is_metric(own, protocol)]
     closest = nearest(spelt, [*usable, *owners])
     if closest and closest[0] in owners:
         text = f"the metric {closest[0]} belongs to the family {owners[closest[0]]}, not {protocol.family}."
@@ -105,8 +135,8 @@ def _complaint(name: str, protocol: Protocol, groups: Sequence[str]) -> str:
     return f"unknown metric {quoted(name)}. {suggestion(spelt, usable)} {rule}"
 
 
-def _like(name: str, protocol: Protocol, groups: Sequence[str]) -> list[str]:
-    """Every form of metric, with the number that `name` has."""
+def _metrics_like(name: str, protocol: Protocol, groups: Sequence[str]) -> list[str]:
+    """Return every form of metric, with the number that `name` has."""
     found = re.search(r"[0-9]{1,9}(\.[0-9]{1,3})?", re.sub("f1", "", name, count=1, flags=re.IGNORECASE))
     number = float(found[0]) if found else 0
     threshold = round(number) if 1 <= number <= 100 else 75

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from harness import limits
-from harness.config.in_memory import InMemory
 from harness.config.model import Model
-from harness.config.source import Source
+from harness.config.source import InMemory, Source
 from harness.config.yaml_file import Section
 from harness.errors import InputError
 
@@ -19,7 +18,7 @@ Way = tuple[str, ...]  # the keys from a benchmark down to a value, with "" for 
 
 
 def section_of(keys: Mapping[Any, object], place: str, way: Way = ()) -> Section:
-    """A key's place is as the caller would write it, such as benchmark['models']['ours']."""
+    """Convert a dict. A key's place is as the caller would write it, such as benchmark['models']['ours']."""
     section = Section(place)
     for key, value in keys.items():
         own_place = f"{place}[{key!r}]"
@@ -31,7 +30,7 @@ def section_of(keys: Mapping[Any, object], place: str, way: Way = ()) -> Section
 
 
 def plain_value(value: Any, place: str, way: Way) -> Any:
-    """Text, a list of plain values or a Section. Labels in memory stay as they are."""
+    """Return text, a list of plain values or a Section. Labels in memory stay as they are."""
     if len(way) > limits.YAML_DEPTH:
         raise InputError(f"{place[:200]}: is nested deeper than the limit of {limits.YAML_DEPTH}. Flatten it.")
     match way:
@@ -63,7 +62,7 @@ def plain_value(value: Any, place: str, way: Way) -> Any:
 
 
 def _holds_videos(value: Any, form: type) -> bool:
-    """Whether it is a mapping from videos to labels, rather than the keys of `form`."""
+    """Tell whether it is a mapping from videos to labels, rather than the keys of `form`."""
     if not hasattr(value, "keys") or not (names := list(value.keys())):
         return False
     # A video may be called `end`. A misspelt `path` has text, and should get its spelling.

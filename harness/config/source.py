@@ -1,26 +1,80 @@
-"""Where label files are and how they are read: the keys that the truth and the models share."""
+"""The keys that say where a file is and how it is read.
+
+Every table has a `Layout`: labels, mappings, split lists and `video_info`. A `Source` adds the keys of labels, which
+the truth and the models share.
+"""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from harness.config.layout import Layout
-from harness.config.validation import Step, Text
+from harness.config.validation import Cells, Step, Text, Texts, Written
 from harness.config.yaml_file import Section
 from harness.errors import Log
 from harness.wording import suggestion
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 LABEL_ROLES = ("video", "start", "end", "range", "frame", "label", "scores", "confidence")
-Lasts = Annotated[Step | Literal["next"], Meta(description="a number of frames, or `next`")]
-_TIMES: tuple[set[str], ...] = ({"start", "end"}, {"range"}, {"frame"}, set())
+MAY_REPEAT = ("label", "name", "scores")
+_TIME_ROLES: tuple[set[str], ...] = ({"start", "end"}, {"range"}, {"frame"}, set())
+_ARRAY_ENDINGS = (".npy", ".npz", ".mat", ".json")
+
+
+def _read_separator(written: str) -> str:
+    separator = {"tab": "\t", "space": " "}.get(written, written)
+    if len(separator) != 1 or separator.isalnum() or separator in '"\r\n\0':
+        raise ValueError
+    return separator
+
+
+Separator = Annotated[str, Written(str, _read_separator, "`tab`, `space` or one mark in quotes, such as ','")]
+ColumnRoles = Annotated[
+    Texts | dict[str, Cells],
+    Meta(description="a list of roles, such as [frame, label], or each role's heading, such as {label: action}"),
+]
+Where = Annotated[dict[str, Cells], Meta(description="a mapping of columns to values, such as {annotator: r1}")]
+
+
+class InMemory(str):
+    """Labels that a Python caller gives in place of a path. Its text names them in messages and in a run's record."""
+
+    labels: Any  # a mapping from video to labels, or a function (dataset, split, video) that returns them
+
+    def __new__(cls, key: str, labels: Any) -> "InMemory":
+        self = super().__new__(cls, f"{key} (in memory)")
+        self.labels = labels
+        return self
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        """Copy only the text, so that the labels reach neither a worker process nor run.json."""
+        return str, (str(self),)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file is cut into rows and columns."""
+
+    path: Text = ""
+    columns: ColumnRoles = ()
+    header: bool | None = None
+    separator: Separator | None = None
+    where: Where = field(default_factory=dict)
+    rows: Text | None = None
+    sheet: Text | None = None
+
+    @property
+    def roles(self) -> set[str]:
+        """Return the roles of its columns, with `video` where the path to a JSON file's rows names it."""
+        return set(self.columns) - {"_"} | ({"video"} if "{video}" in (self.rows or "") else set())
 
 
 @dataclass(frozen=True)
 class Source(Layout):
+    """How a file's rows or arrays become a label for each frame."""
+
     labels: Literal["names", "ids"] | None = None
     key: Text | None = None
     class_axis: Annotated[int, Meta(ge=-32, le=32, description="the number of an axis, such as 0")] | None = None
@@ -30,13 +84,13 @@ class Source(Layout):
     gaps: Text | None = None
     overlap: Literal["earlier", "later", "confident"] | None = None
     stride: Step = 1
-    lasts: Lasts | None = None
+    lasts: Annotated[Step | Literal["next"], Meta(description="a number of frames, or `next`")] | None = None
     extent: Literal["annotated"] | None = None
     round: Literal["nearest", "down", "outward"] = "nearest"
 
     @property
     def row_frames(self) -> int:
-        """How many frames a row with one time covers; 0 if it lasts until the next."""
+        """Return how many frames a row with one time covers, or 0 if it lasts until the next."""
         return self.lasts if isinstance(self.lasts, int) else 0
 
     @property
@@ -48,12 +102,17 @@ class Source(Layout):
         return self.has_intervals or "frame" in self.columns
 
 
+def as_layout(given: str | Layout) -> Layout:
+    return Layout(given) if isinstance(given, str) else given
+
+
 def fill(pattern: str, values: dict[str, str]) -> str:
+    """Put values in place of their placeholders, and leave the others as they are."""
     return PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), pattern)
 
 
 def path_section(value: object, place: str) -> Section:
-    """A bare path is short for `path: ...`."""
+    """Return a value as a mapping: a bare path is short for `path: ...`."""
     if isinstance(value, Section):
         return value
     section = Section(place)
@@ -68,46 +127,88 @@ def check_placeholders(pattern: str, allowed: Collection[str], place: str, log: 
             log.error(place, f"{{{name}}} cannot stand in this path. {remedy}")
 
 
-def check_source(source: Source, section: Section, log: Log, *, has_fps: bool, has_lengths: bool = False) -> None:
-    """Refuse keys that contradict each other, or that would be passed over in silence."""
-
-    def refuse(key: str, text: str) -> None:
-        log.error(section.place(key), text)
-
+def check_layout(layout: Layout, roles: Sequence[str], section: Section, log: Log) -> bool:
+    """Check that there is a path, and that the columns have only these roles. Tell whether the columns are sound."""
     if section.get("path") is None:
-        refuse("path", "`path` is missing. Say where the files are, such as `path: results/{dataset}/split_{split}`.")
+        log.error(section.place("path"), "`path` is missing. Say where the files are.")
+    columns = layout.columns
+    if isinstance(columns, dict):
+        used, known = [role for role, headings in columns.items() for _ in headings], list(roles)
+    else:
+        used, known = list(columns), [*roles, "_"]
+    faults = [f"has no role `{role}`. {suggestion(role, known)}" for role in columns if role not in known]
+    repeated = [role for role in roles if role not in MAY_REPEAT and used.count(role) > 1]
+    faults += [f"has `{role}` twice. Keep one, and skip others with `_`." for role in repeated]
+    if isinstance(columns, tuple) and "scores" in columns[:-1]:
+        faults.append("must end with `scores`, which takes all remaining columns. Or give the columns by name.")
+    for fault in faults:
+        log.error(section.place("columns"), f"`columns` {fault}")
+    return not faults and len(columns) == len(section.get("columns") or ())
+
+
+def check_source(source: Source, section: Section, log: Log, *, has_fps: bool, has_lengths: bool = False) -> None:
+    """Refuse keys that contradict each other, or that would have no effect."""
     check_placeholders(source.rows or "", ("video", "dataset", "split"), section.place("rows"), log)
-    if section.get("columns") and not source.columns:
-        return  # already reported, and the other keys depend on it
-    roles = set(source.columns) - {"_", "video", "confidence"}
-    if source.columns and (roles - {"label", "scores"} not in _TIMES or len(roles & {"label", "scores"}) != 1):
-        layouts = "[start, end, label], [range, label], [frame, label] or [label], in any order"
-        refuse("columns", f"`columns` must name {layouts}. `scores` may stand for `label`, and `video` be added.")
+    if not check_layout(source, LABEL_ROLES, section, log):
         return
-    if source.has_times and source.gaps is None and section.nulls.get("gaps") == "null":
-        log.warn(section.place("gaps"), '`gaps: null` names no class. For the class null, write `gaps: "null"`.')
-    if source.where and not source.columns:
-        refuse("where", "`where` chooses among a table's rows. Add `columns`, or remove it.")
-    for key in ("end", "overlap"):
-        if getattr(source, key) and not source.has_intervals:
-            refuse(key, f"`{key}` is for intervals. Add `columns: [start, end, label]`, or remove it.")
-    if (source.overlap == "confident") != ("confidence" in source.columns):
-        refuse(
-            "overlap", "`overlap: confident` and the role `confidence` in `columns` go together. Give both, or neither."
-        )
-    if source.round != "nearest" and source.unit == "frames":
-        refuse("round", "`round` turns times into frames. Add `unit: seconds`, or remove it.")
-    if source.lasts and "frame" not in roles:
-        refuse("lasts", "`lasts` is for rows with one time. Add `columns: [frame, label]`, or remove it.")
-    may_have_gaps = has_lengths or "scores" in roles or source.path.lower().endswith((".npy", ".npz", ".mat", ".json"))
-    for key in ("first_frame", "unit", "extent", *([] if may_have_gaps else ["gaps"])):
-        if getattr(source, key) != getattr(Source, key) and not source.has_times:
-            refuse(key, f"`{key}` is for tables with times. Add `columns: [start, end, label]`, or remove it.")
-    if source.unit != "frames":
-        if not has_fps:
-            refuse("unit", f"`unit: {source.unit}` needs the frame rate. Give the dataset's `fps`.")
-        if source.end == "inclusive" or source.first_frame:
-            refuse("unit", f"{source.unit} count from 0 and exclude their end. Remove `end` and `first_frame`.")
-    elif source.has_intervals and section.get("end") is None:
-        text = "say whether an interval holds its end frame: `end: inclusive` or `end: exclusive`."
-        refuse("columns", f"{text} For times, such as 4.8 or 1:10, set `unit: seconds` instead.")
+    roles = set(source.columns) - {"_", "video", "confidence"}
+    if source.columns and (roles - {"label", "scores"} not in _TIME_ROLES or len(roles & {"label", "scores"}) != 1):
+        layouts = "[start, end, label], [range, label], [frame, label] or [label], in any order"
+        text = f"`columns` must name {layouts}. `scores` may stand for `label`, and `video` be added."
+        log.error(section.place("columns"), text)
+        return
+
+    in_frames = source.unit == "frames"
+    may_have_gaps = source.has_times or has_lengths or "scores" in roles or source.path.lower().endswith(_ARRAY_ENDINGS)
+    add_intervals = "Add `columns: [start, end, label]`, or remove it."
+    for_intervals, for_times = f"is for intervals. {add_intervals}", f"is for tables with times. {add_intervals}"
+    rules = [  # a key, whether it is at fault, and why
+        ("where", source.where and not source.columns, "chooses among a table's rows. Add `columns`, or remove it."),
+        ("end", source.end and not source.has_intervals, for_intervals),
+        ("overlap", source.overlap and not source.has_intervals, for_intervals),
+        ("first_frame", source.first_frame and not source.has_times, for_times),
+        ("unit", not in_frames and not source.has_times, for_times),
+        ("extent", source.extent and not source.has_times, for_times),
+        ("gaps", source.gaps and not may_have_gaps, for_times),
+        (
+            "unit",
+            not in_frames and not has_fps,
+            "needs the frame rate. Give the dataset's `fps`.",
+        ),
+        (
+            "end",
+            not in_frames and source.end == "inclusive",
+            "is for frames: a time excludes its end. Remove it.",
+        ),
+        ("first_frame", not in_frames and source.first_frame, "is for frames: times count from 0. Remove it."),
+        (
+            "round",
+            in_frames and source.round != "nearest",
+            "turns times into frames. Add `unit: seconds`, or remove it.",
+        ),
+        (
+            "lasts",
+            source.lasts and "frame" not in roles,
+            "is for rows with one time. Add `columns: [frame, label]`, or remove it.",
+        ),
+        (
+            "overlap",
+            (source.overlap == "confident") != ("confidence" in source.columns),
+            "must be `confident` exactly where `columns` has the role `confidence`. Give both, or neither.",
+        ),
+        (
+            "columns",
+            in_frames and source.has_intervals and section.get("end") is None,
+            "has intervals. Say whether each holds its end frame: `end: inclusive` or `end: exclusive`. "
+            "For times, such as 4.8 or 1:10, set `unit: seconds` instead.",
+        ),
+        (
+            "gaps",
+            source.has_times and source.gaps is None and section.nulls.get("gaps") == "null",
+            'is `null`, which may mean no class, or the class null. For the class, write `gaps: "null"`. '
+            "For none, leave it empty.",
+        ),
+    ]
+    for key, is_at_fault, text in rules:
+        if is_at_fault:
+            log.error(section.place(key), f"`{key}` {text}")

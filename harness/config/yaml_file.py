@@ -34,16 +34,24 @@ class Section(dict[str, Any]):
     def put(self, key: str, value: object, place: str) -> None:
         self[key], self.places[key] = value, place
 
+    def without(self, *keys: str) -> "Section":
+        copy = self.over(Section(self.start))
+        for key in keys:
+            copy.pop(key, None)
+        return copy
+
     def over(self, defaults: "Section") -> "Section":
+        """Return its keys, and those of `defaults` that it lacks."""
         merged = Section(self.start)
         for section in (defaults, self):
             merged.update(section)
             merged.places.update(section.places)
-            merged.nulls.update(section.nulls)
+            merged.nulls = {key: typed for key, typed in merged.nulls.items() if key not in section} | section.nulls
         return merged
 
 
 def read_yaml(file: Path, log: Log) -> Section | None:
+    """Return a file's keys, or None after logging why it has none."""
     try:
         root = _compose(read_text(file, limits.YAML_BYTES))
         if not isinstance(root, yaml.MappingNode):
@@ -72,6 +80,8 @@ def _compose(text: str) -> yaml.Node | None:
 
 
 class _Builder:
+    """Turns PyYAML's nodes into text, lists and Sections, within the limits."""
+
     def __init__(self, file: Path, log: Log) -> None:
         self.file, self.log = file, log
         self.values = 0
@@ -93,7 +103,7 @@ class _Builder:
     def section(self, node: yaml.MappingNode, depth: int) -> Section:
         section = Section(located(self.file, node.start_mark.line + 1))
         inherited: list[object] = []
-        self._warn_of_commas(node)
+        self._refuse_cut_values(node)
         for key_node, value_node in node.value:
             line = key_node.start_mark.line + 1
             key, value = self.value(key_node, depth + 1), self.value(value_node, depth + 1)
@@ -115,11 +125,11 @@ class _Builder:
             section = section.over(defaults)
         return section
 
-    def _warn_of_commas(self, node: yaml.MappingNode) -> None:
-        """`{params: 1,250}` is the value 1, and then a key 250 that has no colon."""
+    def _refuse_cut_values(self, node: yaml.MappingNode) -> None:
+        """Refuse `{params: 1,250}`, which YAML reads as the value 1, and then a key 250 without a colon."""
         for (key, value), (stray, nothing) in pairwise(node.value if node.flow_style else ()):
             is_unquoted = isinstance(value, yaml.ScalarNode) and value.value and not value.style
             after = nothing.start_mark.buffer[stray.end_mark.pointer : nothing.start_mark.pointer]
             if is_unquoted and nothing.value == "" and ":" not in after:
                 text = f"within {{ }}, a comma ends a value, so `{key.value}` is only {quoted(value.value)}."
-                self.log.warn(located(self.file, key.start_mark.line + 1), f"{text} Put the whole value in quotes.")
+                self.log.error(located(self.file, key.start_mark.line + 1), f"{text} Put the whole value in quotes.")

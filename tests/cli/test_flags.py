@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 import harness
+from harness.config.benchmark import Request
+from harness.config.benchmark_file import load_benchmark
+from harness.errors import Log
 from tests.support.helpers import GUESS, POOR, SCORES, table, toy, write, write_benchmark, write_dataset, write_model
 
 
@@ -119,13 +122,42 @@ def test_a_pack_of_a_bundled_dataset_needs_no_flag(cli, real):
 
 
 @pytest.mark.parametrize(
-    ("tags", "is_doubted"),
+    ("tags", "is_cut"),
     [("{params: 1,250,000}", True), ("{size: big, slow }", True), ('{params: "1,250"}', False), ("{a: 1, b: }", False)],
 )
-def test_a_comma_that_cuts_a_value_short_gets_a_warning(cli, tags, is_doubted):
+def test_a_comma_that_cuts_a_value_short_is_refused(cli, tags, is_cut):
     toy()
     write("own.yaml", f"datasets: [toy.yaml]\nmodels:\n  ours: {{path: ours, tags: {tags}}}\n")
-    assert ("own.yaml:3: within { }, a comma ends a value" in cli("check", "own.yaml").err) == is_doubted
+    said = cli("check", "own.yaml", status=2 if is_cut else 0).err
+    assert "own.yaml:3: within { }, a comma ends a value" in said if is_cut else said == ""
+
+
+@pytest.mark.parametrize("flags", [["GTEA", "50Salads"], ["gtea,50salads"], ["Gtea, 50salads,"]])
+@pytest.mark.parametrize("benchmark", [None, "ms-tcn"])
+def test_datasets_may_be_given_in_capitals_and_with_commas(flags, benchmark):
+    loaded = load_benchmark(Request(benchmark, datasets=flags), Log())
+    assert {dataset.name for dataset in loaded.datasets} == {"gtea", "50salads"}
+
+
+def test_a_dataset_files_name_may_hold_a_comma(cli):
+    toy()
+    os.rename("toy.yaml", "a,b.yaml")
+    cli("check", "--dataset", "a,b.yaml", "--model", "ours=ours")
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("gtea", "gtea is a dataset, not a benchmark. Write --dataset gtea."),
+        ("--dataset gtea 50salads", "Write --dataset gtea,50salads."),
+        ("toy.yaml", "Give it as --dataset toy.yaml."),
+        ("--dataset toy", "Did you mean `toy.yaml`?"),
+        ("--dataset kites", "`tas-harness init` writes"),
+    ],
+)
+def test_a_misplaced_or_unknown_dataset_gets_the_right_form(refused, words, said):
+    toy()
+    assert said in refused("run", *words.split())
 
 
 def test_one_tables_metrics_add_no_column_to_another(cli):
@@ -135,4 +167,4 @@ def test_one_tables_metrics_add_no_column_to_another(cli):
     cli("run", "bench.yaml")
     printed, values = Path("out/tables/main.md").read_text(), table("tables/main.csv").iloc[0]
     assert ("F1@75" in printed, "F1@90" in printed, "f1_90" in values) == (True, False, True)
-    assert values["average"] == pytest.approx(values[[*SCORES, "f1_75"]].mean())
+    assert values["average"] == pytest.approx(values[SCORES].mean())

@@ -3,7 +3,18 @@ from pathlib import Path
 import pytest
 
 import harness
-from tests.support.helpers import GUESS, TRUTH, lines, scores_of, toy, write, write_benchmark, write_dataset, write_yaml
+from tests.support.helpers import (
+    GUESS,
+    TOP,
+    TRUTH,
+    lines,
+    scores_of,
+    toy,
+    write,
+    write_benchmark,
+    write_dataset,
+    write_yaml,
+)
 
 MODEL = "datasets: [toy.yaml]\nmodels:\n  ours:\n    path: ours/{dataset}/split_{split}\n"
 BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
@@ -29,6 +40,13 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         (MODEL + "    columns: [start, label]", "`columns` must name"),
         (MODEL + "    columns: [start, end, label]\n    unit: seconds", "Give the dataset's `fps`"),
         (MODEL + "    gaps: background", "`gaps` is for tables"),
+        (MODEL + "    columns: [frame, label]\n    gaps: null", "bench.yaml:6: `gaps` is `null`"),
+        (MODEL + "    separator: ab", "`separator` must be `tab`, `space` or one mark"),
+        (MODEL + "    columns: {label: []}", "bench.yaml:5: `label` must be a value, or a list"),
+        (MODEL + "    mapping:\n      path: m.csv\n      heder: true", "bench.yaml:7: unknown key `heder`"),
+        (MODEL + "    mapping: {columns: [id, name]}", "`path` is missing"),
+        (MODEL + "    mapping: {path: m.csv, columns: [id, nam]}", "Did you mean `name`?"),
+        (MODEL + "    mapping: [m.csv]", "`mapping` must be a path, or a mapping"),
         (MODEL + "    select: best-shared", "`path` has no {epoch}"),
         (MODEL.replace("{split}", "{splits}"), "Did you mean `{split}`?"),
         (MODEL + "metrics: [f1@75]", "Did you mean `f1_75`?"),
@@ -79,6 +97,11 @@ def test_faults_in_the_benchmark_dataset_and_protocol_files_come_together(refuse
         ({"splits": {1: "nowhere.txt"}}, "nowhere.txt: cannot be read"),
         ({"validation": {3: ["v1"]}}, "which is not a split"),
         ({"fps": 0}, "`fps` must be a number above 0"),
+        ({"splits": {1: {"path": ["a.csv"], "columns": ["_"]}}}, "must name `video`"),
+        ({"splits": {1: {"columns": ["video"]}}}, "`path` is missing"),
+        ({"splits": {1: None}}, "`1` must be a list file, or a list of videos, but is empty"),
+        ({"boundaries": {"add": {"lat": ["boil"]}}}, "Did you mean `late`?"),
+        ({"ground_truth": {"path": "t", "strid": 2}}, "Did you mean `stride`?"),
         ({"expect": {"video": 3}}, "Did you mean `videos`?"),
     ],
 )
@@ -104,11 +127,35 @@ def test_keys_may_differ_by_dataset_and_be_shared_by_an_anchor():
     assert harness.run("bench.yaml").leaderboard["acc"].tolist() == [clean[-1]] * 2
 
 
-def test_a_protocol_file_cannot_pass_for_a_bundled_one(cli):
+@pytest.mark.parametrize(
+    ("file", "keys"),
+    [
+        ("mine.yaml", {"name": "mstcn", "drop": []}),
+        ("mine.yaml", {"name": "MSTCN", "scores": ["acc"]}),
+        ("bcn.yaml", {"average": "per-video"}),
+    ],
+)
+def test_a_protocol_file_cannot_pass_for_a_bundled_one(cli, refused, file, keys):
     toy()
-    write_yaml("mine.yaml", name="mstcn", drop=[])
-    assert "protocol=mstcn (modified); truth=" in cli("run", "bench.yaml", "--protocol", "mine.yaml").out
-    assert "protocol=mstcn (modified); drop=none" in Path("out/run.json").read_text()
+    write_yaml(file, **keys)
+    assert "Give it a `name` of its own" in refused("run", "bench.yaml", "--protocol", file)
+    write_yaml(file, **keys | {"name": "mine"})
+    cli("run", "bench.yaml", "--protocol", file)
+    assert "protocol=mine" in Path("out/run.json").read_text()
+
+
+def test_an_unchanged_copy_of_a_bundled_protocol_keeps_its_name():
+    toy()
+    write("copy/mstcn.yaml", (TOP / "configs/protocols/mstcn.yaml").read_text())
+    assert scores_of(protocol="copy/mstcn.yaml") == scores_of()
+
+
+def test_a_protocol_never_thins_a_misspelt_dataset(refused):
+    toy()
+    write_yaml("mine.yaml", score_every={"toys": 2})
+    assert "names toys, which is not one of the datasets" in refused("run", "bench.yaml", "--protocol", "mine.yaml")
+    write_yaml("mine.yaml", score_every={"toys": 2, "toy": 1})
+    assert scores_of(protocol="mine.yaml") == scores_of()
 
 
 def test_without_mapping_or_splits_every_truth_file_is_one_split():

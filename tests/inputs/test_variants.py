@@ -7,7 +7,18 @@ from pathlib import Path
 import pytest
 
 import harness
-from tests.support.helpers import GUESS, POOR, lines, names, table, write, write_benchmark, write_dataset, write_model
+from tests.support.helpers import (
+    GUESS,
+    IDS,
+    POOR,
+    lines,
+    names,
+    table,
+    write,
+    write_benchmark,
+    write_dataset,
+    write_model,
+)
 
 
 def rows(**models):
@@ -97,15 +108,18 @@ def test_a_listed_row_keeps_every_key_of_its_entry_that_it_does_not_give(own, pu
     assert (first.scores == second.scores, first.scores["acc"] == 82.5) == (purged, not purged)
 
 
-def test_a_listed_row_of_model_is_post_processed_and_is_told_of_the_keys_that_it_lacks():
-    own = write_model("runs/b")
-    write_model("runs/a")
-    entry = {"path": "runs/{model}/{dataset}/split_{split}", "postprocess": {"diffact-purge": 3}, "stride": 1}
-    scores = rows(all=entry, b=own)
-    assert scores["a"] == scores["b"] != 82.5
-    with pytest.warns(harness.InputWarning, match='"b" is also a row of "all".* without that entry.s `splits`\\.'):
-        rows(all=entry | {"splits": [1]}, b=own)
-    assert len(set(rows(all=entry | {"splits": [1]}, b={"path": own, "splits": [1]}).values())) == 1
+@pytest.mark.parametrize(("placeholder", "row"), [("model", "b"), ("run", "all-b")])
+@pytest.mark.parametrize("keys", [{"postprocess": {"diffact-purge": 3}}, {"splits": [1]}, {"mapping": "other.txt"}])
+def test_a_listed_row_inherits_by_one_rule(placeholder, row, keys):
+    write("other.txt", "0 boil\n1 add\n2 cut\n3 background\n")
+    order = {"a": 1, "b": 0, "c": 2, ".": 3} if "mapping" in keys else IDS
+    for split, videos in GUESS.items():
+        for video, drawn in videos.items():
+            write(f"runs/b/{split}/{video}", "\n".join(str(order[frame]) for frame in drawn))
+    entry = {"path": f"runs/{{{placeholder}}}/{{split}}", "vary": [] if placeholder == "model" else ["run"], **keys}
+    listed = rows(all=entry, **{row: {"path": "runs/b/{split}", "title": "Ours"}})
+    assert listed == rows(all=entry)
+    assert (listed[row] == 82.5) == ("mapping" in keys)
 
 
 def test_two_entries_that_find_one_row_with_different_keys_are_refused():
@@ -120,19 +134,18 @@ def test_two_entries_that_find_one_row_with_different_keys_are_refused():
 
 
 @pytest.mark.parametrize("rule", ["last", "best-shared"])
-def test_rows_that_end_at_different_epochs_are_told(rule):
+def test_rows_that_end_at_different_epochs_are_marked(cli, rule):
     folders, path = ["1/10", "2/10", "2/20", "3/10", "3/20"], "runs/{lambda}/{epoch}"
-    with pytest.warns(harness.InputWarning, match="epochs: 10 for sweep-1; 20 for sweep-2, sweep-3.*`select: 10`"):
-        sweep(folders, path, select=rule)
+    sweep(folders, path, select=rule)
+    cli("run", "bench.yaml")
+    assert "Ends at epoch 10, where others of its sweep reach 20." in Path("out/leaderboard.md").read_text("utf-8")
     assert [model.splits[0].epoch for model in sweep(folders, path, select=10)] == [10] * 3
 
 
-def test_rows_with_different_numbers_of_seeds_are_told_and_the_notes_say_so():
-    with pytest.warns(harness.InputWarning, match="numbers of seeds: 1 for sweep-1; 2 for sweep-2"):
-        sweep(["1/1", "2/1", "2/2"], "runs/{lambda}/{seed}")
-    with pytest.warns(harness.InputWarning, match="numbers of seeds"):
-        figure = harness.figure("bench.yaml", {"kind": "curve", "x": "lambda", "metrics": ["acc"]})
-    assert any("over 2 seeds. One seed only: sweep-1." in text.get_text() for text in figure.texts)
+def test_rows_with_fewer_seeds_are_marked(cli):
+    sweep(["1/1", "2/1", "2/2"], "runs/{lambda}/{seed}")
+    cli("run", "bench.yaml")
+    assert "fewer seeds than others of its sweep: 1, not 2." in Path("out/leaderboard.md").read_text("utf-8")
 
 
 def test_the_notes_tell_of_a_single_seed_and_name_a_table_by_its_caption(cli):

@@ -79,29 +79,31 @@ def _check_found(entries: Sequence[Entry], found: Found, log: Log) -> None:
 
 def _expanded(entries: Sequence[Entry], found: Found, log: Log) -> list[Entry]:
     """Put each entry's rows in its place. A row that is also listed as a model stands where it is listed."""
-    listed_rows = {entry.scope: entry for entry in entries if entry.scope not in found}
-    rows, order = dict(listed_rows), []
+    listed_models = {entry.scope: entry for entry in entries if entry.scope not in found}
+    rows: dict[str, Entry] = {}
+    order = []
     for entry in entries:
         if entry.scope not in found:
             order.append(entry.scope)
-            continue
-        for row in found[entry.scope].values():
-            earlier = rows.setdefault(row.scope, row)
-            if earlier is row:
+        for row in found.get(entry.scope, {}).values():
+            first = rows.setdefault(row.scope, row)
+            clash = f"this path finds {quoted(row.name)}, but there is already a model of that name"
+            if listed_models.get(row.scope, first).model.path != row.model.path:
+                log.error(entry.model.path, f"{clash}, with another path. Rename one.")
+            elif replace(first.model, title=row.model.title, tags=row.model.tags) != row.model:
+                remedy = "For both rows, write another placeholder for {model} in one entry, and name it in `vary`."
+                log.error(entry.model.path, f"{clash}, with other keys. {remedy}", "found twice")
+            elif first is row and row.scope not in listed_models:
                 order.append(row.scope)
-            elif row.scope in listed_rows and earlier.model.path == row.model.path:
-                # It took the entry's other keys when the benchmark was read. These come from the values on disk.
-                title = row.model.title if earlier.model.title == earlier.name else earlier.model.title
-                model = replace(earlier.model, title=title, tags=row.model.tags | earlier.model.tags)
-                rows[row.scope] = replace(earlier, model=model, varied_from=row.varied_from)
-            elif replace(earlier.model, title=row.model.title, tags=row.model.tags) != row.model:
-                text = f"this path finds {quoted(row.name)}, but there is already a model of that name"
-                if earlier.model.path != row.model.path:
-                    log.error(entry.model.path, f"{text}, with another path. Rename one.")
-                else:
-                    remedy = "For both rows, write another placeholder for {model} in one entry, and name it in `vary`."
-                    log.error(entry.model.path, f"{text}, with other keys. {remedy}", "found twice")
+    rows |= {scope: _as_row(entry, rows[scope]) if scope in rows else entry for scope, entry in listed_models.items()}
     return [rows[scope] for scope in order]
+
+
+def _as_row(entry: Entry, row: Entry) -> Entry:
+    """Give a listed row the title and tags that come from its values on disk. It has inherited the other keys."""
+    title = row.model.title if entry.model.title == entry.name else entry.model.title
+    model = replace(entry.model, title=title, tags=row.model.tags | entry.model.tags)
+    return replace(entry, model=model, varied_from=row.varied_from)
 
 
 def _varied_entry(entry: Entry, stem: str) -> VariedEntry:

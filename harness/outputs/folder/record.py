@@ -92,9 +92,9 @@ def is_unedited(file: Path, digest: str) -> bool:
 
 def benchmark_key(benchmark: Benchmark, folder: Path) -> str:
     """Name a benchmark's file in a way that still holds after the project is moved or cloned."""
-    if not benchmark.has_file:
+    if not benchmark.file:
         return ""
-    file = benchmark.folder / f"{benchmark.name}.yaml"
+    file = benchmark.file
     return benchmark.name if file == bundled.path("benchmark", benchmark.name) else relative_path(file, folder)
 
 
