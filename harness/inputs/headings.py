@@ -59,7 +59,7 @@ def check_positions(headings: Sequence[str], roles: Sequence[str], line: PlaceIn
             continue
         others = [other for at, other in enumerate(headings) if at >= len(roles) or roles[at] != role]
         better = [other for other in unread if casefolded(other) == role != casefolded(heading)]
-        is_no_label = role == "label" and _is_no_label(heading)
+        is_no_label = role == "label" and len(headings) > 1 and _is_no_label(heading)
         names_another_role = any(names_role(heading, other) for other in {*roles, "frame"})
         if not heading or is_no_label or (names_another_role and not names_role(heading, role)):
             better += [other for other in others if names_role(other, role)]

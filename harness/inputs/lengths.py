@@ -164,6 +164,8 @@ class _Split:
         if truth_ends_with_a_row and all(each.surplus > model.stride for each in self.differing):
             text = "The truth ends with its last interval. If its video goes on, give the videos' lengths in the"
             return f"{text} dataset's `video_info`, and `gaps` a class."
+        if all(each.timing.frames and each.predicted > 1.5 * each.true for each in lengths):
+            return "The truth ends where the dataset's `video_info` says. Check that it counts frames, at this rate."
         is_within_tolerance = all(abs(each.surplus) <= tolerance_of(model, each.true) for each in lengths)
         is_slight = all(abs(each.surplus) <= max(1, each.true // 4) for each in lengths)
         most_differ = 2 * len(self.differing) > len(lengths)
@@ -209,10 +211,12 @@ class _Split:
         ):
             return f"If each label as written stands for {step} of the truth's frames, set `stride: {step}`."
         times = round(longest.predicted / longest.true)
-        if times < 2 or not all_fit([each.true * times - each.predicted for each in lengths], times):
+        if (
+            times < 2
+            or longest.timing.frames
+            or not all_fit([each.true * times - each.predicted for each in lengths], times)
+        ):
             return ""
-        if longest.timing.frames is not None:
-            return f"That is {times} times as many. Check the unit and the rate of the dataset's `video_info`."
         if self.truth.unit != "frames":
             return f"That is {times} times as many. Check that the dataset's `fps` is the predictions' rate."
         return f"That is {times} times as many: set `stride: {times * self.truth.stride}` on the `ground_truth`."

@@ -21,7 +21,7 @@ def test_a_case_has_an_accepted_outcome(case, capsys):
     if status == 0 and "scores" in expect:
         scores = table("leaderboard.csv").iloc[0][list(expect["scores"])].to_dict()
         outcomes |= {"right"} if scores == pytest.approx(expect["scores"]) else set()
-    if messages and all(words in messages for words in expect.get("says", [])):
-        outcomes.add({0: "warned", 2: "refused"}[status])
+    if status == 2 and all(words in messages for words in expect.get("says", [])):
+        outcomes.add("refused")
     assert outcomes & set(expect["accept"]), messages
     assert [words for words in expect.get("never", []) if words in messages] == []

@@ -3,17 +3,18 @@
 import io
 import json
 import zipfile
-from datetime import time
+from datetime import time, timedelta
 
 import numpy as np
 import openpyxl
 import pytest
 from scipy.io import savemat
 
+import harness
 from tests.inputs.test_reader_properties import fuzz, spans
 from tests.inputs.test_readers import GUESS, INTERVALS, MATRIX, SECONDS, TRUTH, saved
 from tests.inputs.test_shapes import ACC, accuracy, dataset
-from tests.support.helpers import NAMES, decoded, ids, lines, names, one_video, write, write_benchmark
+from tests.support.helpers import NAMES, decoded, ids, lines, names, one_video, write, write_benchmark, write_yaml
 
 ROWS = [list(span) for span in spans(GUESS)]
 
@@ -64,6 +65,7 @@ FILES = {
     "a row": ("xlsx", lambda: workbook(a=[names(GUESS)]), {}),
     "times": ("xlsx", lambda: workbook(a=timed("second")), ONE_A_SECOND),
     "typed m:ss": ("xlsx", lambda: workbook("h:mm", a=timed("minute")), ONE_A_SECOND),
+    "typed m:ss, in a locale": ("xlsx", lambda: workbook("[$-en-US]h:mm", a=timed("minute")), ONE_A_SECOND),
     "lists": ("jsonl", lambda: "\r\n\r\n".join(map(json.dumps, ROWS)), INTERVALS),
     "names": ("jsonl", lambda: "\n".join(map(json.dumps, names(GUESS))), {}),
     "one line": ("jsonl", lambda: json.dumps({"pred": ids(GUESS)}), {"columns": {"label": "pred/*"}}),
@@ -191,11 +193,10 @@ def tied(rows, ending):
 
 @pytest.mark.parametrize("gaps", [{}, {"gaps": "background"}])
 @pytest.mark.parametrize(("ending", "keys"), [("npy", {}), ("csv", {"columns": ["scores"]})])
-def test_a_tie_is_refused_in_a_truth_and_goes_to_the_first_class_in_a_prediction(cli, refused, ending, keys, gaps):
+def test_a_tie_is_refused_in_a_truth_and_goes_to_the_first_class_in_a_prediction(refused, ending, keys, gaps):
     rows = [[1, 0, 0, 0], [0, 1, 1, 0], [0, 0, 1, 0]]
     one_video("aaa", tied(rows, ending), f"v.{ending}", path=f"ours/{{video}}.{ending}", **keys, **gaps)
     assert decoded()[1] == names("abc")
-    assert "classes tie" in cli("check", "bench.yaml").err
 
     one_video(
         "aaa",
@@ -216,4 +217,48 @@ def test_the_best_class_is_that_of_argmax(classes, order):
     from harness.inputs.scores import best_classes
 
     scores = np.random.default_rng(0).integers(-classes, 1, (classes, 400)).astype(np.float32, order=order)
-    assert best_classes(scores, lambda *_: None).tolist() == scores.argmax(axis=0).tolist()
+    assert best_classes(scores, ties_allowed=True).tolist() == scores.argmax(axis=0).tolist()
+
+
+def test_times_typed_as_minutes_stay_minutes_from_24_on():
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    book.active.append([time(0, 0), time(23, 50), "add"])
+    book.active.append([time(23, 50), timedelta(hours=24, minutes=10), "boil"])
+    for name in ("A1", "B1", "A2", "B2"):
+        book.active[name].number_format = "[h]:mm:ss" if name == "B2" else "h:mm"
+    book.save(stream)
+    one_video("a" * 1450, stream.getvalue(), "v.xlsx", path="ours/{video}.xlsx", **ONE_A_SECOND)
+    assert decoded()[1] == names("a" * 1430 + "b" * 20)
+
+
+def test_json_lines_past_the_limit_are_refused_before_they_are_parsed(refused, monkeypatch):
+    one_file("jsonl", "not JSON\n" * 11, **INTERVALS)
+    monkeypatch.setattr("harness.limits.TABLE_ROWS", 10)
+    assert "more than the limit of 10 rows" in refused()
+
+
+def cells(*videos):
+    array = np.empty(len(videos), object)
+    array[:] = [np.array(ids(video)) for video in videos]
+    return array
+
+
+def test_a_cell_array_holds_a_splits_videos_in_the_order_of_its_list(refused):
+    for split in (1, 2):
+        write(f"{split}.mat", matlab(Y=cells("aaab", "cc"), P=cells("aabb", "cc")))
+    keys = {"root": ".", "classes": list(NAMES.values()), "background": []}
+    truth, splits = {"path": "{split}.mat", "key": "Y"}, {1: ["z", "y"], 2: ["w", "x"]}
+    write_benchmark({"ours": {"path": "{split}.mat", "key": "P"}})
+    write_yaml("toy.yaml", **keys, ground_truth=truth, splits=splits)
+    right = harness.run("bench.yaml").videos.set_index("video")["correct_frames"].to_dict()
+    assert right == {"z": 3, "y": 2, "w": 3, "x": 2}
+    write_yaml("toy.yaml", **keys, ground_truth=truth, splits=splits | {2: ["w"]})
+    assert "2.mat: `Y` has 2 cells, but the split lists 1 video" in refused()
+    for other in ({"splits": splits}, {}):  # one file for two splits; and no list
+        write_yaml("toy.yaml", **keys, ground_truth=truth | {"path": "1.mat"}, **other)
+        assert "1.mat: `Y` is a cell array, which does not name its 2 videos" in refused()
+
+
+def test_ids_with_a_row_for_each_video_are_not_called_scores(refused):
+    one_file("mat", matlab(x=[ids(GUESS), ids(TRUTH)]))
+    assert "may be the ids of several videos" in refused()

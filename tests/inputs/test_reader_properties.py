@@ -57,10 +57,12 @@ timelines = st.lists(
 ).map(lambda runs: "".join(label * length for label, length in runs))
 
 
-def write_both_sides(form, truth, guess):
+def write_both_sides(form, truth, guess, own_mapping=False):
     ending, keys, spell = FORMATS[form]
     dataset = {"fps": 29.97, "ground_truth": {"path": f"truth/{{video}}.{ending}", **keys}}
-    one_video("a", spell(guess), f"v.{ending}", dataset, **keys)
+    one_video(
+        "a", spell(guess), f"v.{ending}", dataset, mapping="data/toy/mapping.txt" if own_mapping else None, **keys
+    )
     return write(f"data/toy/truth/v.{ending}", spell(truth)), Path(f"ours/v.{ending}")
 
 
@@ -68,7 +70,7 @@ def write_both_sides(form, truth, guess):
 @settings(max_examples=25)
 @given(drawn=timelines)
 def test_segments_written_in_any_format_are_read_back(form, drawn):
-    write_both_sides(form, drawn, drawn[::-1])
+    write_both_sides(form, drawn, drawn[::-1], own_mapping=True)
     assert decoded() == [names(drawn), names(drawn[::-1])]
 
 

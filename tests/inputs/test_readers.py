@@ -95,7 +95,7 @@ def test_ordinary_files_give_the_clean_result(content, keys):
         (ROWS.replace("2 6", "6 2"), INTERVALS | {"gaps": "cut"}, "v.txt:2: the interval runs backwards"),
         (ROWS.replace("2 6", "3 6"), INTERVALS, "v.txt:2: no row covers frames 2 to 2"),
         (ROWS.replace("2 6", "1 6"), INTERVALS, "v.txt:2: overlaps line 1"),
-        (ROWS, INTERVALS | {"end": "inclusive"}, "is it `end: exclusive`?"),
+        (ROWS, INTERVALS | {"end": "inclusive"}, "Is it `end: exclusive`?"),
         ("1 8 add", INTERVALS, "set `first_frame: 1`"),
         (ROWS, INTERVALS | {"first_frame": 1}, "Remove `first_frame: 1`"),
         (ROWS.replace("2 6", "2 6.5"), INTERVALS, "set `unit: seconds`"),
@@ -160,7 +160,7 @@ def test_refusals_name_the_cause_and_the_remedy(refused, content, keys, message)
 def test_other_lengths_are_adjusted_and_told(cli, written, keys, read, note):
     one_video("aaabb", lines(written), **keys)
     assert decoded()[1] == names(read)
-    assert note in cli("run", "bench.yaml").out
+    assert note in cli("check", "bench.yaml").out
 
 
 def test_auto_takes_no_surplus_frame_that_differs_from_the_last(refused):
@@ -171,7 +171,7 @@ def test_auto_takes_no_surplus_frame_that_differs_from_the_last(refused):
 def test_gaps_need_not_be_in_the_mapping_and_fill_the_tail(cli):
     one_video(TRUTH, "1 3 add\n3 3 cut\n", **INTERVALS, gaps="nothing")
     assert decoded()[1] == ["nothing", "add", "add", *["nothing"] * 5]
-    assert "v.txt:2: the row covers no frame" in cli("run", "bench.yaml").err
+    assert "1 row that covered no frame was skipped in 1 video" in cli("check", "bench.yaml").out
 
 
 def test_a_models_own_mapping_orders_score_columns_by_id():
@@ -263,10 +263,3 @@ def test_a_flaw_in_an_unread_column_drops_no_frame_of_a_truth_without_mapping(un
     one_video("a", lines("aabb"), dataset={"ground_truth": source, "mapping": None, "background": []})
     write("data/toy/groundTruth/v.txt", f"step,weight\nadd,{unread}\nadd,1\nboil,{unread}\nboil,1\n")
     assert decoded()[0] == names("aabb")
-
-
-def test_classes_that_differ_only_in_spelling_get_a_warning_until_merged(cli):
-    for merge, is_warned in (({}, True), ({"add": ["Add."]}, False)):
-        one_video("a", lines("aaa"), dataset={"mapping": None, "background": [], "merge": merge})
-        write("data/toy/groundTruth/v.txt", "add\nadd\nAdd.\n")
-        assert ("differ only in letter case or punctuation" in cli("check", "bench.yaml").err) == is_warned

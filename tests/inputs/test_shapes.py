@@ -295,6 +295,8 @@ def test_seeds_must_have_the_same_views(refused):
         ("m.txt", "0 add 9\n1 boil 9\n2 cut 9\n3 background 9\n", {"columns": ["id", "name", "_"]}),
         ("m.csv", "k,n\nadd,0\nboil,1\ncut,2\nbackground,3\n", {"columns": {"id": "n", "name": "k"}}),
         ("m.txt", "name\nadd\nboil\ncut\nbackground\n", {"columns": ["name"], "header": True}),
+        ("m.txt", "0|add\n1|boil\n2|cut\n3|background\n", {}),
+        ("m.txt", "0|add\n1|boil\n2|cut\n3|background\n", {"separator": "|"}),
         ("m.json", '["add", "boil", "cut", "background"]', {}),
         ("m.json", '{"cut": 2, "add": 0, "boil": 1, "background": 3}', {}),
         ("m.json", '{"x": {"2": "cut", "0": "add", "1": "boil", "3": "background"}}', {"rows": "x"}),

@@ -87,20 +87,20 @@ def test_a_time_that_cannot_be_placed(refused, rows, keys, message):
     assert message in refused()
 
 
-def test_a_guessed_end_is_not_hidden_by_align(cli):
+def test_a_guessed_end_is_not_hidden_by_align(refused):
     truth("0,add\n20,boil", 30, MOMENTS)
     write_benchmark({"ours": {"path": "ours", "align": "fit"}}, datasets=["d.yaml"])
-    assert "its last row's length is a guess" in cli("check", "bench.yaml").err
+    assert "its last row's length is a guess" in refused()
 
 
-def test_an_open_last_row_hides_no_wrong_unit(cli):
+def test_an_open_last_row_hides_no_wrong_unit(refused):
     keys = {"columns": ["frame", "label"], "lasts": "next"}
     truth("0,add\n1,boil\n3,add", 100, keys, info="video,frames\nv,100")
     write("ours/v.txt", "0,add\n2,boil\n4,add")
     write_benchmark({"ours": {"path": "ours", **keys}}, datasets=["d.yaml"])
-    said = cli("check", "bench.yaml").err
-    assert "truth/v.txt: its last row was taken to last for 97" in said
-    assert "ours/v.txt: its last row was taken to last for 96" in said
+    said = refused()
+    assert "the first has frames 0 to 3, of 0 to 99. Check the truth's `unit`" in said
+    assert "ours/v.txt: 5 frames, but the truth has 100. Every prediction's rows end in the first 10%" in said
 
 
 def test_a_prediction_in_unix_times_starts_where_its_truth_does():
@@ -144,7 +144,7 @@ def test_a_video_without_its_own_info_file_is_refused(refused):
 
 
 @pytest.mark.parametrize("shared", [True, False])
-def test_an_empty_list_is_all_gaps_only_where_a_split_names_its_video(cli, refused, shared):
+def test_an_empty_list_is_all_gaps_only_where_a_split_names_its_video(refused, shared):
     videos = {"v": [], "w": [[0, 3, "add"]]}
     write("all.json", json.dumps(videos))
     write("truth/w.json", json.dumps(videos["w"]))
@@ -154,8 +154,8 @@ def test_an_empty_list_is_all_gaps_only_where_a_split_names_its_video(cli, refus
     assert decoded()[0] == names("...")
     truth("[]", 3, keys, file="v.json", splits=["v", "w"])
     assert "has no interval, so its length is not known" in refused()
-    truth("[]", 3, keys, info="video,frames\nw,3", file="v.json")
-    assert "there is no row for v, which is left out" in cli("check", "bench.yaml").err
+    truth("[]", 3, keys, info="video,frames\nv,3\nw,3", file="v.json")
+    assert "there is no row for v. Either nothing happens there, or the labels are withheld" in refused()
 
 
 def test_a_prediction_without_intervals_is_all_gaps():

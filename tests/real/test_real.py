@@ -85,7 +85,7 @@ def test_a_paper_runs_by_name_in_a_checkout(real, cli, refused, paper, edit):
     printed = cli("run", paper, "--dataset", "gtea", "--dataset", "50salads", "--output", "out").out
     assert table("leaderboard.csv")["edit"].round(2).tolist() == [81.85, edit]
     assert printed.count("\nDifference") == 2
-    assert "protocols differ" not in printed
+    assert "released code uses the protocol" not in printed
 
 
 def test_diffact_runs_on_its_own_layout_and_init_finds_it(real, cli):

@@ -18,7 +18,7 @@ from harness.inputs.formats import video_name
 from harness.inputs.formats.content import Content, Document, NamedArrays
 from harness.inputs.table.json_table import described, follow, paths_in
 from harness.inputs.table.rows import Row
-from harness.wording import listed, quoted, suggestion
+from harness.wording import counted, listed, quoted, suggestion
 
 Decoder = Callable[[Context], Decoded]
 _GIVE_ROWS = "Give the path to the rows, such as `rows: database/{video}/annotations`, and their `columns`."
@@ -103,7 +103,7 @@ def _videos_in_cells(cells: NDArray[Any] | list[NDArray[Any]], key: str, in_orde
         remedy = "List them in its order under the dataset's `splits`. Several splits need {split} in the path."
         raise BadFile("key", f"{text} {remedy}")
     if len(cells) != len(in_order):
-        text = f"`{key}` has {len(cells):,} cells, but the split lists {len(in_order):,} videos."
+        text = f"`{key}` has {len(cells):,} cells, but the split lists {counted(len(in_order), 'video')}."
         raise BadFile("key", f"{text} Give the list that this file was made from.")
     return Videos({video: partial(decode_array, cell) for video, cell in zip(in_order, cells, strict=True)}, [])
 
