@@ -21,6 +21,7 @@ from harness.wording import listed, quoted
 _GAIN = 0.15  # of Acc; a model's own confusions give a few points at most
 _PLAUSIBLE = 0.5  # the Acc that another reading must reach
 _MANY_FRAMES = 1000
+_FRAMES_OF_A_COPY = 200  # a view of fewer may really be perfect
 _DENSE_PAIRS = 10**6
 _OWN_MAPPING = f"If its ids are not the dataset's, give it its own `mapping`. {IF_CLUSTERS}"
 
@@ -70,9 +71,10 @@ def check_copies(overlay: Overlay, videos: Sequence[str], has_views: bool, place
         for video, length, wrong in zip(videos, overlay.per_video(overlay.length), wrong_by_video, strict=True):
             frames[video.rpartition("/")[2]] += length
             wrong_frames[video.rpartition("/")[2]] += wrong
-        if copied := [view for view in frames if not wrong_frames[view] and frames[view] >= FEW_FRAMES]:
+        if copied := [view for view in frames if not wrong_frames[view]]:
             text = f"every prediction of the view {listed(map(quoted, copied))} equals the truth."
-            log.error(place, f"{text} Move these copies of the labels, or make the path more exact.", "perfect")
+            tell = log.error if max(frames[view] for view in copied) >= _FRAMES_OF_A_COPY else log.warn
+            tell(place, f"{text} If these are copies of the labels, move them or make the path more exact.", "perfect")
     return copies
 
 
