@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness.inputs.published.citations import bundled_citations
-from tests.outputs.tables.test_venues import every_method, experiments
+from tests.outputs.latex.test_venues import every_method, experiments
 from tests.support.helpers import (
     GUESS,
     POOR,
