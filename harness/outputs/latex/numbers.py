@@ -66,7 +66,7 @@ def _dataset_lines(
 ) -> Iterator[str]:
     """Write each row's scores, and only those other facts that differ from an ordinary row's."""
     other_videos: list[Videos] = []
-    ways = {_way_of_scoring(dataset.scorer.protocol, column, dataset): 0 for column in columns}
+    ways = {way_of_scoring(dataset.scorer.protocol, column, dataset): 0 for column in columns}
     for row_number, method in enumerate(methods, 1):
         if dataset.name not in method.rows:
             continue
@@ -81,7 +81,7 @@ def _dataset_lines(
             facts |= {"videos": other_videos.index(row.videos) + 1, "doubt": _why_unranked(row)}
         if row.citation:
             lists["cut"] = [str(10 ** (decimals - row.decimals(column, decimals)) - 1) for column in columns]
-            theirs = [_way_of_scoring(_protocol_of(row.citation, dataset), column, dataset) for column in columns]
+            theirs = [way_of_scoring(_protocol_of(row.citation, dataset), column, dataset) for column in columns]
             lists["way"] = [str(ways.setdefault(way, len(ways))) for way in theirs]
             facts["protocol"] = _spellings(row.citation.code_protocol or "unknown")[0]
             facts["data"] = int(Caveat.OTHER_DATASET in row.caveats)
@@ -128,7 +128,7 @@ def _protocol_of(citation: Citation, dataset: DatasetResult) -> Protocol | str:
     return bundled_protocol(name) if name in bundled.names("protocol") else name
 
 
-def _way_of_scoring(protocol: Protocol | str, column: str, dataset: DatasetResult) -> str:
+def way_of_scoring(protocol: Protocol | str, column: str, dataset: DatasetResult) -> str:
     """Describe all that bears on one score, so that two protocols which compute it alike get the same text."""
     if isinstance(protocol, str):
         return protocol
