@@ -99,7 +99,7 @@ def comparison_columns(comparisons: Sequence[Comparison]) -> Columns:
         | {"chosen_on_test": model.chosen_on_test or each.baseline.chosen_on_test}
         for each in comparisons
         for model, tests in each.rivals
-        for name in each.dataset.scorer.metrics
+        for name in each.dataset.metrics
     ]
     return Columns.of(records, ["dataset", "model", "baseline", "metric"])
 

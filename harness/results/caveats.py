@@ -79,7 +79,7 @@ def model_caveats(model: ModelResult, dataset: DatasetResult, *, has_usual_video
     elif not has_usual_videos:
         caveats[Caveat.OTHER_VIEWS] = "The ranked rows have other views."
     counting = ", counting every seed" if len(model.seeds) > 1 else ""
-    adjustments = model.adjustments
+    adjustments = [each for each in model.adjustments if each.kind != "skipped"]  # such a row changes no label
     if text := described(each for each in adjustments if each.kind != "postprocess"):
         caveats[Caveat.ADJUSTED] = f"Adjusted: {text}{counting}."
     if text := described(each for each in adjustments if each.kind == "postprocess"):

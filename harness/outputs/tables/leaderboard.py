@@ -87,7 +87,7 @@ def _leaderboard(dataset: DatasetResult, comparison: Comparison | None, decimals
 
 def _remarks(row: Row, model: ModelResult, decimals: int, *, brief: bool) -> list[str]:
     # MS-TCN's code saves half-rate output with a frame too many, and its own evaluator scores it so.
-    is_ordinary = all(adjustment.kind in ("half-rate", "postprocess") for adjustment in model.adjustments)
+    is_ordinary = all(adjustment.kind in ("half-rate", "postprocess", "skipped") for adjustment in model.adjustments)
     caveats = describe_caveats(row, without=[Caveat.ADJUSTED] if brief and is_ordinary else [])
     return [caveats, describe_seeds(model), describe_epochs(model, decimals)]
 

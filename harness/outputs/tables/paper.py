@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from harness.config.table_spec import TableSpec
 from harness.outputs.selection import Method, seed_range
@@ -103,8 +104,9 @@ def _front_columns(spec: TableSpec, methods: Sequence[Method]) -> list[Column]:
 def _score_columns(scores: PaperScores) -> list[Column]:
     datasets, metrics, latex = scores.shown.datasets, scores.metrics, scores.spec.latex_headings
     # Neighbouring F1 columns share a title, as the field writes it, which makes room for more datasets.
-    f1 = [name for name in metrics if re.fullmatch(r"f1_\d+", name) and name not in latex]
-    is_shared = len(datasets) > 1 and len(f1) > 1 and metrics.index(f1[-1]) - metrics.index(f1[0]) == len(f1) - 1
+    runs = groupby(metrics, lambda name: bool(re.fullmatch(r"f1_\d+", name)) and name not in latex)
+    f1 = next((list(run) for is_f1, run in runs if is_f1), [])
+    is_shared = len(datasets) > 1 and len(f1) > 1
     shared = f"F1@{{{','.join(name.removeprefix('f1_') for name in f1)}}}" if is_shared else ""
     return [
         Column(

@@ -128,7 +128,7 @@ def describe_source(citation: Citation) -> str:
 
 
 def describe_truth(dataset: DatasetResult) -> str:
-    text = described(dataset.adjustments)
+    text = described(each for each in dataset.adjustments if each.kind != "skipped")
     return f"In the truth of {dataset.title}, {text}." if text else ""
 
 

@@ -16,6 +16,11 @@ FAIR = {1: GUESS[1], 2: POOR[2]}
 COMPARISON = {"rows": {"I3D features": [*METHODS[:-1], "single"], "End to end": ["EAST"]}, "tags": ["venue"]}
 COMPARISON |= {"average": True, "highlight": ["single"]}
 WITH_SEEDS = COMPARISON | {"rows": [*METHODS, "ours"], "highlight": ["ours"]}
+PLUG_IN = {"rows": {"Published": ["MS-TCN", "single"], "Rerun": ["base", "ours"]}, "metrics": ["f1_50", "acc"]}
+PLUG_IN |= {"difference_from": ["MS-TCN", "base"], "baseline": ["base"], "latex_headings": {"f1_50": "$F_1$"}}
+BY_HAND = r"""\noindent\begin{tabular}{l}
+Typed \tasscore{bench/ours}{gtea}{acc} $\pm$ \tassd{bench/ours}{gtea}{acc} \tasscore{second/ours}{gtea}{acc}
+\end{tabular}\par"""
 
 
 def experiments(tables, **keys):
@@ -60,16 +65,21 @@ def test_a_whole_section_compiles_unedited(cli, pdflatex, program, venue):
         "ablation": ablation | {"baseline": "base", "difference_from": "base", "heading": "Variant"},
         "narrow": ablation | {"difference_from": "base", "width": "column", "decimals": 2, "average": True},
         "sweep": {"datasets": ["gtea"], "rows": ["sweep"], "tags": ["lambda"], "hide": ["names"]},
+        "plug-in": PLUG_IN,
         "per-split": {"rows": ["single", "ours"], "by": "split"},
     }
+    experiments({"t": {"rows": ["ours"]}}, paper=venue, decimals=2)
+    Path("bench.yaml").rename("second.yaml")
+    cli("run", "second.yaml", "--output", "second")
     experiments(tables, paper=venue)
     assert "warning" not in cli("run", "bench.yaml").err
     files = [*(f"out/tables/{name}.tex" for name in tables), "out/leaderboard.tex", "out/tables/provenance.tex"]
     for font in FONTS:
-        typeset(pdflatex, files, font, venue=venue)
+        typeset(pdflatex, files, font, BY_HAND, venue, r"\input{out/numbers}\input{second/numbers}")
         assert smallest_type(program) >= 6
         text = text_of(program)
         assert [part for part in ("λ = 0.1", "arXiv", "last_segment") if part not in text.replace(" s", "_s")] == []
+        assert "Typed 62.5 ± 22.9 62.50" in " ".join(text.split())
         assert [method for method in every_method() if text.count(f"{method} [88]") < 2] == []
     assert (r"\begin{table*}" in tex("main")) == (venue in ("cvpr", "ieee"))
     if venue in ("cvpr", "ieee"):
