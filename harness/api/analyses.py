@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis
-from harness.analysis.classes import classes_columns
-from harness.analysis.confusion import confusion_columns
+from harness.analysis.classes import classes_columns, confusion_columns
+from harness.analysis.diagnosis import no_diagnosis
 from harness.analysis.lengths import lengths_columns
-from harness.analysis.scope import compared, no_diagnosis
 from harness.analysis.segments import segments_columns
-from harness.analysis.significance import comparison_columns
+from harness.analysis.significance import compared, comparison_columns
 from harness.api.arguments import ResultsOrBenchmark, RunOptions, issuing_warnings, results_of, with_shared_arguments
 from harness.config.protocol import bundled_protocols
 from harness.results.columns import DataFrame

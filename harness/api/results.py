@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness.analysis.scope import compared
+from harness.analysis.significance import compared
 from harness.api.arguments import (
     PathLike,
     PathOrKeys,

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis
-from harness.analysis.classes import classes_columns
-from harness.analysis.confusion import confusion_columns
+from harness.analysis.classes import classes_columns, confusion_columns
+from harness.analysis.diagnosis import no_diagnosis
 from harness.analysis.lengths import lengths_columns
-from harness.analysis.scope import compared, no_diagnosis
-from harness.analysis.significance import comparison_columns
+from harness.analysis.significance import compared, comparison_columns
 from harness.api.saving import save_packs, save_run
 from harness.cli.invocation import Invocation
 from harness.config.protocol import bundled_protocols

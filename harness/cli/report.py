@@ -1,9 +1,8 @@
 """The command `report`."""
 
 from harness.analysis.audit import audit
-from harness.analysis.diagnosis import diagnose
-from harness.analysis.scope import NOTHING_TO_COMPARE, no_diagnosis
-from harness.analysis.significance import compare
+from harness.analysis.diagnosis import diagnose, no_diagnosis
+from harness.analysis.significance import NOTHING_TO_COMPARE, compare
 from harness.cli.invocation import Invocation
 from harness.config.benchmark import Benchmark, Request
 from harness.config.protocol import bundled_protocols

@@ -14,7 +14,8 @@ from harness.config.dataset import Dataset
 from harness.config.model import Entry
 from harness.config.protocol import DEFAULT
 from harness.config.source import fill
-from harness.config.tables import Decimals, Paper
+from harness.config.table_spec import Decimals
+from harness.config.tables import Paper
 from harness.config.validation import Fault, Text, Texts, Written
 from harness.config.yaml_file import Section
 from harness.errors import InputError

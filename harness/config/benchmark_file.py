@@ -14,7 +14,8 @@ from harness.config.dataset import Dataset, dataset_from, pooled, read_dataset
 from harness.config.model import Entry, read_model, settled_keys
 from harness.config.protocol import check_metrics, check_named_groups, check_score_every, load_protocol
 from harness.config.source import path_section
-from harness.config.tables import PAPER_KEYS, Paper, check_latex, read_paper
+from harness.config.table_spec import check_latex
+from harness.config.tables import PAPER_KEYS, Paper, read_paper
 from harness.config.validation import Text, checked, converted, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
 from harness.errors import Log
@@ -65,7 +66,6 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
     if datasets.are_all_read:
         _check_groups((*protocol.scores, *settings.metrics), section.place("metrics"), paper, datasets.every, log)
         check_score_every(protocol, datasets.every, log)
-    paper = paper.with_usual_metrics([*protocol.scores, *settings.metrics])
     log.raise_problems()
     splits = dict.fromkeys(split for dataset in chosen for split in dataset.split_names)
     return Benchmark(

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 
 from harness.config.figure_spec import COMMON_KEYS, IOU, KINDS, FigureSpec, check_width
 from harness.config.protocol import check_metrics
-from harness.config.row_choice import check_datasets, check_repeats, read_rows
+from harness.config.table_spec import check_datasets, check_repeats, read_rows
 from harness.config.validation import Nested, Text, Texts, checked, converted
 from harness.config.yaml_file import Section
 from harness.errors import InputError, Log

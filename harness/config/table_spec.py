@@ -1,32 +1,43 @@
-"""What a benchmark asks of one table for a paper."""
+"""A table's keys, and the choice of rows and datasets that a figure shares with it."""
 
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Any, Literal
 
+from msgspec import Meta
+
+from harness.config.validation import SomeTexts, Text, Texts, checked, converted, is_name
+from harness.config.yaml_file import Section
+from harness.errors import Log
+from harness.wording import quoted, suggestion
+
+Decimals = Annotated[int, Meta(ge=0, le=6, description="a whole number from 0 to 6")]
+Paragraph = Annotated[str, Meta(pattern=r"^[^\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]+\Z", description="text")]
 # One row, which all others are set against; or several, of which each other row takes the nearest above it.
-Reference = str | tuple[str, ...] | None
+Reference = Annotated[Text | SomeTexts, Meta(description="a row's name, or a list of them")]
 
 
 @dataclass(frozen=True)
 class TableSpec:
-    caption: str = ""
-    latex_caption: str = ""
-    label: str = ""
+    caption: Paragraph = ""
+    latex_caption: Paragraph = ""
+    label: Text = ""
     rows: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by their group's title; none means all, by rank
-    datasets: tuple[str, ...] = ()
-    metrics: tuple[str, ...] = ()
-    tags: tuple[str, ...] = ()
+    datasets: Texts = ()
+    metrics: Texts = ()
+    tags: Texts = ()
     average: bool = False
-    highlight: tuple[str, ...] = ()
-    difference_from: Reference = None
-    baseline: Reference = None
+    highlight: Texts = ()
+    difference_from: Reference | None = None
+    baseline: Reference | None = None
     best: Literal["group", "table", "none"] = "group"
     by: Literal["dataset", "split"] = "dataset"
     width: Literal["column", "page", "bare"] | None = None
-    decimals: int | None = None
+    decimals: Decimals | None = None
     hide: tuple[Literal["deviations", "significance", "marks", "signature", "names"], ...] = ()
-    heading: str = ""
-    latex_headings: dict[str, str] = field(default_factory=dict)  # by tag, metric or dataset
+    heading: Text = ""
+    latex_headings: dict[Text, Text] = field(default_factory=dict)  # by tag, metric or dataset
 
     @property
     def row_names(self) -> list[str]:
@@ -37,3 +48,58 @@ class TableSpec:
         """The rows that each of these keys names. They must be among the table's own."""
         given = {"highlight": self.highlight, "difference_from": self.difference_from, "baseline": self.baseline}
         return {key: (names,) if isinstance(names, str) else names or () for key, names in given.items()}
+
+
+def read_table(name: str, section: Section, log: Log) -> TableSpec:
+    values = checked(section, TableSpec, log=log, rows=Any)
+    values |= {"rows": read_rows(section, log), "caption": " ".join(values.get("caption", "").split())}
+    for key in ("difference_from", "baseline"):
+        if isinstance(values.get(key), tuple) and not values["rows"]:
+            if len(values[key]) > 1:
+                log.error(section.place(key), f"a list in `{key}` goes by the order of the table's rows. Add `rows`.")
+            values[key] = values[key][0]
+    spec = TableSpec(**{"label": f"tab:{name}", **values})
+    check_latex(spec.latex_caption, section.place("latex_caption"), log)
+    check_latex(spec.label, section.place("label"), log)
+    for heading in spec.latex_headings.values():
+        check_latex(heading, section.place("latex_headings"), log)
+    lists = {"rows": spec.row_names, "datasets": spec.datasets, "metrics": spec.metrics, "tags": spec.tags}
+    check_repeats(lists, section, log)
+    return spec
+
+
+def read_rows(section: Section, log: Log) -> dict[str, tuple[str, ...]]:
+    """Read `rows`, a list or titled lists, as groups by title."""
+    given = section.get("rows")
+    if given is None:
+        return {}
+    if isinstance(given, Section):
+        titles = [title for title in given if not title or is_name(title, given.place(title), log)]
+        groups = {title: converted(given, title, Texts, log) for title in titles}
+    else:
+        groups = {"": converted(section, "rows", Texts, log)}
+    if not groups or () in groups.values():
+        log.error(section.place("rows"), "`rows`, or one of its groups, is empty. Name its rows, or remove it.")
+    return {title: names for title, names in groups.items() if names}
+
+
+def check_repeats(lists: Mapping[str, Sequence[str]], section: Section, log: Log) -> None:
+    for key, names in lists.items():
+        if twice := [each for index, each in enumerate(names) if each in names[:index]]:
+            log.error(section.place(key), f"`{key}` names {quoted(twice[0])} twice. Keep one.")
+
+
+def check_datasets(names: Sequence[str], known: Collection[str] | None, place: str, log: Log) -> None:
+    """Refuse unknown names. `known` is None where some datasets could not be read."""
+    for name in names:
+        if known is not None and name not in known:
+            log.error(place, f"the benchmark has no dataset {quoted(name)}. {suggestion(name, known)}")
+
+
+def check_latex(latex: str, place: str, log: Log) -> None:
+    """Refuse the faults that would swallow the rest of a table, for which TeX would name another line."""
+    commands_out = re.sub(r"\\.", "", latex)
+    if commands_out.count("{") != commands_out.count("}") or "%" in commands_out:
+        log.error(
+            place, f"{quoted(latex)} goes into LaTeX as written. Pair its braces, and write a percent sign as \\%."
+        )

@@ -1,16 +1,11 @@
 """A table in no particular format. Its builder decides all that it shows, once, for every writer."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from harness.results.caveats import ALTERED as ALTERED
-from harness.results.caveats import MARKS
-from harness.results.caveats import ON_TEST as ON_TEST
-
-OTHER_PROTOCOL = MARKS[1]
 NO_VALUE = "\N{EN DASH}"
 ROUNDING_SLACK = 1e-9  # 85.35 is stored as 85.3499..., and must still count as a half
 TICK, PLUS_MINUS = "\N{CHECK MARK}", "\N{PLUS-MINUS SIGN}"
@@ -114,10 +109,6 @@ class Table:
     @property
     def numeric(self) -> list[bool]:
         return [any(cell.value is not None for cell in cells) for cells in self.cells_by_column]
-
-
-def in_order(marks: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted(set(marks), key=MARKS.index))
 
 
 def fixed(value: float, decimals: int, *, signed: bool = False) -> str:

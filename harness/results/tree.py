@@ -1,13 +1,9 @@
 """A dataset's results, down through its models and their seeds to splits. Every score follows from the counts here."""
 
-import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
-
-import numpy as np
 
 from harness.results.adjustments import Adjustment
 from harness.results.citation import Citation
@@ -83,12 +79,6 @@ class ModelResult:
         return mean([self.scorer.split_spreads(split.counts) for split in self.splits])
 
     @property
-    def deviations(self) -> Scores:
-        """Over seeds; empty with only one."""
-        names = self.scorer.metrics if len(self.seeds) > 1 else ()
-        return {name: float(np.std([scores[name] for scores in self.seed_scores], ddof=1)) for name in names}
-
-    @property
     def splits(self) -> list[SplitResult]:
         """Those of every seed."""
         return [split for seed in self.seeds for split in seed.splits]
@@ -130,9 +120,6 @@ class ModelResult:
     @property
     def adjustments(self) -> list[Adjustment]:
         return [adjustment for split in self.splits for adjustment in split.adjustments]
-
-
-Entrant = ModelResult | Citation
 
 
 class Size(NamedTuple):
@@ -198,28 +185,3 @@ class DatasetResult:
 
         models = [replace(model, scorer=scorer, seeds=list(map(recounted, model.seeds))) for model in self.models]
         return replace(self, scorer=scorer, models=models)
-
-    def scores_of(self, entrant: Entrant) -> Scores:
-        """NaN for what a cited row does not report."""
-        return {name: entrant.scores.get(name, math.nan) for name in self.scorer.metrics}
-
-    def is_ranked(self, entrant: Entrant) -> bool:
-        """Whether it has every split, and the views that most such models have."""
-        return isinstance(entrant, Citation) or (entrant.complete and entrant.videos == self._usual_videos)
-
-    @cached_property
-    def _usual_videos(self) -> tuple[tuple[str, ...], ...]:
-        uses = Counter(model.videos for model in self.models if model.complete)
-        return max(uses, key=lambda videos: (uses[videos], sum(map(len, videos))))
-
-    def standings(self) -> list[tuple[int | None, Entrant]]:
-        """Best first. Rows that lack a score, or have other videos, come last, and have no rank."""
-        entrants: list[Entrant] = [*filter(self.is_ranked, self.models), *self.cited]
-        headline = set(self.scorer.protocol.scores)
-        merits = [
-            round(self.scorer.merit(entrant.scores), 9) if headline <= entrant.scores.keys() else math.nan
-            for entrant in entrants
-        ]
-        ranks = [None if math.isnan(own) else 1 + sum(other > own for other in merits) for own in merits]
-        ranked = sorted(zip(ranks, entrants, strict=True), key=lambda pair: pair[0] or math.inf)
-        return [*ranked, *((None, model) for model in self.models if not self.is_ranked(model))]

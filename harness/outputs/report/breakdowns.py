@@ -7,9 +7,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from harness.analysis.classes import ClassCounts, ClassScores
-from harness.analysis.confusion import Confusion, per_seed
-from harness.analysis.groups import GROUP_METRICS, group_scores
+from harness.analysis.classes import GROUP_METRICS, ClassCounts, ClassScores, Confusion, group_scores, per_seed
 from harness.analysis.lengths import lengths_of
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.scorer import Scorer

@@ -9,7 +9,8 @@ from harness.outputs.figures.tracks import NOT_SCORED, Track
 from harness.outputs.report.breakdowns import Json, breakdowns, class_groups, columns
 from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.report.timelines import FORGIVEN, packed_pieces, packed_truths
-from harness.outputs.table import ON_TEST, ROUNDING_SLACK
+from harness.outputs.table import ROUNDING_SLACK
+from harness.results.caveats import ON_TEST
 from harness.results.tree import DatasetResult, ModelResult, SeedResult, SplitResult
 from harness.scoring.mistakes import CORRECT, KINDS
 from harness.scoring.scorer import Scores, mean

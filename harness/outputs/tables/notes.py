@@ -1,6 +1,5 @@
 """Moved."""
 
-from harness.outputs.tables.row_cells import sentence as sentence
 from harness.results.adjustments import described
 from harness.results.tree import ModelResult
 

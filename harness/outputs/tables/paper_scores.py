@@ -109,7 +109,7 @@ class PaperScores:
         return record | {f"tag_{tag}" if tag in taken else tag: row.tags.get(tag) for tag in self.spec.tags}
 
 
-def _set_against(reference: Reference, spec: TableSpec, shown: Selection) -> dict[Method, Method]:
+def _set_against(reference: Reference | None, spec: TableSpec, shown: Selection) -> dict[Method, Method]:
     """Pair each other method with the one that is named, or with the nearest above it of those that are listed."""
     by_name = shown.by_name
     if not isinstance(reference, tuple):
