@@ -17,7 +17,7 @@ COMPARISON = {"rows": {"I3D features": [*METHODS[:-1], "single"], "End to end": 
 COMPARISON |= {"average": True, "highlight": ["single"]}
 WITH_SEEDS = COMPARISON | {"rows": [*METHODS, "ours"], "highlight": ["ours"]}
 PLUG_IN = {"rows": {"Published": ["MS-TCN", "single"], "Rerun": ["base", "ours"]}, "metrics": ["f1_50", "acc"]}
-PLUG_IN |= {"difference_from": ["MS-TCN", "base"], "baseline": ["base"], "latex_headings": {"f1_50": "$F_1$"}}
+PLUG_IN |= {"difference_from": ["MS-TCN", "base"], "baseline": ["base"], "latex_headings": {"f1_50": "$F$"}}
 BY_HAND = r"""\noindent\begin{tabular}{l}
 Typed \tasscore{bench/ours}{gtea}{acc} $\pm$ \tassd{bench/ours}{gtea}{acc} \tasscore{second/ours}{gtea}{acc}
 \end{tabular}\par"""
