@@ -80,7 +80,7 @@ def results_of(
     if needs_models:
         benchmark.require_models()
     if isinstance(given, BenchmarkResult):
-        return replace(given.with_metrics(benchmark.paper.metrics), benchmark=benchmark)
+        return replace(given.with_metrics(benchmark.counted_metrics), benchmark=benchmark)
     return evaluate(benchmark, log, keep_overlays=True, executor=options.get("executor"))
 
 

@@ -1,1 +1,1 @@
-"""Arguments, progress and exit status: the only code that prints."""
+"""The commands, with their arguments, progress and exit status: the only code that prints."""

@@ -1,7 +1,5 @@
 """The command `list`."""
 
-from collections.abc import Callable
-
 from harness.cli.invocation import Invocation
 from harness.config import bundled
 from harness.config.dataset import bundled_dataset
@@ -14,11 +12,12 @@ from harness.wording import counted
 
 
 def list_bundled(call: Invocation) -> str:
-    kind, blocks = call.options.kind, []
-    for name in [kind] if kind else _CATALOGUES:
-        entries = _CATALOGUES[name]()
+    catalogues = {"benchmarks": _benchmarks, "datasets": _datasets, "protocols": _protocols, "methods": _methods}
+    blocks = []
+    for kind in [call.options.kind] if call.options.kind else catalogues:
+        entries = catalogues[kind]()
         width = max(map(len, entries))
-        blocks.append("\n".join([f"{name}:", *(f"  {key:{width}}  {text}" for key, text in entries.items())]))
+        blocks.append("\n".join([f"{kind}:", *(f"  {name:{width}}  {text}" for name, text in entries.items())]))
     return "\n\n".join([*blocks, f"Their files are in {bundled.FOLDER}"])
 
 
@@ -43,11 +42,5 @@ def _methods() -> dict[str, str]:
     return {method: ", ".join(sorted(names)) for method, names in datasets.items()}
 
 
-_CATALOGUES: dict[str, Callable[[], dict[str, str]]] = {
-    "benchmarks": _benchmarks,
-    "datasets": _datasets,
-    "protocols": lambda: {
-        each.name: f"{family}: {each.description}" for family in FAMILIES for each in bundled_protocols(family)
-    },
-    "methods": _methods,
-}
+def _protocols() -> dict[str, str]:
+    return {each.name: f"{family}: {each.description}" for family in FAMILIES for each in bundled_protocols(family)}

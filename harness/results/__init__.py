@@ -1,1 +1,1 @@
-"""What a run produced: the result tree, its DataFrames, and published rows."""
+"""What a run produced: the result tree, its rows, and their columns."""

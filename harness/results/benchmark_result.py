@@ -27,7 +27,7 @@ class BenchmarkResult:
 
     @property
     def metrics(self) -> tuple[str, ...]:
-        return self.datasets[0].metrics
+        return self.benchmark.metrics
 
     @property
     def decimals(self) -> int:

@@ -33,6 +33,7 @@ class Columns:
         whole: Collection[str] = (),
         names: Collection[str] = (),
     ) -> Columns:
+        """Make a column of each key that a record has, beginning with those in `first`."""
         arrays = {}
         for key in dict.fromkeys([*first, *(key for record in records for key in record)]):
             values = [record.get(key) for record in records]
@@ -54,7 +55,7 @@ class Columns:
 
 
 def _needs_floats(values: Sequence[object]) -> bool:
-    """Numbers, of which some are missing or not whole."""
+    """Tell whether these are numbers of which some are missing or not whole."""
     present = [value for value in values if value is not None]
     if not present or not all(isinstance(value, Real) and not isinstance(value, bool) for value in present):
         return False

@@ -40,6 +40,7 @@ def evaluate(
     progress: Progress = no_progress,
     already_read: Mapping[str, Truth | None] | None = None,  # by dataset, with their problems in `log`
 ) -> BenchmarkResult:
+    """Score a benchmark, or raise an InputError with all of its problems."""
     cited, reproduced = citations_for(benchmark, log)
     truths = {truth.dataset.name: truth for truth in _truths(benchmark, already_read or {}, log)}
     videos = {name: {split.name: split.videos for split in truth.splits.values()} for name, truth in truths.items()}
@@ -69,8 +70,8 @@ def evaluate(
         for entry in entries:
             published = reproduced.get((entry.name, entry.dataset))
             if plan := plans.get(entry.scope):
-                own = map(perform, plan.tasks) if plan.is_in_memory else in_order
-                model = collect_model(plan, own, published, log.about(entry.scope))
+                of_plan = map(perform, plan.tasks) if plan.is_in_memory else in_order
+                model = collect_model(plan, of_plan, published, log.about(entry.scope))
             else:
                 model = packs.score(entry, truths[entry.dataset], scorers[entry.dataset], published)
             if model:
@@ -84,19 +85,21 @@ def evaluate(
 
 
 def _truths(benchmark: Benchmark, already_read: Mapping[str, Truth | None], log: Log) -> Iterator[Truth]:
-    """Those that the protocol can be applied to."""
+    """Read each dataset's truth, and yield those to which the protocol can be applied."""
     for dataset in benchmark.datasets:
-        own_log, protocol = log.about(f"dataset {dataset.name}"), benchmark.protocol
+        dataset_log, protocol = log.about(f"dataset {dataset.name}"), benchmark.protocol
         if dataset.name in already_read:
             truth = already_read[dataset.name]
         else:
-            truth = read_truth(dataset, benchmark.labels_folder(dataset), own_log)
-        if truth and check_relaxation(protocol, truth.roles, own_log):
-            warn_of_window(protocol, truth.roles, (split.segments.lengths for split in truth.splits.values()), own_log)
-            check_groups_fit(benchmark.counted_metrics, truth.roles, own_log)
-            if not own_log.failed:
+            truth = read_truth(dataset, benchmark.labels_folder(dataset), dataset_log)
+        if truth and check_relaxation(protocol, truth.roles, dataset_log):
+            warn_of_window(
+                protocol, truth.roles, (split.segments.lengths for split in truth.splits.values()), dataset_log
+            )
+            check_groups_fit(benchmark.counted_metrics, truth.roles, dataset_log)
+            if not dataset_log.failed:
                 segments = {name: split.segments for name, split in truth.splits.items()}
-                warn_of_groups(benchmark.counted_metrics, dataset, truth.roles, truth.classes, segments, own_log)
+                warn_of_groups(benchmark.counted_metrics, dataset, truth.roles, truth.classes, segments, dataset_log)
             yield truth
 
 

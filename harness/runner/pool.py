@@ -35,7 +35,7 @@ def process_pool(size: int) -> Iterator[ProcessPoolExecutor]:
 
 
 def interruptibly(task: Task) -> Outcome:
-    """A worker is stopped only in here. Were it killed while sending a result, the pool would wait for ever."""
+    """Perform a task, and stop only meanwhile: a worker that died while sending a result would hang the pool."""
     global _is_working
     try:
         _is_working = True

@@ -16,7 +16,7 @@ IN_FLIGHT = 256  # bounds the memory that waiting tasks and outcomes take
 
 
 def outcomes_of(tasks: Sequence[Task], jobs: int | None, executor: Executor | None) -> Generator[Outcome, None, None]:
-    """`jobs` of None means as many as there are cores, where the work repays them."""
+    """Perform the tasks. Without `jobs`, use as many cores as the work repays."""
     if jobs is None:
         frames = sum(int(part.truth.segments.frames.sum()) for task in tasks for part in task.parts)
         jobs = min(usable_cores(), frames // FRAMES_A_WORKER)
@@ -41,7 +41,7 @@ def usable_cores() -> int:
 
 
 def _deaths() -> tuple[type[Exception], ...]:
-    """How executors report a dead worker. Dask is no dependency, but whoever uses it has imported it."""
+    """Return the errors that report a dead worker. Dask is no dependency, but whoever uses it has imported it."""
     dask = sys.modules.get("distributed")
     return (BrokenExecutor, dask.KilledWorker) if dask else (BrokenExecutor,)
 

@@ -164,6 +164,7 @@ def test_a_metric_that_one_table_names_is_in_no_other_file(cli):
     assert ("F1@75" in printed, "F1@90" in printed) == (True, False)
     naming = {name for name, content in snapshot().items() if re.search(rb"f1_90|F1@90|tp_90", content)}
     assert {name for name in naming if not name.startswith("tables/strict.")} == {
+        "tables/usual.csv",
         ".tas-harness.json",
         "numbers.tex",
         "run.json",

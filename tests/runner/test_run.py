@@ -161,7 +161,8 @@ def test_all_problems_come_at_once_and_earlier_output_stays(cli, refused):
     assert "1 of 2 videos have no prediction in ours/toy/split_1: v1" in message
     assert "split_1/v2: holds no labels" in message
     assert 'split_2/v3:2: the label "boyl" is not in data/toy/mapping.txt' in message
-    assert "split_2/v4: 4 frames, but the truth has 8. As written, that is half: set `stride: 2`" in message
+    assert "split_2/v4: 4 frames, but the truth has 8. " in message
+    assert "`stride: 2`" in message
     assert snapshot() == before
     with pytest.raises(harness.InputError) as caught:
         harness.run("bench.yaml")

@@ -37,7 +37,7 @@ class PackedSplit(Struct):
     views: list[Name] | None  # each <video>/<view>; otherwise the videos are the truth's, in the order of their names
     adjustments: list[PackedAdjustment]
     sizes: list[Positive]  # each video's number of segments
-    labels: list[Whole]  # places in `classes`
+    labels: list[Whole]  # indices in `classes`
     ends: list[Positive]  # exclusive, from the start of each video
 
 
@@ -68,7 +68,7 @@ class _Header(msgspec.Struct):
 
 
 def is_pack_file(path: str | os.PathLike[str]) -> bool:
-    """By its name or else by its first bytes, since a browser may save one as `x.pack (1).json`."""
+    """Recognise a pack by its name, or else by its first bytes: a browser may save one as `x.pack (1).json`."""
     if os.fspath(path).lower().endswith(ENDING):
         return True
     if not os.path.isfile(path):
@@ -98,6 +98,7 @@ def damaged(cause: str) -> BadFile:
 
 
 def check_seeds(packed: PackedDataset) -> None:
+    """Refuse a dataset whose seeds, epochs and gains contradict each other."""
     seeds, select = packed.seeds, packed.select
     names = [seed.seed for seed in seeds]
     if len(set(names)) < len(names) or (None in names and len(names) > 1):

@@ -42,20 +42,20 @@ def pack_bytes(results: BenchmarkResult, name: str, file: Path) -> bytes:
 
 
 def _dataset(dataset: DatasetResult, model: ModelResult) -> PackedDataset:
-    places: dict[str, int] = {}  # only the classes that were predicted
+    indices: dict[str, int] = {}  # only the classes that were predicted
 
     def packed_split(split: SplitResult) -> PackedSplit:
         overlay = split.overlay
         is_first = changes(overlay.video, overlay.predicted)
         present, labels = np.unique(overlay.predicted[is_first], return_inverse=True)
-        own = np.array([places.setdefault(split.classes[label], len(places)) for label in present.tolist()])
+        index_of = np.array([indices.setdefault(split.classes[label], len(indices)) for label in present.tolist()])
         return PackedSplit(
             truth=dataset.split_digests[split.name],
             epoch=split.epoch,
             views=list(split.videos) if model.has_views else None,
             adjustments=[PackedAdjustment(*adjustment) for adjustment in split.adjustments],
             sizes=np.bincount(overlay.video[is_first]).tolist(),
-            labels=own[labels].tolist(),
+            labels=index_of[labels].tolist(),
             ends=overlay.ends()[np.roll(is_first, -1)].tolist(),
         )
 
@@ -67,7 +67,7 @@ def _dataset(dataset: DatasetResult, model: ModelResult) -> PackedDataset:
         )
         for seed in model.seeds
     ]
-    return PackedDataset(model.select, model.selected_under, model.validated_on_test, list(places), seeds)
+    return PackedDataset(model.select, model.selected_under, model.validated_on_test, list(indices), seeds)
 
 
 def _with_earlier_datasets(pack: Pack, file: Path) -> dict[str, PackedDataset]:
@@ -91,6 +91,8 @@ def _with_earlier_datasets(pack: Pack, file: Path) -> dict[str, PackedDataset]:
 
 
 def _lost(earlier: PackedDataset, new: PackedDataset) -> str:
+    """Name the splits and seeds that only the earlier dataset has."""
+    new_seeds = [each.seed for each in new.seeds]
     splits = [name for name in earlier.seeds[0].splits if name not in new.seeds[0].splits]
-    seeds = [each.seed for each in earlier.seeds if each.seed not in (None, *(own.seed for own in new.seeds))]
+    seeds = [each.seed for each in earlier.seeds if each.seed not in (None, *new_seeds)]
     return " and ".join(f"{kind} {listed(names)}" for kind, names in (("split", splits), ("seed", seeds)) if names)
