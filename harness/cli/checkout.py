@@ -1,91 +1,209 @@
-"""The commands for a method's checkout: eval and init."""
+"""The commands that need no benchmark file: `eval` and `init`."""
 
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import fields, replace
 from pathlib import Path
 
-from harness.cli.invocation import Invocation
-from harness.config.model import Entry
+from harness.atomic import staging, swap_in
+from harness.cli.invocation import DEFAULT_BENCHMARK, Invocation
+from harness.config import bundled
+from harness.config.benchmark import Benchmark, Request, Settings
+from harness.config.model import Entry, Model
 from harness.config.protocol import load_protocol
+from harness.config.python_values import section_of
 from harness.config.source import fill
 from harness.errors import InputError, Log
-from harness.inputs.checkouts.known import Checkout, choose_protocol, further_metrics, recognise
-from harness.inputs.checkouts.scaffold import scaffold
-from harness.inputs.checkouts.stand_in import stand_in
-from harness.inputs.checkouts.survey import survey
-from harness.outputs.tables.notes import model_adjustments
+from harness.files import relative_path
+from harness.inputs.checkouts import datasets
+from harness.inputs.checkouts.draft import dataset_keys, draft
+from harness.inputs.checkouts.known import Checkout, Keys, choose_protocol, recognise
+from harness.inputs.checkouts.predictions import Run, runs_to_evaluate
+from harness.inputs.checkouts.survey import Survey, survey
+from harness.inputs.dataset.truth import Truth
+from harness.results.adjustments import described
 from harness.results.tree import ModelResult
 from harness.runner.evaluate import evaluate
-from harness.wording import command_line, listed, printable
+from harness.runner.loading import load
+from harness.scoring.protocol import Protocol
+from harness.wording import command_line, counted, in_prose, listed, printable, quoted
 
-_EVAL_TITLES = {"acc": "Acc", "edit": "Edit"} | {f"f1_{iou}": f"F1@0.{iou}" for iou in (10, 25, 50, 75, 90)}
-_USUAL_FIVE = {"acc", "edit", "f1_10", "f1_25", "f1_50"}
-# Kinds of problem whose remedy is a model's key, for which `eval` has no flag.
-_MENDED_BY_KEYS = {"length", "numbers", "key", "shape", "header", "two files", "unknown"}
+# In the order and the spelling of MS-TCN's eval.py, whose lines scripts read.
+_USUAL_FIVE = {"acc": "Acc", "edit": "Edit", "f1_10": "F1@0.10", "f1_25": "F1@0.25", "f1_50": "F1@0.50"}
+_FURTHER_TITLES = {"f1_75": "F1@0.75", "f1_90": "F1@0.90", "acc_foreground": "Acc-bg"}
 
 
 def usual_eval(call: Invocation) -> str:
-    dataset, split, result_dir = call.options.dataset, call.options.split, call.options.result_dir
-    checkout = recognise(Path(), call.log)
-    protocol = choose_protocol(call.request.protocol, checkout)
-    benchmark, truth = stand_in(checkout, dataset, split, call.request.data, result_dir, protocol.reference, call.log)
-    first, *others = benchmark.entries
+    """Print the scores that the evaluator of the checkout in this folder would."""
+    options, checkout, log = call.options, recognise(Path()), call.log
+    reference, reason = choose_protocol(call.request.protocol, checkout)
+    protocol = load_protocol(reference, Path(), "--protocol", log)
+    if "warning" in checkout.benchmark:
+        log.warn("", checkout.benchmark["warning"])
+    dataset = _dataset_to_evaluate(call, checkout)
+    truth, given = dataset.truth, None if options.result_dir is None else Path(options.result_dir).expanduser()
+    runs = _choose_runs(runs_to_evaluate(checkout, dataset, given), checkout, truth)
+    entries = []
+    for run in runs:
+        model = replace(Model(run.path, **run.keys), splits=tuple(truth.splits), reproduces=None)
+        entries.append(Entry(run.name, dataset.name, model, run.start))
+    settings = Settings(metrics=tuple(_further_metrics(checkout, protocol)))
+    benchmark = Benchmark([truth.dataset], entries, protocol, settings, data=dataset.folder.parent)
     try:
-        results = evaluate(benchmark, call.log, progress=call.progress, already_read={first.dataset: truth})
+        results = evaluate(benchmark, log, progress=call.progress, already_read={dataset.name: truth})
     except InputError:
-        call.log.raise_problems(_advice(checkout, first, call.log))  # a benchmark's advice names flags that eval lacks
+        log.raise_problems(_advice_on_predictions(checkout, log))  # a benchmark's advice names flags that eval lacks
         raise
-    models = {model.name: model for _, model in results.models()}
-    call.tell(f"note: scored {_place(first)} under the protocol {benchmark.protocol.name}, {protocol.reason}.")
-    if adjusted := model_adjustments(models[first.name]):
+
+    first, *others = results.datasets[0].models
+    call.tell(f"note: scored {_place(runs[0], truth)} under the protocol {protocol.name}, {reason}.")
+    if protocol.has_background:
+        dropped = [quoted(truth.classes[label]) for label in truth.roles.dropped(protocol)]
+        call.tell(printable(f"note: Edit and F1 leave out {in_prose(dropped) or 'no class'}."))
+    if adjusted := described(first.adjustments):
         call.tell(f"note: {adjusted}.")
-    for entry in others:
-        call.tell(f"note: also scored {_place(entry)}: {', '.join(_score_lines(models[entry.name]))}.")
-    _tell_note(call, checkout)
-    return "\n".join(_score_lines(models[first.name]))
-
-
-def _place(entry: Entry) -> str:
-    splits = entry.model.splits
-    values = {"dataset": entry.dataset} | ({"split": splits[0]} if len(splits) == 1 else {})
-    return printable(str(entry.folder / fill(entry.model.path, values)))
-
-
-def _score_lines(model: ModelResult) -> list[str]:
-    if _USUAL_FIVE <= model.scores.keys() <= _EVAL_TITLES.keys():
-        titles = {name: title for name, title in _EVAL_TITLES.items() if name in model.scores}
-    else:
-        titles = {name: model.scorer.title(name) for name in model.scores}
-    return [f"{title}: {model.scores[name]:.4f}" for name, title in titles.items()]
-
-
-def _tell_note(call: Invocation, checkout: Checkout | None) -> None:
-    if checkout and checkout.method.note:
+    for run, other in zip(runs[1:], others, strict=True):
+        call.tell(f"note: also scored {_place(run, truth)}: {', '.join(_score_lines(other))}.")
+    if checkout.method.note:
         call.tell(f"note: {checkout.method.note}")
+    return "\n".join(_score_lines(first))
 
 
-def _advice(checkout: Checkout | None, entry: Entry, log: Log) -> str:
-    lacking = {scope for scope, _ in log.absences}
-    if entry.scope in lacking:
-        where = checkout.advice_on_predictions(entry.dataset) if checkout else ""
-        return f"{where} Predict what is missing, or give another --split or --result_dir.".strip()
-    if lacking and checkout and entry.dataset not in (names := [each.name for each in checkout.benchmark.datasets]):
-        return f"Choose one of {checkout.method.title}'s datasets with --dataset: {listed(names)}."
-    if lacking:
-        return f"Name the labels' folder with --data. {checkout.method.on_labels if checkout else ''}"
-    if {kind for _, kind in log.problems.counts} & _MENDED_BY_KEYS:
-        return "Keys in backquotes belong in a benchmark file: write one with `tas-harness init`, then use `run`."
+def _dataset_to_evaluate(call: Invocation, checkout: Checkout) -> datasets.FoundDataset:
+    options, log, dataset = call.options, call.log, None
+    folder = datasets.labels_folder(options.dataset, call.request.data, checkout)
+    if keys := datasets.dataset_keys(options.dataset, folder, checkout, log):
+        keys = datasets.with_background(keys, options.background)
+        dataset = datasets.read_dataset(keys, folder, checkout, log, options.split)
+    if dataset and not options.background:
+        datasets.ask_about_background(dataset, log)
+    usual = checkout.benchmark["datasets"]
+    if not log.absences:
+        log.raise_problems()
+    elif checkout.markers and options.dataset.lower() not in usual:
+        log.raise_problems(f"Choose one of {checkout.method.title}'s datasets with --dataset: {listed(usual)}.")
+    else:
+        log.raise_problems(f"Name the labels' folder with --data. {checkout.method.on_labels}")
+    assert dataset is not None
+    return dataset
+
+
+def _choose_runs(runs: Sequence[Run], checkout: Checkout, truth: Truth) -> Sequence[Run]:
+    """Return the runs to score, the paper's first. Among several trainings, the user must choose."""
+    if len(runs) == 1:
+        return runs
+    if checkout.method.models_are_one_run and len({run.name for run in runs}) == len(runs):
+        return [run for run in runs if len(run.whole) == len(truth.splits)] or runs
+    folders = [os.path.commonpath(run.places) for run in runs]
+    raise InputError(
+        f"{len(runs)} models have predictions of {truth.dataset.name} here: {listed(folders, 10)}. "
+        f"Choose one, as with --result_dir {command_line(folders[:1])}, or score them all: "
+        "`tas-harness init` writes their benchmark file."
+    )
+
+
+def _further_metrics(checkout: Checkout, protocol: Protocol) -> list[str]:
+    """Return what the checkout's evaluator prints besides the usual five."""
+    return list(checkout.benchmark.get("metrics", ())) if protocol.family == "supervised" else []
+
+
+def _advice_on_predictions(checkout: Checkout, log: Log) -> str:
+    if log.absences:
+        remedy = "Predict what is missing, or give another --split or --result_dir. `init` looks in every folder."
+        return f"{checkout.advice_on_predictions()} {remedy}"
+    model_keys = "|".join(field.name for field in fields(Model))
+    if re.search(rf"`({model_keys})[`:]", " ".join(log.problems.lines())):
+        return "Keys in backquotes belong in a benchmark file, for `run`. `tas-harness init` drafts one."
     return ""
 
 
+def _place(run: Run, truth: Truth) -> str:
+    split = {"split": next(iter(truth.splits))} if len(truth.splits) == 1 else {}
+    return printable(fill(run.full_path, {"dataset": truth.dataset.name} | split))
+
+
+def _score_lines(model: ModelResult) -> list[str]:
+    titles = {name: model.scorer.title(name) for name in model.scores}
+    if _USUAL_FIVE.keys() <= titles.keys():
+        further = {name: _FURTHER_TITLES.get(name, title) for name, title in titles.items() if name not in _USUAL_FIVE}
+        titles = _USUAL_FIVE | further
+    return [f"{title}: {model.scores[name]:.4f}" for name, title in titles.items()]
+
+
 def init(call: Invocation) -> str:
-    request, top = call.request, Path(call.options.folder).expanduser()
-    file = Path(request.output or "benchmark.yaml").expanduser()
+    """Write a benchmark file for what a folder holds. It is scored first, so that `run` will take it."""
+    request, top, log = call.request, Path(call.options.folder).expanduser(), call.log
+    if not top.is_dir():
+        raise InputError(f"{top}: there is no such folder. Give the one that holds the labels and the predictions.")
+    file = Path(request.output or DEFAULT_BENCHMARK).expanduser()
     if file.is_dir():
-        file /= "benchmark.yaml"
-    found = survey(top, None if request.data is None else Path(request.data).expanduser(), call.log)
-    protocol = choose_protocol(request.protocol, found.checkout)
-    chosen = load_protocol(protocol.reference, Path(), "--protocol", call.log)
-    call.log.raise_problems()
-    summary = scaffold(top, found, protocol, further_metrics(found.checkout, chosen), file, call.log)
-    call.tell(f"note: the protocol is {chosen.name}, {protocol.reason}.")
-    _tell_note(call, found.checkout)
+        file /= DEFAULT_BENCHMARK
+    checkout = recognise(top)
+    reference, reason = choose_protocol(request.protocol, checkout)
+    protocol = load_protocol(reference, Path(), "--protocol", log)
+    found = survey(
+        checkout, None if request.data is None else Path(request.data).expanduser(), call.options.background, log
+    )
+    if found.warning:
+        log.warn("", found.warning)
+    if not found.models:
+        raise InputError(
+            f"{top}: no whole split of predictions was found for {listed(found.datasets)}. Each video needs a file of "
+            f"its name. {checkout.advice_on_predictions()} For other layouts, use run --model NAME=PATH."
+        )
+
+    scoring: Keys = {"protocol": reference}
+    if metrics := _further_metrics(checkout, protocol):
+        scoring["metrics"] = metrics
+    trial, refused = _try_scoring(found, scoring, call)
+    if reference not in bundled.names("protocol"):  # in a benchmark, a file's path starts at the benchmark's folder
+        scoring["protocol"] = relative_path(os.path.expanduser(reference), file.parent)
+    scored = [(model, name) for model, keys in found.models.items() for name in keys if (model, name) not in refused]
+    if not scored:
+        texts = (f"# {name}\n{text}" for name, text in draft(file.name, found, scoring, reason, ()).items())
+        trial.raise_problems("\n".join(["Nothing was written. To add keys, start from this draft:\n", *texts]))
+    for (model, name), problem in refused.items():
+        log.warn(f"{model} on {name} was left out, and stands in a comment", problem, "refused")
+    if file.name in (f"{name}.yaml" for _, name in scored):
+        raise InputError(f"{file} is needed for the dataset of that name. Give another --output.")
+    _write_new(file.parent, draft(file.name, found, scoring, reason, refused))
+
+    call.tell(f"note: the protocol is {protocol.name}, {reason}.")
+    if checkout.method.note:
+        call.tell(f"note: {checkout.method.note}")
+    models, names = (dict.fromkeys(column) for column in zip(*scored, strict=True))
+    summary = printable(f"Wrote {file}: {counted(len(models), 'model')} ({listed(models)}) on {listed(names)}.")
     return f"{summary}\nScore it with:\n  {command_line(['tas-harness', 'run', file])}"
+
+
+def _try_scoring(found: Survey, scoring: Keys, call: Invocation) -> tuple[Log, dict[tuple[str, str], str]]:
+    """Score all that was found. Return the log, and the first problem of each model and dataset that has one."""
+    used = {name for by_dataset in found.models.values() for name in by_dataset}
+    keys = scoring | {
+        "data": found.data,
+        "datasets": [dataset_keys(dataset, found) for name, dataset in found.datasets.items() if name in used],
+        "models": {model: {"datasets": by_dataset} for model, by_dataset in found.models.items()},
+    }
+    log = Log()
+    benchmark = load(Request(section_of(keys, "the draft")), log)
+    try:
+        evaluate(benchmark, log, progress=call.progress)
+    except InputError:
+        if not log.problems.by_scope().keys() <= {entry.scope for entry in benchmark.entries}:
+            raise
+    problems = log.problems.by_scope()
+    return log, {
+        (each.name, each.dataset): problems[each.scope][0] for each in benchmark.entries if each.scope in problems
+    }
+
+
+def _write_new(folder: Path, files: dict[str, str]) -> None:
+    if taken := [folder / name for name in files if os.path.lexists(folder / name)]:
+        raise InputError(
+            f"{listed(taken)} is already there, and is never overwritten. Move it, or give another --output."
+        )
+    with staging(folder) as stage:
+        for name, text in files.items():
+            (stage / name).write_bytes(text.encode())
+        swap_in(stage, folder, list(files))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
-from harness.config.fetchable import FETCHABLE
+from harness.config.bundled import FETCHABLE
 from harness.version import __version__
 from harness.wording import command_line
 
@@ -144,6 +144,8 @@ def _add_checkout(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data", metavar="DIR", help=data)
     protocol = "a bundled protocol's name, or a protocol file (default: the checkout's own, or mstcn)"
     parser.add_argument("--protocol", metavar="NAME", help=protocol)
+    background = "a class that Edit and F1 leave out, or `none`; may be repeated (default: background)"
+    parser.add_argument("--background", metavar="NAME", action="append", default=[], help=background)
 
 
 def _add_protocol_and_jobs(parser: argparse.ArgumentParser) -> None:

@@ -17,7 +17,7 @@ from types import SimpleNamespace
 import pytest
 
 from harness.config import bundled
-from harness.config.fetchable import FETCHABLE
+from harness.config.bundled import FETCHABLE
 from harness.inputs.downloads import remote
 from tests.support.helpers import lines, snapshot, table, write
 

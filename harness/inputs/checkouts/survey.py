@@ -1,174 +1,243 @@
-"""Finding the datasets and the models' predictions that a folder holds."""
+"""What `init` finds in a folder: its datasets, and each model's keys on each of them."""
 
-import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.config.dataset import Dataset
-from harness.config.model import Model
+from harness.config.dataset import bundled_dataset
 from harness.config.source import fill
 from harness.errors import InputError, Log
-from harness.inputs.checkouts.known import Checkout, recognise
-from harness.inputs.checkouts.saved import SavedModel, saved_by
-from harness.inputs.checkouts.usual_layout import DATA, classes_in, holds_labels, is_skeleton, mapping_in, usual_dataset
-from harness.inputs.dataset.truth import Truth
-from harness.inputs.dataset.truth_files import read_truth
-from harness.inputs.formats import FOLDER_ENDINGS
-from harness.wording import listed
+from harness.inputs.checkouts import datasets as labels
+from harness.inputs.checkouts.datasets import BACKGROUND, NO_BACKGROUND, FoundDataset
+from harness.inputs.checkouts.known import Checkout, Keys, recognise, unknown_checkout
+from harness.inputs.checkouts.predictions import Run, runs_in_folders, runs_of_checkout
+from harness.inputs.locate.patterns import Scan, parts_of
+from harness.wording import listed, quoted
 
-_NOT_ENTERED = {"features", "groundTruth", "gt_arr", "splits", "site-packages", "node_modules", "__pycache__"}
-_SPLIT = re.compile(r"(split[-_]?)(\w+)")
-_DIFFACT = re.compile(r"(.+)-Trained-S(\d+)")
-_SWEEP = re.compile(r"(?<![A-Za-z])((seed|epoch)[-_]?)\d+")
+_NOT_ENTERED = re.compile(
+    r"features|ground_?truth|gt(_\w*arr)?|splits|site-packages|node_modules|__pycache__|\..*|.*[{}].*"
+)
+_COUNTER = re.compile(r"(?i)(split|fold|cv|seed|epoch)[-_=. ]?\d+|((?<![a-z])s|split|fold|cv)?[-_=. ]?0*\{split\}")
+_SAYS_NOTHING = re.compile(r"(?i)|\.|.*\{video\}.*|(result|prediction|pred|output|run)s?")
 
-Folder = tuple[Path, set[str]]  # with the names of its files
-Models = dict[tuple[str, ...], dict[str, SavedModel]]  # by the folders that tell a model apart, then by dataset
+Models = dict[str, dict[str, Keys]]  # each model's keys on each dataset
 
 
 @dataclass(frozen=True)
 class Survey:
-    checkout: Checkout | None  # what the folder itself is
-    warnings: list[str]  # of the checkouts that it is or holds
-    data: Path
-    datasets: dict[str, Dataset]
+    data: Path  # holds the datasets' folders
+    datasets: dict[str, FoundDataset]
     models: Models
+    warning: str  # the known faults of the checkouts that were found
 
 
-def survey(top: Path, given_data: Path | None, log: Log) -> Survey:
-    if not top.is_dir():
-        raise InputError(f"{top}: there is no such folder. Give the one that holds the labels and the predictions.")
-    folders = list(_walk(top))
-    checkouts = {folder: known for folder, _ in folders if (known := recognise(folder, log))}
-    own = checkouts.get(top)
-    labelled = _labelled(top, folders, own, given_data, log)
-    truths = {truth.dataset.name: truth for folder in labelled if (truth := _truth_in(folder, top, own, log))}
+def survey(checkout: Checkout, data: Path | None, background: Sequence[str], log: Log) -> Survey:
+    """Look through a folder, which may be a checkout or may hold several."""
+    top, folders = checkout.folder, dict(_walk(checkout.folder))
+    checkouts = [found for folder in folders if (found := recognise(top / folder)).markers]
+    labelled = _labelled_folders(checkout, data, [top / folder for folder in folders])
+    datasets = _read_datasets(labelled, checkout, background, log)
 
-    data = labelled[0].parent
-    models, taken = _in_usual_layouts(top, folders, truths)
-    for checkout in checkouts.values():
-        for name, truth in truths.items():
-            labels = Path(truth.dataset.root or data / (truth.dataset.folder or name))
-            for found in saved_by(checkout, truth, labels):
-                if found.first_folder(name) not in taken:
-                    key = (*checkout.folder.relative_to(top).parts, found.name)
-                    while name in models.setdefault(key, {}):  # two of its paths give one name
-                        key += ("",)
-                    models[key][name] = found
-    warnings = list(dict.fromkeys(each.warning for each in checkouts.values() if each.warning))
-    return Survey(own, warnings, data, {name: truth.dataset for name, truth in truths.items()}, models)
+    models: dict[tuple[str, ...], dict[str, Keys]] = {}  # by the words that tell a model from the others
+    for name, dataset in datasets.items():
+        for words, runs in _sweeps(_runs(dataset, datasets, checkouts, top, folders), name, top):
+            if keys := _model_keys(runs, name, log):
+                while name in models.setdefault(words, {}):
+                    words += ("",)
+                models[words][name] = keys
+    warnings = dict.fromkeys(found.benchmark["warning"] for found in checkouts if "warning" in found.benchmark)
+    named = dict(zip(_short_names(list(models)), models.values(), strict=True))
+    return Survey(labelled[0].parent, datasets, named, " ".join(warnings))
 
 
-def _labelled(top: Path, folders: Sequence[Folder], own: Checkout | None, given: Path | None, log: Log) -> list[Path]:
-    """The datasets' folders, which lie side by side."""
-    if given is not None:
-        if found := [given] if holds_labels(given) else sorted(filter(holds_labels, given.glob("*"))):
+def _walk(top: Path) -> Iterator[tuple[str, set[str]]]:
+    """Yield each folder's path from `top`, and its files. Links are followed, but not back into a folder above them."""
+    for folder, inside, files in os.walk(top, followlinks=True):
+        path = Path(folder)
+        yield path.relative_to(top).as_posix(), set(files)
+        above = {os.path.realpath(each) for each in (path, *path.absolute().parents)}
+        names = (name for name in inside if not _NOT_ENTERED.fullmatch(name.lower()))
+        inside[:] = sorted(name for name in names if os.path.realpath(path / name) not in above)
+
+
+def _labelled_folders(checkout: Checkout, data: Path | None, folders: Sequence[Path]) -> list[Path]:
+    """Return the datasets' folders: those that --data names, or the checkout's own, or else any below it."""
+    if data is None:
+        places = [*(sorted(parent.glob("*")) for parent in checkout.data_folders), folders]
+    else:
+        places = [[data], sorted(data.glob("*"))]
+    for candidates in places:
+        if found := [folder for folder in candidates if labels.holds_labels(folder, checkout)]:
             return found
-        raise InputError(f"--data: {given} holds no dataset's folder, with {_label_files(own)}. Give one that does.")
-    within = [folder for folder, _ in folders if holds_labels(folder)]
-    chosen = sorted(filter(holds_labels, own.data.glob("*"))) if own else []
-    if within and not chosen:
-        data = min(within, key=lambda folder: (len(folder.parts), folder.parent.name != DATA)).parent
-        chosen = [folder for folder in within if folder.parent == data]
-    if not chosen:
-        fetch = "" if _is_for_skeletons(own) else ", or get one with `tas-harness fetch gtea`"
-        raise InputError(
-            f"{top}: no labels were found. They should lie in {own.data if own else DATA}/<dataset>/, as "
-            f"{_label_files(own)}: name your copy with --data{fetch}. "
-            + ((own and own.method.on_labels) or "Other layouts need a dataset file of their own.")
-        )
-    if others := sorted({str(folder.parent) for folder in within} - {str(chosen[0].parent)}):
-        log.warn(str(chosen[0].parent), f"these labels were taken, not those in {listed(others)}.")
-    return chosen
+    fetch = ", or get one with `tas-harness fetch gtea`" if "gtea" in checkout.benchmark["datasets"] else ""
+    raise InputError(
+        f"{data or checkout.folder}: no labels were found. They should lie in "
+        f"{(data or checkout.data_folders[0]) / '<dataset>'}, as {labels.usual_contents(checkout)}. "
+        f"Name your copy with --data{fetch}. {checkout.method.on_labels or 'Other layouts need a dataset file.'}"
+    )
 
 
-def _is_for_skeletons(checkout: Checkout | None) -> bool:
-    return checkout is not None and is_skeleton(checkout.benchmark.datasets[0])
+def _read_datasets(
+    folders: Sequence[Path], checkout: Checkout, background: Sequence[str], log: Log
+) -> dict[str, FoundDataset]:
+    """Read each folder. One that cannot be read is left out, unless all are."""
+    datasets: dict[str, FoundDataset] = {}
+    failures = []
+    for folder in folders:
+        trial = Log()
+        dataset = _read_dataset(folder, checkout, background, trial)
+        if dataset is None or trial.problems.lines():
+            failures.append((folder, trial))
+        elif datasets.setdefault(dataset.name, dataset).truth.digest != dataset.truth.digest:
+            first = datasets[dataset.name].folder
+            raise InputError(f"{first} and {folder} hold different labels or splits. Choose one with --data.")
+    for folder, trial in failures:
+        if datasets:
+            log.warn(f"{folder} was left out", trial.problems.lines()[0])
+        else:
+            log.absorb(trial)
+    classes = {name for dataset in datasets.values() for name in dataset.truth.classes}
+    for name in background if datasets else ():
+        if name not in classes and list(background) != [NO_BACKGROUND]:
+            log.error("--background", f"no dataset has a class {quoted(name)}. They have: {listed(sorted(classes))}.")
+    log.raise_problems()
+    return datasets
 
 
-def _label_files(checkout: Checkout | None) -> str:
-    return "gt_arr/ and mapping.txt" if _is_for_skeletons(checkout) else "groundTruth/, splits/ and mapping.txt"
-
-
-def _truth_in(folder: Path, top: Path, checkout: Checkout | None, log: Log) -> Truth | None:
-    own = Log()
+def _read_dataset(folder: Path, checkout: Checkout, background: Sequence[str], log: Log) -> FoundDataset | None:
+    """Read a folder, and settle its background among the classes that it has."""
     name = folder.name or folder.absolute().name
-    if checkout and checkout.method.saves_beside_labels:
-        name = _name_beside_predictions(name, folder, checkout, own)
-    dataset = usual_dataset(name, folder, top, own)
-    log.warnings.absorb(own.warnings)
-    truth = None if own.failed else read_truth(dataset, folder, own)
-    if own.failed:
-        log.warn(f"dataset {name} was left out", own.problems.lines()[0])
+    if checkout.method.saves_beside_labels and name not in checkout.benchmark["datasets"]:
+        name = _name_beside_predictions(name, folder, checkout)
+    keys = labels.dataset_keys(name, folder, checkout, log)
+    dataset = labels.read_dataset(keys, folder, checkout, log) if keys else None
+    if keys is None or dataset is None:
         return None
-    return truth
+    if given := [each for each in background if each == NO_BACKGROUND or dataset.has_class(each)]:
+        keys = labels.with_background(keys, given)
+    else:
+        labels.ask_about_background(dataset, log)
+    if "extends" not in keys and (keys["mapping"] or given or dataset.has_class(BACKGROUND)):
+        keys = {key: value for key, value in keys.items() if key != "optional_classes"}
+        keys["background"] = [each for each in keys["background"] if dataset.has_class(each)]
+    return replace(dataset, keys=keys)
 
 
-def _name_beside_predictions(folder_name: str, folder: Path, checkout: Checkout, log: Log) -> str:
-    """Such a folder may have any name. The predictions' path may tell the dataset, or else its classes and splits."""
-    known = {dataset.name: dataset for dataset in checkout.benchmark.datasets}
-    for name in [*known, folder_name]:
-        paths = [model.path for model in checkout.models_on(name).values() if "{dataset}" in model.path]
-        if any(
-            any(folder.glob(fill(path, {"dataset": glob.escape(name), "split": "*", "video": "*"}))) for path in paths
-        ):
-            return name
-    if folder_name in known or (mapping := mapping_in(folder)) is None:
-        return folder_name
-    classes, splits = set(classes_in(mapping, log)), len(list(folder.glob("splits/test.split*.bundle")))
-    for name, dataset in known.items():
-        if {*(dataset.background or ()), *dataset.padding} <= classes and splits == len(dataset.splits):
-            log.warn(str(folder), f"was taken for {name}, since it has that dataset's background classes and splits.")
-            return name
+def _name_beside_predictions(folder_name: str, folder: Path, checkout: Checkout) -> str:
+    """Name the dataset in a folder that may have any name: by its predictions' path, or by its classes and splits."""
+    paths = [layout.path.partition("/{video}")[0] for layout in checkout.layouts("") if "{dataset}" in layout.path]
+    named = {match.values["dataset"] for path in paths for match in Scan({}).matches(str(folder), parts_of(path), {})}
+    if len(named) == 1:
+        return named.pop()
+    keys = labels.dataset_keys(folder_name, folder, checkout, Log())
+    if found := keys and labels.read_dataset(keys, folder, checkout, Log()):
+        for usual in map(bundled_dataset, checkout.benchmark["datasets"]):
+            has_its_classes = {*(usual.background or ()), *usual.padding} <= set(found.truth.classes)
+            if has_its_classes and len(found.truth.splits) == len(usual.splits):
+                return usual.name
     return folder_name
 
 
-def _in_usual_layouts(top: Path, folders: Sequence[Folder], truths: dict[str, Truth]) -> tuple[Models, set[Path]]:
-    """The models, and the folders that they take."""
-    models: Models = {}
-    taken = set()
-    for folder, files in folders:
-        layout = _layout(folder.relative_to(top).parts, list(truths))
-        if layout is None:
-            continue
-        model, path, name, split = layout
-        wanted = truths[name].splits[split].videos if split in truths[name].splits else ()
-        having = sum(any(video + ending in files for ending in FOLDER_ENDINGS) for video in wanted)
-        if having:  # checkpoints lie in the same layout, but under no video's name
-            found = models.setdefault(model, {}).setdefault(name, SavedModel(top, Model(path)))
-            (found.complete if having == len(wanted) else found.partial).add(split)
-            taken.add(folder)
-    return models, taken
+def _runs(
+    dataset: FoundDataset,
+    datasets: Mapping[str, FoundDataset],
+    checkouts: Sequence[Checkout],
+    top: Path,
+    folders: Mapping[str, set[str]],
+) -> list[Run]:
+    """Find the runs at the checkouts' own paths, and then those in any other folder."""
+    usual = unknown_checkout(top).layouts(dataset.name)[0].path  # any fork saves there, so it names no method
+    known = [
+        run
+        for checkout in checkouts
+        if checkout.layouts(dataset.name)[0].path != usual
+        for run in runs_of_checkout(checkout, dataset)
+    ]
+    taken = {os.path.abspath(place) for run in known for place in run.places}
+    free = {
+        folder: files
+        for folder, files in folders.items()
+        if os.path.abspath(top / folder) not in taken and _dataset_named_in(folder, datasets) in (None, dataset.name)
+    }
+
+    def may_be_inputs(run: Run) -> bool:
+        """Features and transcripts have the videos' names too, but are not kept by split."""
+        place = run.places[0].absolute()
+        is_with_labels = any(place.is_relative_to(each.folder.absolute()) for each in datasets.values())
+        return "{split}" not in run.path and (is_with_labels or "feat" in run.path.lower())
+
+    return known + [run for run in runs_in_folders(top, free, dataset.truth) if not may_be_inputs(run)]
 
 
-def _walk(top: Path) -> Iterator[Folder]:
-    """Links are followed, but not back into a folder above them."""
-    for folder, inside, files in os.walk(top, followlinks=True):
-        yield (path := Path(folder)), set(files)
-        above = {os.path.realpath(each) for each in (path, *path.absolute().parents)}
-        inside[:] = sorted(
-            name
-            for name in inside
-            if name not in _NOT_ENTERED
-            and not re.search(r"^\.|[{}]", name)
-            and os.path.realpath(os.path.join(folder, name)) not in above
-        )
+def _dataset_named_in(path: str, datasets: Iterable[str]) -> str | None:
+    """Return the last dataset that a path names: `gtea_to_50salads` holds predictions of 50Salads."""
+    found = [(match.end(), len(name), name) for name in datasets for match in _as_word(name).finditer(path)]
+    return max(found)[2] if found else None
 
 
-def _layout(parts: Sequence[str], datasets: Sequence[str]) -> tuple[tuple[str, ...], str, str, str] | None:
-    """For a folder in a usual layout: what tells its model apart, its path with placeholders, its dataset and split."""
-    by_case = {name.casefold(): name for name in datasets}
-    for index, part in enumerate(parts):
-        split, diffact = _SPLIT.fullmatch(part), _DIFFACT.fullmatch(part)
-        if split and index and (name := by_case.get(parts[index - 1].casefold())):
-            written = "{dataset}" if parts[index - 1] == name else parts[index - 1]
-            before, middle, number = parts[: index - 1], [written, split[1] + "{split}"], split[2]
-        elif diffact and (name := by_case.get(diffact[1].casefold())):
-            before, middle, number = parts[:index], [diffact[1] + "-Trained-S{split}"], diffact[2]
-        else:
-            continue
-        before, after = ([_SWEEP.sub(r"\1{\2}", each) for each in side] for side in (before, parts[index + 1 :]))
-        return (*before, "" if split else "diffact", *after), "/".join([*before, *middle, *after]), name, number
-    return None
+def _as_word(name: str, flags: int = re.IGNORECASE) -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", flags)
+
+
+def _sweeps(runs: Sequence[Run], dataset: str, top: Path) -> Iterator[tuple[tuple[str, ...], list[Run]]]:
+    """Group the runs that differ only in a seed or an epoch. Yield each group with the words that name it."""
+    groups: dict[str, list[Run]] = {}
+    for run in runs:
+        groups.setdefault(_with_placeholders(run, dataset)[0], []).append(run)
+    for first, *others in groups.values():
+        parts = [first.name] if first.name else first.path.replace("Trained-S{split}", "diffact").split("/")
+        words = [_COUNTER.sub("", _as_word(dataset).sub("", part)).strip("-_. ") for part in parts]
+        within = first.start.relative_to(top).parts if first.start.is_relative_to(top) else ()
+        yield (*within, *filter(None, words)), [first, *others]
+
+
+def _with_placeholders(run: Run, dataset: str) -> tuple[str, dict[str, int]]:
+    """Return a run's path with {dataset}, {seed} and {epoch} in it, and the numbers that the last two stand for."""
+    path, numbers = _as_word(dataset, 0).sub("{dataset}", run.path), {}
+    for word in ("seed", "epoch"):
+        before = rf"(?<![A-Za-z])((?i:{word})[-_=]?)"
+        if found := re.findall(rf"{before}(\d+)", path):
+            written = found[-1][1]
+            path, numbers[word] = re.sub(rf"{before}{written}(?!\d)", rf"\1{{{word}}}", path), int(written)
+    return (run.start / path).as_posix(), numbers
+
+
+def _model_keys(runs: Sequence[Run], dataset: str, log: Log) -> Keys:
+    """Return the keys that score what all seeds of a model have finished, or none if that is nothing."""
+    path = _with_placeholders(runs[0], dataset)[0]
+    finished: dict[int | None, dict[int, set[str]]] = {}  # the whole splits, by seed and epoch
+    for run in runs:
+        numbers = _with_placeholders(run, dataset)[1]
+        finished.setdefault(numbers.get("seed"), {}).setdefault(numbers.get("epoch", 0), set()).update(run.whole)
+    seeds = list(finished.values())
+    splits = set.intersection(*(set().union(*epochs.values()) for epochs in seeds))
+    if unfinished := sorted({split for run in runs for split in (*run.whole, *run.unfinished)} - splits):
+        place = fill(path, {"dataset": dataset})
+        log.warn(place, f"split {listed(unfinished)} of {dataset} lacks videos, and was left out.", "unfinished")
+    if not splits:
+        return {}
+    keys = {"path": path, **runs[0].keys, "splits": sorted(splits, key=lambda split: split.zfill(9))}
+    if "{epoch}" in path:
+        shared = set.intersection(*({epoch for epoch, whole in epochs.items() if whole >= splits} for epochs in seeds))
+        if shared:
+            keys["select"] = "last" if max(shared) == max(map(max, seeds)) else max(shared)
+        elif all(sum(map(len, epochs.values())) == len(splits) for epochs in seeds):  # each split kept one epoch
+            keys["path"] = path.replace("{epoch}", "*")
+    return keys
+
+
+def _short_names(models: Sequence[tuple[str, ...]]) -> list[str]:
+    """Name each model by the fewest last words that tell it from the others."""
+    telling = [[word for word in words if not _SAYS_NOTHING.fullmatch(word)] or ["ours"] for words in models]
+    names: list[str] = []
+    for words in telling:
+        sizes = (size for size in range(1, len(words)) if sum(other[-size:] == words[-size:] for other in telling) == 1)
+        name = plain = "-".join(words[-next(sizes, len(words)) :])
+        count = 1
+        while name in names:
+            count += 1
+            name = f"{plain} ({count})"
+        names.append(name)
+    return names

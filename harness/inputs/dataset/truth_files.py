@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from harness.config.bundled import FETCHABLE
 from harness.config.dataset import ONLY_SPLIT, Dataset, Lists, PooledDataset
-from harness.config.fetchable import FETCHABLE
 from harness.config.in_memory import InMemory
 from harness.config.layout import as_layout
 from harness.errors import BadFile, Log
@@ -24,7 +24,7 @@ from harness.inputs.labels import FEW_FRAMES, TABLE_REMEDY, ClassMap, Labels
 from harness.inputs.lengths import check_first_frames
 from harness.inputs.locate.paths import Locator
 from harness.inputs.locate.patterns import utf8_names
-from harness.inputs.roles import activities_of, check_class_names, check_rate, roles_of
+from harness.inputs.roles import activities_of, bare_spelling, check_class_names, check_rate, roles_of
 from harness.inputs.table.times import Timing
 from harness.results.adjustments import totals
 from harness.results.tree import Size
@@ -69,6 +69,9 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
     validation = reader.splits(dataset.validation, are_tested=False)
     if source.gaps is not None:
         labels.class_named_by_key(source.gaps)
+    for name in dataset.optional_classes if mapping is None else ():  # a prediction may have what the truth lacks
+        if bare_spelling(name) not in map(bare_spelling, labels.classes):
+            labels.class_named_by_key(name)
 
     # A class may seem to be lacking only because its file could not be read.
     roles = roles_of(dataset, labels, "", Log() if log.failed and mapping is None else log)

@@ -13,8 +13,8 @@ from pathlib import Path
 from harness import limits
 from harness.atomic import staging, swap_in
 from harness.config import bundled
+from harness.config.bundled import FETCHABLE
 from harness.config.dataset import bundled_dataset
-from harness.config.fetchable import FETCHABLE
 from harness.errors import InputError, Log
 from harness.files import unreadable
 from harness.inputs.downloads.remote import open_remote

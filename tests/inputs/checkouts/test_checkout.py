@@ -83,9 +83,3 @@ def test_init_says_what_it_looked_for(refused, folder, message):
     shutil.rmtree(folder)
     assert message in refused("init")
     assert not Path("benchmark.yaml").exists()
-
-
-def test_init_takes_a_dataset_without_mapping(cli):
-    os.remove("data/toy/mapping.txt")
-    cli("init")
-    assert "set `background: [background]`" in cli("run", "benchmark.yaml").err

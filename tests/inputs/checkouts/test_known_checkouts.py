@@ -11,7 +11,7 @@ import pytest
 
 import harness
 from harness.config import bundled
-from harness.inputs.checkouts.known import methods
+from harness.inputs.checkouts.known import catalogue
 from tests.support.helpers import NAMES, SCORES, blocks, table, write
 
 SPLITS = {"gtea": 4, "50salads": 5, "breakfast": 4}
@@ -123,7 +123,7 @@ def board(cli, *arguments):
 
 
 def test_every_bundled_method_is_known_and_imitated():
-    known = {method.name for method in methods()}
+    known = catalogue().methods.keys() - {"unknown"}
     assert set(bundled.names("benchmark")) - {"public-runs"} <= known == {*CHECKOUTS, "fact", "dest", "lady", "lasa"}
 
 
@@ -174,10 +174,14 @@ def test_ms_tcns_layout_serves_in_any_checkout(cli):
     assert printed(cli("eval", "--dataset=50salads")) == expected("50salads", "asrf")
 
 
-def test_the_markers_of_two_methods_get_a_warning(cli):
-    imitate("bcn")
-    write("save_pred.py", "")
-    assert "has files of BCN (bgm.py) and ASRF (save_pred.py), and was taken for BCN's" in cli("eval").err
+def test_the_markers_of_two_methods_are_asked_about_if_their_evaluators_differ(cli, refused):
+    imitate("asformer")
+    write("test_epoch.sh", "")
+    assert printed(cli("eval")) == expected("gtea", "mstcn-2019")
+    write("bgm.py", "")
+    for command in ("eval", "init"):
+        assert "and BCN (bgm.py), whose evaluators differ. Give --protocol mstcn-2019 or" in refused(command)
+    assert printed(cli("eval", "--protocol=east")) == expected("gtea", "east")
 
 
 @pytest.mark.parametrize("name", ["diffact", "asrf"])
@@ -276,7 +280,7 @@ def test_c2f_tcns_released_checkpoints_in_a_folder_of_any_name(cli, refused):
         assert "testtime_augmentation_split" in message
         assert "predict_" in message
     write_predictions(f"morning/{AUGMENTED}", "breakfast")
-    assert "morning: was taken for breakfast" in cli("init", "--data=morning").err
+    assert "(c2f-tcn-augmented) on breakfast" in cli("init", "--data=morning").out
     assert board(cli, "benchmark.yaml") == {("c2f-tcn-augmented", "breakfast"): expected("breakfast", "bcn")}
 
 
@@ -319,8 +323,10 @@ def test_init_finds_checkouts_side_by_side_and_takes_a_protocol_file(cli):
 def test_evals_advice_fits_the_problem(refused):
     imitate("ms-tcn")
     keys, file = "Keys in backquotes", "results/gtea/split_1/b1"
-    write(file, HEADER + "add " * 6)
+    for video, drawn in TRUTH.items():
+        write(f"results/gtea/split_1/{video}1", HEADER + "add " * (len(drawn) // 4))
     assert keys in refused("eval")
+    write_predictions(USUAL, "gtea")
     write(file, "")
     assert keys not in refused("eval")
     shutil.rmtree("results/gtea/split_1")

@@ -148,12 +148,11 @@ def test_a_fork_is_taken_neither_for_asrf_nor_for_dest(cli, method):
     outcome = cli("eval", "--dataset=lara")
     assert printed(outcome) == scores.tolist()
     assert f"that of {method}'s own evaluator" in outcome.err
-    assert "was taken for" not in outcome.err
 
 
 def test_advice_names_the_datasets_the_runs_and_what_to_save(cli, refused):
     mark("LaSA")
-    assert "as gt_arr/ and mapping.txt" in refused("init")
+    assert "as gt_arr/{video}.npy, mapping.txt" in refused("init")
     (scores,) = imitate(*DATASETS["pku-view"])
     assert "--dataset: mcfs-22, mcfs-130, pku-subject, pku-view, lara." in refused("eval")
     assert "add: --dataset pku-view" in refused("run", "dest")
