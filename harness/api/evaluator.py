@@ -15,7 +15,7 @@ from harness.inputs.memory.batch import read_batch
 from harness.inputs.memory.keywords import read_keywords
 from harness.inputs.memory.split import GatheredSplit, number_classes
 from harness.inputs.memory.videos import Label
-from harness.inputs.roles import check_relaxation, warn_of_window
+from harness.inputs.roles import warn_of_window
 from harness.results.benchmark_result import spread_columns
 from harness.scoring.scorer import Scorer
 from harness.wording import in_prose
@@ -79,9 +79,7 @@ class Evaluator:
             log=log,
         )
         log.raise_problems()
-        roles = number_classes(frozenset(), frozenset(), self._keywords).roles  # finds keywords that contradict
-        check_relaxation(self._keywords.protocol, roles, log)
-        log.raise_problems()
+        number_classes(frozenset(), frozenset(), self._keywords)  # refuses keywords that contradict each other
         self.reset()
         self._warn(log)
 

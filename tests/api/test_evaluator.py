@@ -1,7 +1,6 @@
 """`harness.Evaluator` on lists and arrays. Tensors have a file of their own."""
 
 import pickle
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -86,13 +85,10 @@ def test_a_single_name_may_stand_alone():
     assert made.compute() == EXPECTED
 
 
-@pytest.mark.parametrize("is_merged", [False, True])
-@pytest.mark.parametrize(("truths", "message"), [(TRUE, "different predictions.*: a"), (GUESSED, "different truths")])
-def test_two_videos_under_one_name(is_merged, truths, message):
-    first = filled(videos=["a", "b"])
-    second = evaluator() if is_merged else first
-    with pytest.warns(harness.InputWarning, match=message):
-        second.update(truths[:1], TRUE[:1], videos=["a"])
+def test_evaluators_with_two_truths_under_one_name_are_not_merged():
+    first, second = filled(videos=["a", "b"]), evaluator()
+    second.update(GUESSED, GUESSED, videos=["c", "a"])
+    with pytest.raises(harness.InputError, match='different truths came under the name "a"'):
         first.merge(second)
     assert first.compute() == EXPECTED
 
@@ -107,12 +103,17 @@ def test_an_evaluator_that_is_merged_again_counts_once():
     assert second.compute()["acc"] == 87.5
 
 
-def test_a_video_that_a_sampler_repeats_without_its_name_gets_a_warning():
-    first, second = evaluator(), evaluator()
-    for each in (first, second):
-        each.update(TRUE[:1].repeat(10, 1), GUESSED[:1].repeat(10, 1))
-    with pytest.warns(harness.InputWarning, match="pass `videos=`"):
-        first.merge(second)
+def test_a_video_that_a_sampler_repeats_needs_its_name():
+    def merged(prediction):
+        first, second = evaluator(), evaluator()
+        for each in (first, second):
+            each.update(TRUE[:1].repeat(10, 1), prediction.repeat(10, 1))
+        return first.merge(second)
+
+    with pytest.raises(harness.InputError, match="Pass `videos=`"):
+        merged(GUESSED[:1])
+    with pytest.warns(harness.InputWarning, match="Pass `videos=`"):  # two cameras, and a model that has collapsed
+        merged(0 * GUESSED[:1])
 
 
 @pytest.mark.parametrize(
@@ -186,6 +187,8 @@ def test_letter_case_is_resolved_whichever_batch_comes_first():
         ([[0, [1, 2]]], [[0, 1]], {}, "cannot be read as an array"),
         ([["a", ["b"]]], [["a", "b"]], {}, "not a flat sequence"),
         ([["a", "b"]], [["a", "b"]], {}, "names and ids are mixed"),
+        ([[0, 1]], [["a", "b"]], {}, "names and ids are mixed"),
+        (np.where(REAL, TRUE, 255), np.eye(4)[GUESSED], {"class_axis": 2}, "truth holds 255.*`ignore`"),
         ([["a" * 600]], [["a"]], {}, "whole lines"),
         ([np.arange(30_000)], [np.arange(30_000)], {}, "frame numbers"),
     ],
@@ -220,11 +223,9 @@ def test_bad_keywords_are_refused_at_once(keywords, message):
 @pytest.mark.parametrize(
     ("truths", "predictions", "options", "message"),
     [
-        (TRUE, GUESSED, {"mask": ~REAL}, "invert it"),
-        (TRUE, np.nan_to_num(LOGITS), {"class_axis": 1}, "in 4 frames all classes score the same"),
-        (np.where(REAL, TRUE, 255), np.eye(4)[GUESSED], {"class_axis": 2}, "truths hold 255.*`ignore`"),
-        (TRUE, np.where(REAL, GUESSED, -100), {}, "where the truth has a label"),
-        (np.where(REAL, TRUE, -1), GUESSED, {}, r"ignore=\[-1\]"),
+        (TRUE, 0 * np.eye(4)[GUESSED], {"class_axis": 2}, "highest score"),
+        (TRUE, np.where(REAL, GUESSED, -1), {}, "the id -1 counts as wrong"),
+        (TRUE.T.repeat(9, 0).tolist(), GUESSED.T.repeat(9, 0).tolist(), {}, "If time comes first"),
     ],
 )
 def test_a_warning_comes_once_and_points_at_the_call(truths, predictions, options, message):
@@ -234,21 +235,6 @@ def test_a_warning_comes_once_and_points_at_the_call(truths, predictions, option
             made.update(truths, predictions, **options)
             made.compute()
     assert [warning.filename for warning in caught] == [__file__]
-
-
-def test_a_merged_evaluators_warnings_are_shown_where_it_is_merged():
-    other = evaluator()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        other.update(TRUE, GUESSED, mask=~REAL)
-    with pytest.warns(harness.InputWarning, match="invert it"):
-        filled().merge(other)
-
-
-def test_a_video_of_only_an_ignored_class_counts_as_in_run():
-    with pytest.warns(harness.InputWarning, match="every frame is ignored") as caught:
-        scores = harness.score([[-100, 5], [0, 0]], [[1, 1], [1, 1]], background=[], ignore=[5, -100])
-    assert (scores["edit"], scores["acc"], len(caught)) == (50, 0, 1)
 
 
 class OnAnotherDevice:

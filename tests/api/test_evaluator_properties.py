@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import harness
@@ -64,8 +64,11 @@ def scores_of_run(videos, protocol, roles):
         for index, pair in enumerate(videos):
             for side, labels in zip(("data/50salads/groundTruth", "ours"), pair, strict=True):
                 write(top / side / f"v{index}.txt", "".join(f"{label}\n" for label in labels))
-        write_yaml(top / "mine.yaml", mapping="mapping.txt", **DATASET | roles)
-        file = write_yaml(top / "bench.yaml", datasets=["mine.yaml"], models={"ours": "ours"}, metrics=FURTHER)
+        truth = {"path": "groundTruth/{video}.txt", "header": False}
+        write_yaml(top / "mine.yaml", ground_truth=truth, mapping="mapping.txt", **DATASET | roles)
+        # Random ids may look permuted, and their first line like a header.
+        ours = {"path": "ours", "mapping": "data/50salads/mapping.txt", "header": False}
+        file = write_yaml(top / "bench.yaml", datasets=["mine.yaml"], models={"ours": ours}, metrics=FURTHER)
         (row,) = harness.run(file, root=top, protocol=protocol).splits.to_dict("records")
     return {name: row[name] for name in [*PROTOCOLS[protocol].scores, *FURTHER]}
 
@@ -82,6 +85,8 @@ def keywords(protocol, roles):
 @given(pairs=st.lists(drawn.videos(), min_size=1, max_size=6), roles=st.sampled_from(ROLES), data=st.data())
 def test_any_division_gives_runs_scores(protocol, pairs, roles, data):
     videos = [[[CLASSES.index(label) for label in side] for side in pair] for pair in pairs]
+    ignored = {label for name in roles.get("ignore", []) for label in roles.get("merge", {}).get(name, [name])}
+    assume(not any(ignored.issuperset(truth) for truth, _ in videos))  # both refuse such a video
     indices = list(range(len(videos)))
     is_named = data.draw(st.booleans())
     repeated = data.draw(st.lists(st.sampled_from(indices), max_size=3)) if is_named else []

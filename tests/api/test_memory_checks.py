@@ -1,4 +1,4 @@
-"""What `harness.score` takes from a bundled dataset, and the slips in memory that it must not score in silence."""
+"""What `harness.score` takes from a bundled dataset, and the scores that come with a warning."""
 
 import numpy as np
 import pandas as pd
@@ -29,9 +29,9 @@ def test_a_bundled_dataset_gives_its_padding_unless_a_keyword_does(videos, keywo
 def test_padding_that_cannot_be_known_is_asked_for():
     with pytest.raises(harness.InputError, match=r"drops SIL on breakfast.*`padding=`"):
         harness.score(*IDS, background=[], protocol="bcn", dataset="breakfast")
-    with pytest.warns(harness.InputWarning, match='dataset="breakfast"'):
+    with pytest.raises(harness.InputError, match='dataset="breakfast"'):
         harness.score(*NAMES, protocol="bcn")
-    with pytest.warns(harness.InputWarning, match="Did you mean `breakfast`"):
+    with pytest.raises(harness.InputError, match="Did you mean `breakfast`"):
         harness.score(*IDS, background=[], protocol="bcn", dataset="brekfast")
 
 
@@ -63,15 +63,12 @@ SQUARE = np.array([[0, 0, 0, 1]])
 @pytest.mark.parametrize(
     ("truths", "predictions", "keywords", "said"),
     [
-        (LABELS, np.argsort(-np.eye(3)[LABELS]), {"class_axis": 2}, "argsort"),
-        (np.array([[0, 1, -100]]).astype(np.uint8), [[0, 1, 1]], {"ignore": [-100]}, r"ignore=\[156\]"),
         (SQUARE, np.eye(4)[SQUARE] + np.eye(4) / 10, {"class_axis": 1}, "along the other axis"),
-        (list(zip(*LABELS.tolist(), strict=True)), list(LABELS.T), {}, "30 videos of 4 frames.*DataLoader"),
         ([["b", "a"]], [[0, 1]], {"protocol": "tw-finch"}, "alphabetical order"),
         ([["a"]], [["a"]], {"dataset": "lara"}, r"labels\[::4\]"),
     ],
 )
-def test_slips_get_a_warning(truths, predictions, keywords, said):
+def test_a_score_that_may_surprise_gets_a_warning(truths, predictions, keywords, said):
     with pytest.warns(harness.InputWarning, match=said):
         harness.score(truths, predictions, background=[], **keywords)
 
@@ -88,13 +85,15 @@ def test_one_video_alone_is_one_problem(video):
 
 
 def test_ids_are_told_why_a_dataset_cannot_give_their_background():
-    with pytest.raises(harness.InputError, match="ids have no names unless `classes` gives them"):
+    with pytest.raises(harness.InputError, match="Ids have no names unless `classes` gives them"):
         harness.score(*IDS, dataset="gtea")
     assert harness.score(*IDS, dataset="gtea", classes=["background", "cut"])["edit"] == 100
 
 
 def test_a_background_that_a_dataset_gives_by_its_id_is_found_among_classes():
     assert harness.score(*NAMES, dataset="egoprocel", classes=["SIL", "cut"])["edit"] == 100
+    with pytest.raises(harness.InputError, match="`classes=`"):
+        harness.score(*NAMES, dataset="egoprocel")
 
 
 @pytest.mark.parametrize("group", [["c"], ["a", "b"]])

@@ -43,12 +43,21 @@ def test_half_rate_output_is_taken_as_run_takes_it():
     ("truths", "predictions", "options", "message"),
     [
         ([[0, 1]], [[0, 1]], {}, "say which are background"),
-        ([["0", "1"]], [["0", "1"]], {}, "ids written as text"),
+        ([["0", "1"]], [["0", "1"]], {}, "say which are background"),
         ([["a", "b"]], [[0, 1]], {"background": []}, "names and ids are mixed"),
         ([["a", "b"]], [["0", "1"]], {"background": []}, "names and ids are mixed"),
-        ([[0, 1]], [[0, 1]], {"background": ["background"]}, "the labels are ids"),
-        ([["a", "b"]], [["a", "b"]], {"ignore": [1]}, "ignore: holds 1, but the labels are names"),
-        ([[0, 1]], [[0, 1]], {"background": [], "merge": {"both": ["0", "1"]}}, "the labels are ids"),
+        ([[0, 1]], [[0, 1]], {"background": ["background"]}, "background: names and ids are mixed"),
+        ([["a", "b"]], [["a", "b"]], {"ignore": [1]}, "ignore: names and ids are mixed: it has 1"),
+        ([[0, 1]], [[0, 1]], {"background": [], "merge": {"both": ["a", "b"]}}, "merge: names and ids are mixed"),
+        ([["a", "b"]], [["a", 1]], {}, "predictions: names and ids are mixed"),
+        ([[0, 2]], [[0, 1]], {"classes": ["a", "b"]}, "truths: `classes` lacks 2"),
+        ([[0, 1]], [[0, 1]], {"classes": ["1", "2"]}, "as one class's name and as another's id"),
+        ([["Cut", "cut"]], [["cut", "cut"]], {}, "letter case"),
+        ([["cut_up", "a"]], [["cut up", "a"]], {}, "'cut_up' and 'cut up' differ only in"),
+        ([[0, 1]], [[0, 1]], {"protocol": "phase-relaxed", "fps": 1, "background": []}, "needs their order"),
+        ([["a", "pading"]], [["a", "a"]], {"ignore": ["padding"]}, "ignore: no true frame is 'padding'"),
+        ([["a", "Idle"]], [["a", "a"]], {"background": ["idle"]}, "but some are 'Idle'"),
+        ([["action_start"]], [["a"]], {"protocol": "asrf"}, "dataset="),
         ([["a", "b"]], [["a"]], {}, r"predictions\[0\]: 1 frames, but the truth has 2"),
         ([["a"], ["b"]], [["a"]], {}, "2 truths and 1 prediction"),
         ([], [], {}, "0 truths"),
@@ -67,23 +76,6 @@ def test_refusals(truths, predictions, options, message):
         harness.score(truths, predictions, **options)
 
 
-@pytest.mark.parametrize(
-    ("video", "options", "message"),
-    [
-        (["Background", "a"], {}, "scored as an action"),
-        (["Cut", "cut"], {}, "letter case"),
-        ([0, -100], {"background": []}, "pads a batch"),
-        ([0, -100], {"background": [], "padding": [-100]}, r"padding: .*still scored.*ignore=\[-100\]"),
-        ([0, -100], {"background": [-100]}, r"background: .*still scored.*ignore=\[-100\]"),
-        (["a", "pading"], {"ignore": ["padding"]}, "ignore: no frame is 'padding'"),
-        (["a"], {"protocol": "asrf"}, "dataset="),
-    ],
-)
-def test_warnings(video, options, message):
-    with pytest.warns(harness.InputWarning, match=message):
-        harness.score([video], [video], **options)
-
-
 def test_asrf_thins_50salads_when_told_the_dataset():
     assert harness.score([list("aaaa")], [list("abab")], protocol="asrf", dataset="50Salads")["acc"] == 100
 
@@ -95,8 +87,8 @@ def test_labels_are_resolved_as_in_files():
 
 
 @pytest.mark.parametrize("video", [np.array([[0], [0], [1]]), np.eye(3)[[0, 0, 1, 2]], np.eye(3)[[0, 0, 1, 2]].T])
-def test_one_video_without_its_outer_list_gets_a_warning(video):
-    with pytest.warns(harness.InputWarning, match="If they are one"):
+def test_one_video_without_its_outer_list_is_refused(video):
+    with pytest.raises(harness.InputError, match="If they are one"):
         harness.score(video, video, background=[])
 
 
@@ -124,7 +116,7 @@ def test_ignore_comes_before_merge_and_further_metrics_come_last():
     assert list(scores.items()) == [(name, 100) for name in [*SCORES, "f1_75"]]
 
 
-def test_a_batch_with_time_first_gets_a_warning():
+def test_a_batch_with_time_first_is_refused():
     batch = np.repeat([[0, 1, 1], [1, 1, 2]], 40, axis=0)
-    with pytest.warns(harness.InputWarning, match="batch_first"):
+    with pytest.raises(harness.InputError, match="batch_first"):
         harness.score(batch, batch, background=[])

@@ -212,17 +212,14 @@ def test_memory_stays_out_of_workers_and_of_the_record():
     assert record["datasets"][0]["ground_truth"]["path"] == "ground_truth (in memory)"
 
 
-def test_ids_in_another_order_get_one_warning_by_every_route():
+def test_ids_in_another_order_are_refused_by_run_and_scored_in_a_loop():
     truth = {1: {"v": "a" * 400 + "b" * 400 + "c" * 400}}
     guess = {1: {"v": "b" * 400 + "c" * 400 + "a" * 400}}
     write_dataset(truth)
-    files, keys = write_model("ours", guess), {"classes": CLASSES}
-    said = told(lambda: run(files))[1]
-    assert ["another order" in said[0], "below chance" in said[1]] == [True, True]
-    packed = told(lambda: pack(files))[0]
-    assert told(lambda: run(packed))[1] == told(lambda: run({"predictions": by_video(guess, ids)}))[1] == said
-    in_memory = told(lambda: harness.score([ids(truth[1]["v"])], [ids(guess[1]["v"])], **keys))[1]
-    assert [text.partition(". If")[0] for text in in_memory] == [text.partition(". If")[0] for text in said]
+    with pytest.raises(harness.InputError, match=r"100.0% would be.*its own `mapping`"):
+        run({"predictions": by_video(guess, ids)})
+    with pytest.warns(harness.InputWarning, match=r"100.0% would be.*If the model is trained"):
+        assert harness.score([ids(truth[1]["v"])], [ids(guess[1]["v"])], classes=CLASSES)["acc"] == 0
 
 
 def test_a_pack_that_names_a_class_twice_is_refused():

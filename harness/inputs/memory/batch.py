@@ -123,15 +123,13 @@ def _check_videos_come_first(truths: list[Frames], log: Log, *, are_lists: bool,
     count, frames = len(truths), len(truths[0].values) if truths else 0
     if count < 2 or any(len(truth.values) != frames for truth in truths) or (are_lists and are_named):
         return
-    rows = np.array([truth.values for truth in truths])
+    rows = np.array([truth.values[:_MANY_VIDEOS] for truth in truths])  # a sample is enough
     # Labels change seldom along time, and often from one video to the next.
     changes_across = np.mean(rows[1:] != rows[:-1])
     changes_along = np.mean(rows[:, 1:] != rows[:, :-1]) if frames > 1 else 0
     is_transposed = count > min(frames, _MANY_VIDEOS) and 0 < 2 * changes_across < changes_along
     is_crowded = count >= max(_MANY_VIDEOS, 4 * frames) and not (are_lists or are_named)
-    is_binary = rows.dtype.kind in "biuf" and ((rows == 0) | (rows == 1)).all()
-    is_one_hot = is_binary and any((rows.sum(axis=axis) == 1).all() for axis in (0, 1))
-    if (frames == 1 or is_one_hot) and not are_named:
+    if not are_named and (frames == 1 or _is_one_hot(truths)):
         remedy = "If they are one video, put it in a list: [labels], or if it is one-hot, [its argmax]."
     elif is_transposed or is_crowded:
         remedy = "If time comes first, transpose both sides, or pad with `batch_first=True`."
@@ -143,6 +141,12 @@ def _check_videos_come_first(truths: list[Frames], log: Log, *, are_lists: bool,
         raise InputError(f"truths: {text} If they are videos, give both sides as lists of lists.")
     if changes_across:
         log.warn("truths", f"{text} If they are videos, name them with `videos=`.", "shape")
+
+
+def _is_one_hot(truths: list[Frames]) -> bool:
+    if not all(truth.values.dtype.kind in "biuf" and np.isin(truth.values, (0, 1)).all() for truth in truths):
+        return False
+    return any((np.sum([truth.values for truth in truths], axis=axis) == 1).all() for axis in (0, 1))
 
 
 def _read_masks(mask: Any, truths: list[Frames], predictions: list[Frames]) -> list[Any]:
@@ -193,9 +197,9 @@ def _without_masked_frames(truth: Frames, prediction: Frames, mask: Flags | None
 def _true_runs(keywords: Keywords, truth: NDArray[Any]) -> Runs | None:
     """Return None for a row that only fills the batch."""
     runs = runs_in(truth)
-    if runs.labels in ([], [BATCH_PADDING]) and keywords.ignored.issuperset(runs.labels):
-        return None
     if keywords.ignored.issuperset(runs.labels):
+        if runs.labels in ([], [BATCH_PADDING]):
+            return None
         raise BadFile("ignored", "every frame is ignored. Leave the video out, or give a `mask` that hides it.")
     if truth.dtype.kind == "u":
         for label in keywords.ignore:
@@ -227,7 +231,7 @@ def _read_video(
     if predicted.ndim == 2:
         if not (keywords.protocol.has_clusters or prediction.headings):
             _check_columns(predicted, truth, keywords, log)
-        predicted = _best_columns(predicted)
+        predicted = _best_columns(predicted, log)
     video = Video(truth, runs_in(predicted, prediction.headings))
     check_work(len(truth.ends), len(video.predicted.ends))
     return video
@@ -267,11 +271,16 @@ def _check_columns(scores: NDArray[Any], truth: Runs, keywords: Keywords, log: L
             log.warn("class_axis", f"{text} {BATCH_AXES}", "axis")
 
 
-def _best_columns(scores: NDArray[Any]) -> NDArray[Any]:
+def _best_columns(scores: NDArray[Any], log: Log) -> NDArray[Any]:
     """Return each frame's best column. An untrained network's scores may tie anywhere, but padding only at the end."""
     if_padding = "If they are padding, give `mask` or `ignore`."
-    if scores[-1].min() == scores[-1].max():
-        is_flat = scores.min(axis=1) == scores.max(axis=1)
-        if not is_flat[0] and (is_flat[:-1] <= is_flat[1:]).all():
-            raise BadFile("flat", f"all classes score the same in its last {is_flat.sum():,} frames. {if_padding}")
-    return best_classes(scores.T, if_padding=if_padding, ties_allowed=True)
+    try:
+        return best_classes(scores.T, if_padding=if_padding)
+    except BadFile as fault:
+        if fault.kind != "tie":
+            raise
+    is_flat = scores.min(axis=1) == scores.max(axis=1)
+    if is_flat[-1] and not is_flat[0] and (is_flat[:-1] <= is_flat[1:]).all():
+        raise BadFile("flat", f"all classes score the same in its last {is_flat.sum():,} frames. {if_padding}")
+    log.warn("predictions", "classes tie for the highest score, and the first was taken. Are the scores rounded?")
+    return best_classes(scores.T, ties_allowed=True)

@@ -3,16 +3,15 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from harness.config import bundled
-from harness.config.dataset import Dataset, Forgiven, bundled_dataset, check_activity, read_boundaries
+from harness.config.dataset import Dataset, Forgiven, bundled_dataset, check_activity
 from harness.config.groups import check_group_names, check_named_groups, named_groups
 from harness.config.protocol import check_metrics, load_protocol
 from harness.config.python_values import section_of
-from harness.config.validation import Nested, checked
+from harness.config.validation import checked
 from harness.config.yaml_file import read_yaml
 from harness.errors import BadFile, InputError, Log
 from harness.inputs.memory.videos import Label, items_of, plain_label
@@ -23,7 +22,7 @@ BATCH_PADDING = -100  # what PyTorch's losses ignore
 LabelSet = frozenset[Label]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Keywords:
     """Each field that is compared has the name of its keyword."""
 
@@ -43,21 +42,12 @@ class Keywords:
     bundled: Dataset | None = field(compare=False)
     class_order: tuple[str, ...] = field(compare=False)  # the bundled dataset's, where clusters are matched
 
-    @cached_property
-    def ids(self) -> dict[Label, int]:
-        """The id of each name in `classes`."""
-        return {name: number for number, name in enumerate(self.classes)}
-
-    @cached_property
-    def members(self) -> LabelSet:
-        """The labels that `merge` makes part of a coarse class."""
-        return LabelSet().union(*self.merge.values())
-
-    @cached_property
-    def ignored(self) -> LabelSet:
-        """The true labels whose frames are cut: an ignored class by its name and its id, and its members."""
-        labels = self.ignore.union(*(self.merge.get(label, ()) for label in self.ignore))
-        return labels.union(*(pair for pair in self.ids.items() if not labels.isdisjoint(pair)))
+    def __post_init__(self) -> None:
+        self.ids: dict[Label, int] = {name: number for number, name in enumerate(self.classes)}
+        self.members = LabelSet().union(*self.merge.values())  # of the coarse classes
+        # Ignoring a class ignores its members, and both its name and its id.
+        ignored = self.ignore.union(*(self.merge.get(label, ()) for label in self.ignore))
+        self.ignored = ignored.union(*(pair for pair in self.ids.items() if not ignored.isdisjoint(pair)))
 
     @property
     def named(self) -> dict[str, LabelSet]:
@@ -77,7 +67,8 @@ class Keywords:
         are_bare_ids = not self.classes and all(isinstance(label, int) for label in true_labels)
         background = frozenset(map(plain_label, self.bundled.background or ()))
         defaults: dict[str, Any] = {}
-        if all(isinstance(label, int) for label in background) and (are_bare_ids or (background and self.classes)):
+        is_needed = are_bare_ids or (background and (self.classes or "background" not in true_labels))
+        if is_needed and all(isinstance(label, int) for label in background):
             defaults["background"] = background
         if not drops_padding(self.protocol):
             defaults["padding"] = LabelSet()
@@ -150,9 +141,9 @@ def read_keywords(
 def _check_unknown_dataset(name: str, protocol: Protocol, left_out: frozenset[str], *, lacks_facts: bool) -> None:
     """Refuse a name that is not bundled, if the bundled one that it resembles would give other scores."""
     names = bundled.names("dataset")
-    would_differ = lacks_facts
+    would_differ = lacks_facts and protocol.has_clusters
     for meant in map(bundled_dataset, nearest(name, names)):
-        would_differ |= meant.name in protocol.score_every or bool(meant.merge and "merge" in left_out)
+        would_differ |= lacks_facts or meant.name in protocol.score_every or bool(meant.merge and "merge" in left_out)
         would_differ |= bool(meant.padding and "padding" in left_out and drops_padding(protocol))
     if would_differ:
         remedy = f"{suggestion(name, names)} For a dataset of your own, give another name or none."
@@ -172,10 +163,7 @@ def _groups(given: Any, usual: Dataset, metrics: Iterable[str], log: Log) -> dic
 
 def _dataset_facts(facts: dict[str, Any], usual: Dataset, log: Log) -> Dataset:
     """Check the facts as a dataset file's keys. `usual` gives the rest, but only the caller knows the labels' `fps`."""
-    section = section_of(facts, "keywords")
-    values = checked(section, Dataset, log=log, boundaries=Nested)
-    if "boundaries" in values:
-        values["boundaries"] = read_boundaries(section, log)
+    values = checked(section_of(facts, "keywords"), Dataset, log=log)
     check_activity(values.get("activity"), "activity", log)
     usual = replace(usual, fps=None, boundaries={} if "classes" in values else usual.boundaries)
     return replace(usual, **values)

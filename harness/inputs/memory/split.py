@@ -14,7 +14,14 @@ from harness.inputs.labels import ClassMap, Labels, id_order
 from harness.inputs.memory.batch import Video, VideoKey
 from harness.inputs.memory.keywords import BATCH_PADDING, Keywords, LabelSet, drops_padding
 from harness.inputs.memory.videos import Label, Runs, in_order
-from harness.inputs.roles import activities_of, check_groups_fit, roles_of, warn_of_ungrouped
+from harness.inputs.roles import (
+    activities_of,
+    bare_spelling,
+    check_groups_fit,
+    check_relaxation,
+    roles_of,
+    warn_of_ungrouped,
+)
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles
 from harness.scoring.segments import Batch
@@ -96,6 +103,7 @@ class GatheredSplit:
         keywords = keywords.for_labels(self.true)
         _check_split_labels(self.true, self.predicted, keywords, log)
         classes = number_classes(self.true, self.predicted, keywords)
+        _check_spellings(classes, keywords)
         names = in_order(key for key in self.videos if not isinstance(key, tuple))
         videos = [self.videos[key] for key in (*names, *(key for key in self.videos if isinstance(key, tuple)))]
         truth = _as_batch([video.truth for video in videos], classes.true)
@@ -138,7 +146,7 @@ def number_classes(true: LabelSet, predicted: LabelSet, keywords: Keywords) -> C
             text = f"`classes` lacks {listed(map(repr, unknown))}; its ids run from 0 to {len(ids.names) - 1}."
             raise InputError(f"{argument}: {text} List every class, and what pads a batch under `ignore`.")
         return {
-            label: (labels.class_named_by_key if label in named else labels.class_of_label)(str(label))
+            label: labels.class_named_by_key(str(label)) if label in named else labels.class_of_label(str(label))
             for label in in_order(side)
         }
 
@@ -155,6 +163,7 @@ def number_classes(true: LabelSet, predicted: LabelSet, keywords: Keywords) -> C
     except BadFile as fault:
         raise InputError(fault.text) from None
     check_groups_fit(keywords.protocol.scores + keywords.metrics, roles, log)
+    check_relaxation(keywords.protocol, roles, log)
     log.raise_problems()
     if has_clusters:
         clusters = sorted(predicted, key=lambda cluster: id_order(str(cluster)))
@@ -244,11 +253,6 @@ def _check_split_labels(true: LabelSet, predicted: LabelSet, keywords: Keywords,
             if is_checked and (close := nearest(str(label), unnamed, cutoff=0.85)):
                 remedy = "Correct it, or if both are classes, list all classes as `classes=`."
                 raise InputError(f"{key}: no true frame is {label!r}, but some are {close[0]!r}. {remedy}")
-    spellings: dict[str, str] = {}
-    for name in sorted(names.difference(keywords.classes, keywords.members, keywords.merge)):
-        if (other := spellings.setdefault(name.casefold(), name)) != name:
-            remedy = "Spell them alike, or if they are two classes, list all classes as `classes=`."
-            raise InputError(f"truths: {other!r} and {name!r} differ only in letter case. {remedy}")
 
     if not protocol.has_clusters and (stray := in_order(filter(_is_negative, predicted - true - keywords.ignore))):
         log.warn("predictions", f"the id {listed(stray)} counts as wrong. If it pads a batch, give a `mask`.")
@@ -258,6 +262,17 @@ def _check_split_labels(true: LabelSet, predicted: LabelSet, keywords: Keywords,
     if protocol.has_clusters and protocol.cluster_scores == "tw-finch" and unnamed and not keywords.classes:
         text = f"under {protocol.name}, the classes' ids break ties, and the names were taken in alphabetical order."
         log.warn("classes", f"{text} Give them in the order of the dataset's mapping as `classes=`.")
+
+
+def _check_spellings(classes: Classes, keywords: Keywords) -> None:
+    """Refuse one class that is spelt in two ways, as `run` does."""
+    numbers = {*classes.true.values(), *(() if keywords.protocol.has_clusters else classes.predicted.values())}
+    becomes = classes.roles.becomes
+    first_spelt: dict[str, int] = {}
+    for number in () if keywords.classes else sorted({becomes[number] for number in numbers}):
+        if (other := first_spelt.setdefault(bare_spelling(classes.names[number]), number)) != number:
+            text = f"{classes.names[other]!r} and {classes.names[number]!r} differ only in letter case or punctuation."
+            raise InputError(f"{text} Spell them alike, or if they are two classes, list all classes as `classes=`.")
 
 
 def _check_same_kind(place: str, labels: LabelSet, true: LabelSet, keywords: Keywords) -> None:
