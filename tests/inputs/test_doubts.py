@@ -114,6 +114,7 @@ ORDINARY = {
     "a confidence after the id": Files(rows("{0},{1},{id},0.9\n"), INTERVALS),
     "a header in German": Files(rows(header="von,bis,aktion\n", background=False), GAPS),
     "a lone heading in German": Files(frames("{0}\n", "Aktion\n"), {"columns": ["label"]}),
+    "a title above one column": Files(frames("{0}\n", 'My run\n""\nlabel\n'), {"columns": ["label"]}),
     "a title and a header": Files(rows(header="Made in 2024\nt0;t1;was\n", template="{0};{1};{2}\n"), GAPS),
     "a row that is commented out": Files(rows(header="#0,99,cut\n"), GAPS),
     "a frame's time": Files(

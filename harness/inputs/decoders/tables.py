@@ -21,6 +21,7 @@ from harness.inputs.table.times import Clock, split_range
 from harness.scoring.segments import from_runs
 from harness.wording import quoted
 
+_LONE_EMPTY_CELL = re.compile(r'\n""(?=\n)')
 _NOT_CLASSES = {"", "frame", "time", "timestamp", "index", "unnamed: 0", "video", "label"}
 
 
@@ -28,9 +29,11 @@ def read_label_table(content: Content, context: Context) -> Table:
     source = context.source
     if isinstance(content, str) and (not content or content.isspace()):
         raise empty_file()
-    if isinstance(content, str) and not source.has_times and (at := f"\n{content}\n".find('\n""\n')) >= 0:
-        raise empty_cell(content.count("\n", 0, at) + 1)
     table = read_table(content, source, context.labels)
+    if isinstance(content, str) and not source.has_times:
+        for found in _LONE_EMPTY_CELL.finditer(f"\n{content}\n"):
+            if (line := content.count("\n", 0, found.start()) + 1) > int(table.header.line):
+                raise empty_cell(line)
     times = {role: each[0] for role, each in table.positions.items() if role in ("start", "end", "range", "frame")}
     check_units({role: table.header.cell(at) for role, at in times.items()}, source.unit, table.header.line)
     return table
