@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from harness.scoring.segments import Ints
 from harness.wording import listed, quoted
 
 _GAIN = 0.15  # of Acc; a model's own confusions give a few points at most
-_PLAUSIBLE = 0.5  # the Acc that another reading must reach
+_PLAUSIBLE = 0.5  # the Acc that another reading must reach, for a refusal
 _MANY_FRAMES = 1000
 _FRAMES_OF_A_COPY = 200  # a view of fewer may really be perfect
 _DENSE_PAIRS = 10**6
@@ -32,9 +32,7 @@ def check_first_lines(files: Mapping[str, Decoded], known_classes: int, log: Log
     A title is a new class that no other frame has. pandas' header is a 0 that starts every file.
     """
     alone = {
-        place: file
-        for place, file in files.items()
-        if file.possible_header and file.segments.ends[0] == _frames_a_label(file)
+        place: file for place, file in files.items() if file.possible_header and file.segments.ends[0] == file.stride
     }
     if not alone:
         return
@@ -54,10 +52,6 @@ def check_first_lines(files: Mapping[str, Decoded], known_classes: int, log: Log
     if titled:
         text = f"its first line, {quoted(files[titled[0]].possible_header)}, may be a title or a header, or a frame."
         log.error(titled[0], f"{text} Say which: `header: true` or `header: false`.", f"{SAID_ONCE}: header")
-
-
-def _frames_a_label(file: Decoded) -> int:
-    return next((int(each.setting) for each in file.adjustments if each.kind == "stride"), 1)
 
 
 def check_copies(overlay: Overlay, videos: Sequence[str], has_views: bool, place: str, log: Log) -> list[int]:
@@ -106,13 +100,19 @@ def doubt_of_accuracy(scores: Mapping[str, float], classes: int, frames: int, re
     return f"Acc is {scores['acc']:.1f}, below chance. {remedy}" if is_low else None
 
 
-def doubt_of_order(
-    overlay: Overlay,
-    roles: ClassRoles,
-    classes: Sequence[str],
-    remedy: str = _OWN_MAPPING,
-    uncertain: Collection[int] | None = None,
-) -> str | None:
+class Doubt(NamedTuple):
+    text: str
+    is_refused: bool  # the other reading would make a plausible model, not merely a less poor one
+
+
+def doubt_of_order(overlay: Overlay, roles: ClassRoles, classes: Sequence[str], remedy: str) -> str | None:
+    doubt = other_reading(overlay, roles, classes, remedy)
+    return doubt.text if doubt else None
+
+
+def other_reading(
+    overlay: Overlay, roles: ClassRoles, classes: Sequence[str], remedy: str, uncertain: Collection[int] | None = None
+) -> Doubt | None:
     """Say so if the predicted classes would score far higher under another one-to-one reading.
 
     Only the `uncertain` ones may be read as another class; by default, all may.
@@ -121,7 +121,7 @@ def doubt_of_order(
         return None
     shared, truth, predicted = _shared_frames(cut_and_merged(overlay, roles), len(classes))
     frames, right = shared.sum(), shared[truth == predicted].sum()
-    needed = max(right + _GAIN * frames, _PLAUSIBLE * frames)
+    needed = max(right + _GAIN * frames, _PLAUSIBLE * frames if frames < _MANY_FRAMES else 0)
     at_best = np.zeros(len(classes))
     np.maximum.at(at_best, predicted, shared)
     if frames < FEW_FRAMES or at_best.sum() < needed:
@@ -142,7 +142,7 @@ def doubt_of_order(
         return None
     changes = listed((f"{quoted(classes[ours])} as {quoted(classes[true])}" for ours, true in moved), 3)
     text = f"{100 * right / frames:.1f}% of frames are right, but {100 * gained / frames:.1f}% would be"
-    return f"{text} by reading {changes}. {remedy}"
+    return Doubt(f"{text} by reading {changes}. {remedy}", is_refused=gained >= _PLAUSIBLE * frames)
 
 
 def _shared_frames(overlay: Overlay, classes: int) -> tuple[NDArray[Any], Ints, Ints]:

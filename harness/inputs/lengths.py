@@ -13,6 +13,7 @@ from harness.config.model import Model
 from harness.config.source import Source
 from harness.errors import SAID_ONCE, Log
 from harness.inputs.decoders.decoded import Decoded
+from harness.inputs.decoders.intervals import other_end
 from harness.inputs.fit import tolerance_of
 from harness.inputs.labels import FEW_FRAMES
 from harness.inputs.table.times import Timing
@@ -20,6 +21,7 @@ from harness.wording import quoted
 
 _CHECK_THE_FILE = "Check that it is this video's, and whole: the job that wrote it may have been cut short."
 _IF_MEANT = "If that is meant, give a `tolerance` in frames."
+_FEW_NEIGHBOURS = 3  # pairs of intervals; fewer may be one frame apart by chance
 _FAR_OFF = 10  # times; hardly any model is this much coarser than intervals that count frames
 
 
@@ -31,6 +33,7 @@ class Length(NamedTuple):
     true: int
     timing: Timing  # the truth's
     was_fitted: bool
+    gap_class: int | None
 
     @property
     def predicted(self) -> int:
@@ -39,6 +42,10 @@ class Length(NamedTuple):
     @property
     def surplus(self) -> int:
         return self.predicted - self.true
+
+    @property
+    def has_rows_for_gaps(self) -> bool:
+        return self.gap_class in self.decoded.segments.labels.tolist()
 
 
 def check_lengths(
@@ -75,12 +82,12 @@ class _Split:
         return self._header() or self._first_frame() or self._other_extent() or self._unknown_end()
 
     def _header(self) -> str:
-        def is_a_line_too_long(each: Length) -> bool:
-            is_half_rate = stride == 1 and not (each.decoded.segments.ends % 2).any()
-            return bool(each.decoded.possible_header) and 0 < each.surplus <= 2 * stride and not is_half_rate
-
         stride, remedy = self.model.stride, "set `header: true`; if it is a frame, `header: false`."
-        if all(map(is_a_line_too_long, self.differing)):
+        is_half_rate = stride == 1 and not any((each.decoded.segments.ends % 2).any() for each in self.differing)
+        is_a_line_too_long = all(
+            each.decoded.possible_header and 0 < each.surplus <= 2 * stride for each in self.differing
+        )
+        if is_a_line_too_long and not is_half_rate:
             return f"If its first line, {quoted(self.differing[0].decoded.possible_header)}, is a header, {remedy}"
         if self.truth_may_have_header and all(each.surplus == -self.truth.stride for each in self.lengths):
             return f"Every truth is a line longer. If its first line is a header, on `ground_truth` {remedy}"
@@ -132,7 +139,10 @@ class _Split:
             return [], ""
         if model.gaps is None and model.lasts != "next":
             most_are_exact = 2 * len(self.differing) <= len(lengths)
-            is_judged = model.align == "resample" or (model.align == "fit" and most_are_exact)
+            were_cut_to_one_length = len({each.predicted for each in self.differing}) == 1 < len(self.differing)
+            is_judged = (model.align == "resample" and not were_cut_to_one_length) or (
+                model.align == "fit" and most_are_exact
+            )
             odd = [each for each in self._outliers() if model.align == "resample" or each.surplus < 0]
             return (
                 odd if is_judged else [],
@@ -145,9 +155,12 @@ class _Split:
         if all(each.predicted <= share * each.true for each in lengths) and (with_changes or model.lasts != "next"):
             text = f"Every prediction's rows end in the first {share:.0%} of its video. Check its `unit` and `stride`."
             return lengths, f"{text} {_IF_MEANT}"
-        # A detector leaves gaps, and may well end early. Files that leave none say that they cover their videos.
+        # A detector may well end early. Files with no other gap cover their videos, if they show that they mean to.
         gapless = [each for each in with_changes if all(kind != "gaps" for kind, *_ in each.decoded.adjustments)]
-        if model.lasts == "next" or 2 * len(gapless) <= len(all_lengths):
+        ratios = [each.predicted / each.true for each in lengths]
+        end_alike = len(lengths) > 1 and max(ratios) - min(ratios) < 0.02
+        mean_to = end_alike or 2 * len(self.differing) < len(lengths) or any(each.has_rows_for_gaps for each in gapless)
+        if model.lasts == "next" or 2 * len(gapless) <= len(all_lengths) or not mean_to:
             return [], ""
         short = [each for each in all_lengths if -each.surplus > tolerance_of(model, each.true)]
         text = "The rows leave no other gap, so they should reach the video's end. Check `stride` and `unit`."
@@ -231,12 +244,18 @@ class _Split:
         return min(off_rate, [each for each in self.lengths if each.predicted != usual], key=len)
 
 
-def check_first_frames(videos: Collection[Decoded], source: Source, place: str, log: Log) -> None:
-    """Refuse tables whose rows all start at frame 1, before which `gaps` would put a frame 0."""
-    starts = [video.annotated.start for video in videos if video.annotated]
-    if len(starts) > 1 and set(starts) == {source.stride} and _may_count_from_one(source):
+def check_frame_numbers(videos: Collection[Decoded], source: Source, place: str, log: Log) -> bool:
+    """Refuse rows that all miss by one frame, which `gaps` or `overlap` would cover up. Return whether they pass."""
+    end = other_end((spacing for video in videos for spacing in video.spacings), source, _FEW_NEIGHBOURS)
+    starts = [video.annotated.start // video.stride for video in videos if video.annotated]
+    if end:
+        text = f"no interval starts where another ends, but many would with `end: {end}`. Set that."
+    elif len(starts) > 1 and set(starts) == {1} and _may_count_from_one(source):
         text = "every video's rows start at frame 1. Say from where they count: `first_frame: 1` or `first_frame: 0`."
-        log.error(place, text, f"{SAID_ONCE}: first frame")
+    else:
+        return True
+    log.error(place, text, f"{SAID_ONCE}: frame numbers")
+    return False
 
 
 def _may_count_from_one(source: Source) -> bool:

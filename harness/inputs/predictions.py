@@ -13,13 +13,13 @@ from harness.config.source import Source
 from harness.errors import SAID_ONCE, BadFile, Log
 from harness.files import file_id
 from harness.inputs.cells import nfc
-from harness.inputs.checks import check_copies, check_first_lines, check_unknown_labels, doubt_of_order
+from harness.inputs.checks import Doubt, check_copies, check_first_lines, check_unknown_labels, other_reading
 from harness.inputs.dataset.truth import Split, Truth
 from harness.inputs.decoders.decoded import Context, Decoded
 from harness.inputs.fit import check_work, fit_prediction, with_stride
 from harness.inputs.label_files import LabelFiles, LabelsInMemory, ParseCache, open_label_files
 from harness.inputs.labels import IF_CLUSTERS, ClassMap, Labels, id_order
-from harness.inputs.lengths import Length, check_first_frames, check_lengths
+from harness.inputs.lengths import Length, check_frame_numbers, check_lengths
 from harness.inputs.locate.paths import Locator
 from harness.inputs.locate.patterns import utf8_names
 from harness.inputs.postprocess import postprocessed
@@ -86,14 +86,14 @@ class Predictions:
     copies: Sequence[int] = ()  # the places of the videos that equalled their truth before any post-processing
     has_unconfirmed_ids: bool = False  # it was written in ids, and has no mapping of its own
 
-    def doubt(self, roles: ClassRoles, classes: Sequence[str]) -> str | None:
-        """Say why it cannot be scored as it was read, if another reading of its labels would score far higher."""
+    def doubt(self, roles: ClassRoles, classes: Sequence[str]) -> Doubt | None:
+        """Say so if another reading of its labels would score far higher."""
         if self.has_unconfirmed_ids:
             remedy = f"Give the model its own `mapping`, also if that is the dataset's. {IF_CLUSTERS}"
-            return doubt_of_order(self.overlay, roles, classes, remedy)
+            return other_reading(self.overlay, roles, classes, remedy)
         if self.unknown_labels:
             remedy = "Write each class as the truth does; or if these are other classes, list the dataset's `classes`."
-            return doubt_of_order(self.overlay, roles, classes, remedy, range(roles.classes, len(classes)))
+            return other_reading(self.overlay, roles, classes, remedy, range(roles.classes, len(classes)))
         return None
 
 
@@ -123,11 +123,11 @@ def read_predictions(
             log.error(f"split {truth.name}", text, "missing")
     if context.labels.accepts_any_label and not given.has_clusters and len(context.labels.classes) > len(given.classes):
         check_first_lines({files.place(video): each for video, each in decoded.items()}, len(given.classes), log)
+    if model.has_times and not check_frame_numbers(decoded.values(), model, place, log):
+        return None
     fitted = _fitted(decoded, context, truth, given, files, log)
     if log.failed or not fitted:
         return None
-    if model.gaps is not None:
-        check_first_frames(fitted, model, place, log)
     predicted = Batch.of([video.segments for video in fitted])
     adjustments = totals(adjustment for video in fitted for adjustment in video.adjustments)
     predictions = postprocess_and_check(
@@ -227,8 +227,11 @@ def _fitted(
         except BadFile as fault:
             files.report(video, fault, log)
     if any(fit is not predicted for _, predicted, _, fit in written):
+        gap_class = None if model.gaps is None else context.gap_class()
         lengths = [
-            Length(files.place(video), predicted, frames, truth.timings.get(video, Timing()), fit is not None)
+            Length(
+                files.place(video), predicted, frames, truth.timings.get(video, Timing()), fit is not None, gap_class
+            )
             for video, predicted, frames, fit in written
         ]
         check_lengths(lengths, model, given.truth_source, given.truth_may_have_header, log)

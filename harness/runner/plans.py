@@ -10,7 +10,7 @@ from harness.config.in_memory import InMemory
 from harness.config.layout import as_layout
 from harness.config.model import Entry
 from harness.config.source import fill
-from harness.errors import SAID_ONCE, BadFile, Log
+from harness.errors import BadFile, Log
 from harness.inputs.checks import doubt_of_accuracy
 from harness.inputs.dataset.mapping import read_mapping
 from harness.inputs.dataset.truth import Truth
@@ -19,7 +19,7 @@ from harness.inputs.locate.sweeps import Sweep, find_sweeps
 from harness.inputs.predictions import ModelInput
 from harness.results.citation import Citation
 from harness.results.tree import EpochScores, ModelResult, SeedResult, SplitResult
-from harness.runner.task import Outcome, Part, Task
+from harness.runner.task import Outcome, Part, PartOutcome, Task
 from harness.scoring.scorer import Scorer, mean, minus
 from harness.scoring.selection import BEST_RULES, BestEpoch
 from harness.wording import listed
@@ -139,7 +139,7 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
     best = BestEpoch(rule)
     chosen: dict[str, SplitResult] = {}
     history: list[EpochScores] = []
-    doubts: dict[tuple[str, int | None], str | None] = {}
+    doubtful: dict[tuple[str, int | None], PartOutcome] = {}
     videos: dict[str, tuple[str, ...]] = {}
     for epoch, group in groupby(tasks, lambda task: task.epoch):
         tested: dict[str, SplitResult] = {}
@@ -150,7 +150,9 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
             if result and part.is_validation:
                 validated[name] = scorer.merit(scorer.split_scores(result.counts))
             elif result:
-                tested[name], doubts[name, epoch] = result, outcome.doubt
+                tested[name] = result
+                if outcome.doubt:
+                    doubtful[name, epoch] = outcome
                 _check_same_views(result.videos, videos.setdefault(name, result.videos), f"epoch {epoch}", log)
         scores = {split: scorer.split_scores(result.counts) for split, result in tested.items()}
         if epoch is not None:
@@ -160,8 +162,8 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
             chosen |= {split: tested[split] for split in best.offer(merits)}
 
     for split, result in chosen.items():
-        if doubt := doubts[split, result.epoch]:
-            log.error(f"split {split}", doubt, f"{SAID_ONCE}: order")
+        if (split, result.epoch) in doubtful:
+            doubtful[split, result.epoch].tell_doubt(log)
     gain = None
     if rule in BEST_RULES and not log.problems.counts:
         last = [each.scores for each in history if each.epoch == sweep.candidates[-1]]

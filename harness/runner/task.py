@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from harness.errors import Log
+from harness.errors import SAID_ONCE, Log
 from harness.files import noting_reads
+from harness.inputs.checks import Doubt
 from harness.inputs.dataset.truth import Split
 from harness.inputs.label_files import ParseCache
 from harness.inputs.predictions import ModelInput, Predictions, read_predictions
@@ -32,7 +33,12 @@ class Task:
 class PartOutcome(NamedTuple):
     result: SplitResult | None  # None after a problem
     log: Log
-    doubt: str | None = None  # a reason to refuse it, but only if this epoch is chosen
+    doubt: Doubt | None = None  # which counts only if this epoch is chosen
+
+    def tell_doubt(self, log: Log) -> None:
+        if self.doubt and self.result:
+            tell = log.error if self.doubt.is_refused else log.warn
+            tell(f"split {self.result.name}", self.doubt.text, f"{SAID_ONCE}: order")
 
 
 Outcome = list[PartOutcome]

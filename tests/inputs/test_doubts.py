@@ -17,7 +17,7 @@ from tests.inputs.test_formats import workbook
 from tests.inputs.test_reader_properties import spans
 from tests.inputs.test_readers import INTERVALS, saved
 from tests.support import reference
-from tests.support.helpers import IDS, NAMES, SCORES, ids, lines, write, write_benchmark, write_yaml
+from tests.support.helpers import IDS, NAMES, SCORES, ids, lines, one_video, write, write_benchmark, write_yaml
 
 
 def drawn(runs):
@@ -369,6 +369,9 @@ MISTAKES = {
         rows(shift=(1, 1)), GAPS | {"align": "fit"}, says="`first_frame: 1`", mend={"model": {"first_frame": 1}}
     ),
     "inclusive ends": Files(rows(shift=(0, -1)), GAPS, says="`end: inclusive`", mend={"model": {"end": "inclusive"}}),
+    "inclusive ends of a detector": Files(
+        rows(shift=(0, -1), background=False), GAPS, says="`end: inclusive`", mend={"model": {"end": "inclusive"}}
+    ),
     "exclusive ends": Files(
         rows(),
         GAPS | {"end": "inclusive", "overlap": "earlier"},
@@ -469,6 +472,18 @@ def translated(old, new):
 )
 def test_a_poor_model_is_scored(files, guess):
     assert files.run() == reference_scores(guess)
+
+
+def test_a_detector_whose_only_gap_is_its_tail_is_scored():
+    guess = {video: drawn(runs) for video, runs in {"u": "a60 b30 .30", "v": "c50 a60 .16", "w": "b20 c60 .48"}.items()}
+    of_guess = dict(zip(GUESS.values(), guess.values(), strict=True))
+    assert Files(lambda video: rows(background=False)(of_guess[video]), GAPS).run() == reference_scores(guess)
+
+
+@pytest.mark.parametrize(("extra", "status", "gained"), [(0, 2, "50.0"), (100, 0, "47.1")])
+def test_another_order_of_ids_is_refused_from_an_acc_of_50_and_told_below(cli, extra, status, gained):
+    one_video(drawn(f"a400 b400 c400 .{400 + extra}"), " ".join(map(str, ids(drawn(f"b400 c400 b400 c400 b{extra}")))))
+    assert f"0.0% of frames are right, but {gained}% would be" in cli("check", "bench.yaml", status=status).err
 
 
 def test_a_class_that_only_other_videos_have_is_told_once(cli):

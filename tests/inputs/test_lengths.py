@@ -59,6 +59,7 @@ def test_only_a_remedy_that_explains_every_file_is_named(refused, true, predicte
     [
         ([50, 100, 150], {"align": "resample"}, None),
         ([64, 64, 64], {"align": "resample"}, None),
+        ([100, 150, 150], {"align": "resample"}, None),
         ([100, 120, 300], {"align": "resample"}, "pred/v1: 120 frames, but"),
         ([100, 150, 225], {"align": "resample"}, "pred/v0: 100 frames, but"),
         ([100, 188, 300], {"align": "fit"}, "pred/v1: 188 frames, but"),

@@ -21,7 +21,7 @@ from harness.inputs.decoders.decoded import Context, Decoded
 from harness.inputs.fit import fit_truth, with_stride
 from harness.inputs.label_files import LabelFiles, LabelsInMemory, ParseCache, has_no_rows, open_label_files
 from harness.inputs.labels import FEW_FRAMES, TABLE_REMEDY, ClassMap, Labels
-from harness.inputs.lengths import check_first_frames
+from harness.inputs.lengths import check_frame_numbers
 from harness.inputs.locate.paths import Locator
 from harness.inputs.locate.patterns import utf8_names
 from harness.inputs.roles import activities_of, bare_spelling, check_class_names, check_rate, roles_of
@@ -78,7 +78,7 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
     if not log.failed:
         place = source.path if folder == Path() else str(folder)
         check_first_lines(tested, len(names), log)
-        check_first_frames(tested.values(), source, place, log)
+        check_frame_numbers(tested.values(), source, place, log)
         check_rate(dataset, size.frames / size.videos, place, log)
         check_class_names(dataset, roles, labels.classes, place, log)
         _check_videos(dataset, roles, tested, place, log)

@@ -1,5 +1,6 @@
 """What decoding one video's labels is given, and what it gives back. Neither can be changed."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -27,7 +28,13 @@ class Decoded(NamedTuple):
     possible_header: str | None = None  # a first line that was read as a frame, but is 0 or stands alone
     annotated: range | None = None  # the frames from its first row to its last
     last_change: int | None = None  # where its last row starts, if its rows stand only at changes of the label
+    spacings: Sequence[int] = ()  # the frames from each interval's end to the next one's start
     origin: Decimal | None = None  # the time of frame 0, where times are dates
+
+    @property
+    def stride(self) -> int:
+        """The frames that each label as written has been made to stand for."""
+        return next((int(each.setting) for each in self.adjustments if each.kind == "stride"), 1)
 
     def adjusted(self, segments: Segments, kind: Kind, frames: int, setting: object = "") -> "Decoded":
         """Return it with other segments, and a note of what was done to how many frames."""

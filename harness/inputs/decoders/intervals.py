@@ -2,16 +2,16 @@
 
 import heapq
 from collections import Counter
+from collections.abc import Iterable
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from harness.config.source import Source
 from harness.errors import BadFile, PlaceInFile
 from harness.inputs.decoders.decoded import Context, Decoded
 from harness.inputs.table.rows import NO_ROW, Row
 from harness.scoring.segments import from_runs
-
-_FEW_NEIGHBOURS = 3  # pairs of rows; fewer may be one frame apart by chance
 
 
 class Span(NamedTuple):
@@ -109,8 +109,9 @@ def from_spans(spans: list[Span], context: Context) -> Decoded:
     scored_from = region.start // source.stride if region else origin
     if source.gaps is None and first <= scored_from:  # what lies before a region needs no label
         covering[0] = covering[0]._replace(start=origin)
-    _check_ends(covering, context)
-    _check_neighbours(covering, origin, context)
+    spacings = [following.start - span.end for span, following in pairwise(covering)]
+    if source.gaps is None or source.overlap is None:
+        _check_neighbours(covering, origin, other_end(spacings, source, 1), context)
 
     labels, ends, covered, filled = [], [], 0, 0
     for start, end, winner in _winners(covering, origin, later_wins=source.overlap == "later"):
@@ -121,7 +122,7 @@ def from_spans(spans: list[Span], context: Context) -> Decoded:
         labels.append(winner.label if winner else context.gap_class())
         ends.append(end - origin)
     segments = from_runs(labels, ends)
-    decoded = Decoded(segments, annotated=range(first, origin + ends[-1]))
+    decoded = Decoded(segments, annotated=range(first, origin + ends[-1]), spacings=spacings)
     decoded = decoded.adjusted(segments, "skipped", len(spans) - len(covering))
     decoded = decoded.adjusted(segments, "gaps", filled, source.gaps)
     overlap = sum(span.end - span.start for span in covering) - covered
@@ -159,26 +160,22 @@ def _covering(spans: list[Span], context: Context) -> list[Span]:
     return covering
 
 
-def _check_ends(spans: list[Span], context: Context) -> None:
-    """Refuse intervals that would meet exactly under the other `end`, and never do under this one."""
-    source = context.source
+def other_end(spacings: Iterable[int], source: Source, least_evidence: int) -> str | None:
+    """Return the other `end`, if intervals never meet under this one, but often would under that."""
     if source.unit != "frames" or not source.has_intervals:
-        return
-    other_end, distance = ("inclusive", 1) if source.end == "exclusive" else ("exclusive", -1)
-    is_refused_anyway = (source.gaps if distance > 0 else source.overlap) is None
-    distances = [following.start - span.end for span, following in pairwise(spans)]
-    off_by_one = distances.count(distance)
-    if 0 not in distances and 2 * off_by_one > len(distances) and (off_by_one >= _FEW_NEIGHBOURS or is_refused_anyway):
-        first, second = spans[distances.index(distance) :][:2]
-        text = f"no interval starts where another ends, and most miss that by one frame, as {first.row.shown()} and"
-        raise BadFile("end", f"{text} {second.row.shown()} do. Is it `end: {other_end}`?", second.row.line)
+        return None
+    other, off_by_one = ("inclusive", 1) if source.end == "exclusive" else ("exclusive", -1)
+    counts = Counter(spacings)
+    is_likelier = not counts[0] and counts[off_by_one] >= max(least_evidence, 2 * counts[2 * off_by_one] + 1)
+    return other if is_likelier else None
 
 
-def _check_neighbours(spans: list[Span], origin: int, context: Context) -> None:
+def _check_neighbours(spans: list[Span], origin: int, likelier_end: str | None, context: Context) -> None:
     """Refuse a gap without `gaps`, and an overlap without `overlap`."""
     source, reached = context.source, Span(origin, origin, 0, NO_ROW)
     shift = source.first_frame or 0
-    for span in spans if source.gaps is None or source.overlap is None else ():
+    hint = f" No interval starts where another ends: is it `end: {likelier_end}`?" if likelier_end else ""
+    for span in spans:
         if span.start > reached.end and source.gaps is None:
             frames = f"{reached.end + shift:,} to {span.start + shift - 1:,}"
             text = f"no row covers frames {frames}. Name the class that fills them with `gaps`."
@@ -186,9 +183,9 @@ def _check_neighbours(spans: list[Span], origin: int, context: Context) -> None:
                 text = "no row covers frame 0. If frames count from 1, set `first_frame: 1`; if not, `gaps`."
             elif reached.row is NO_ROW and context.labels.is_truth:
                 text += " If predictions hold only the annotated span, set `extent: annotated` instead."
-            raise BadFile("gap", text, span.row.line)
+            raise BadFile("gap", text + hint, span.row.line)
         if span.start < reached.end and source.overlap is None:
             text = f"overlaps {_named(reached.row.line)}: {reached.row.shown()} and {span.row.shown()}"
-            raise Overlapping(f"{text} both cover frame {span.start + shift:,}.", reached.row, span.row)
+            raise Overlapping(f"{text} both cover frame {span.start + shift:,}.{hint}", reached.row, span.row)
         if span.end > reached.end:
             reached = span

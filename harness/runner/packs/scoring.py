@@ -146,8 +146,7 @@ class _Unpacker:
             has_views=has_views,
         )
         outcome = scored_part(predictions, part, self._model, self._scorer, packed.epoch, self._log)
-        if outcome.doubt:
-            self._log.error(f"split {name}", outcome.doubt, "order")
+        outcome.tell_doubt(self._log)
         return outcome.result
 
 
