@@ -27,6 +27,10 @@ methods:
   asformer:
     title: ASFormer
     markers: [grid_sampler.py]
+  protas:
+    title: ProTAS
+    markers: [utils/write_progress_values.py]
+    separator: "|"  # on EgoPER's tasks
   diffact:
     title: DiffAct
     markers: [default_configs.py]
@@ -47,8 +51,9 @@ methods:
     on_labels: C2F-TCN has no folder of its own for them, so give the one that you gave to it.
     on_predictions: That path starts at the folder that you gave to C2F-TCN, which --data names.
     note: >-
-      C2F-TCN's paper reports the predictions in testtime_augmentation_split<k>, which its eval.py writes.
-      Those in predict_<dataset> have no test-time augmentation.
+      C2F-TCN's paper uses test-time augmentation. Its eval.py writes such predictions to
+      testtime_augmentation_split<k>, but with --compile_result it writes plain ones there, and the files do not
+      show which. Those in predict_<dataset> have no test-time augmentation.
   ltcontext:
     title: LTContext
     markers: [ltc/model/ltcontext.py]
@@ -69,6 +74,9 @@ methods:
     markers: [libs/models/LaDy.py]
     forked_from: [asrf, dest]
     benchmark: dest
+    data: datasets
+    on_predictions: Its save_pred.py does not run as released, so mend it or save each video's ids with numpy.save.
+    note: LaDy's code chooses its checkpoint on the test videos, which flatters the scores.
   lasa:
     title: LaSA
     markers: [libs/models/LaSA.py]

@@ -1,4 +1,5 @@
 # Run inside a checkout of DeST or LaDy after its predictions are saved, or name the checkout with --root.
+# LaDy keeps its labels in datasets/, so there add --data datasets.
 note: Predictions from a checkout of DeST or a fork of it, under the protocol of the code released with DeST's paper.
 data: dataset
 datasets: [mcfs-22, mcfs-130, pku-subject, pku-view, lara]

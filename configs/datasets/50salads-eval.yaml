@@ -13,6 +13,7 @@ splits:
   3: splits/test.split3.bundle
   4: splits/test.split4.bundle
   5: splits/test.split5.bundle
+usual_folds: [48c333578d, 9a6181b444, 9f5ffc8e23, cfd9d93404, ef930e781f]  # a digest of each split's videos
 background: []
 padding: [action_start, action_end]
 merge:

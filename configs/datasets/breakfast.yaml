@@ -9,6 +9,7 @@ splits:
   2: splits/test.split2.bundle
   3: splits/test.split3.bundle
   4: splits/test.split4.bundle
+usual_folds: [20c48845b0, 22ef51133a, d26b0db898, 94e2d3fe24]  # a digest of each split's videos
 background: []
 padding: [SIL]
 activity: '_([^_]+)$'

@@ -9,6 +9,7 @@ splits:
   2: splits/test.split2.bundle
   3: splits/test.split3.bundle
   4: splits/test.split4.bundle
+usual_folds: [4dc968028a, 9cc2c5630a, 93682a74f1, d6d1d00415]  # a digest of each split's videos
 background: [background]
 padding: []
 # `head` is our own choice: the classes with more frames than the mean class.

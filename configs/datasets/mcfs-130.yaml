@@ -12,6 +12,7 @@ splits:
   3: {path: ../../csv/MCFS-130/test3.csv, columns: {video: label}}
   4: {path: ../../csv/MCFS-130/test4.csv, columns: {video: label}}
   5: {path: ../../csv/MCFS-130/test5.csv, columns: {video: label}}
+usual_folds: [daa4458daa, 222e01531e, 7da0b9f8a5, b39365568d, 0de3d44e39]  # a digest of each split's videos
 background: [background]
 optional_classes: [background]  # DeST's evaluator drops no class that has another name
 padding: []

@@ -12,6 +12,7 @@ splits:
   3: {path: ../../csv/MCFS-22/test3.csv, columns: {video: label}}
   4: {path: ../../csv/MCFS-22/test4.csv, columns: {video: label}}
   5: {path: ../../csv/MCFS-22/test5.csv, columns: {video: label}}
+usual_folds: [5705f1932c, 99560644b1, 828b7175e0, 0d2ef36535, 546af002c9]  # a digest of each split's videos
 background: [background]
 optional_classes: [background]  # DeST's evaluator drops no class that has another name
 padding: []

@@ -1,5 +1,5 @@
 name: east
-description: EAST. For Edit, equal segments that only background parts count as one.
+description: EAST and ProTAS. For Edit, equal segments that only background parts count as one.
 drop: [background]
 last_segment: full
 accuracy: all-frames

@@ -88,7 +88,8 @@ def _with_figure(benchmark: Benchmark, keys: Mapping[str, Any], log: Log) -> Ben
 
 def _checked_for_figures(results: BenchmarkResult, log: Log) -> BenchmarkResult:
     """Check a figure that was added after the run as the run would have, and add the published rows that it names."""
-    cited, _ = citations_for(results.benchmark, log)
+    differences = {each.name: each.difference_from_usual for each in results.datasets}
+    cited, _ = citations_for(results.benchmark, differences, log)
     check_figures(results.benchmark, cited, {each.name: each.split_videos for each in results.datasets}, log)
     datasets = [replace(each, cited=[row for row in cited if row.dataset == each.name]) for each in results.datasets]
     return replace(results, datasets=datasets)

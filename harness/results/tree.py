@@ -147,7 +147,7 @@ class DatasetResult:
     cited: Sequence[Citation] = ()
     adjustments: Sequence[Adjustment] = ()  # to the truth
     digest: str = ""  # of the truth
-    is_changed: bool = False  # it has a bundled dataset's name, but other classes, splits or frames
+    difference_from_usual: str = ""  # a sentence, if it has a bundled dataset's name but other classes, folds or frames
     split_digests: Mapping[str, str] = field(default_factory=dict)
     length_bins: tuple[float, ...] | None = None  # the benchmark's own edges
     video_fps: Mapping[str, float] = field(default_factory=dict)  # of the videos that have their own

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
+from dataclasses import replace
 
 from harness.config.benchmark import Benchmark
-from harness.config.changes import is_changed
 from harness.errors import Log
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
 from harness.inputs.published.citations import citations_for
-from harness.inputs.published.row_tags import with_tags
+from harness.inputs.published.usual_data import difference_from_usual
 from harness.inputs.roles import check_groups_fit, check_relaxation, warn_of_groups, warn_of_window
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.citation import Citation
@@ -41,8 +41,9 @@ def evaluate(
     already_read: Mapping[str, Truth | None] | None = None,  # by dataset, with their problems in `log`
 ) -> BenchmarkResult:
     """Score a benchmark, or raise an InputError with all of its problems."""
-    cited, reproduced = citations_for(benchmark, log)
     truths = {truth.dataset.name: truth for truth in _truths(benchmark, already_read or {}, log)}
+    differences = {name: difference_from_usual(truth) for name, truth in truths.items()}
+    cited, reproduced = citations_for(benchmark, differences, log)
     videos = {name: {split.name: split.videos for split in truth.splits.values()} for name, truth in truths.items()}
     check_figures(benchmark, cited, videos, log)
     scorers = {
@@ -75,7 +76,7 @@ def evaluate(
             else:
                 model = packs.score(entry, truths[entry.dataset], scorers[entry.dataset], published)
             if model:
-                models[entry.dataset].append(with_tags(model, benchmark.paper))
+                models[entry.dataset].append(replace(model, tags=benchmark.paper.tags_of(model.name, model.tags)))
         next(outcomes, None)  # lets the workers end, rather than be stopped
     packs.tell_of_unused(is_fatal=not any(models.values()))
     log.raise_problems(advice_on_absences(benchmark, log))
@@ -124,7 +125,7 @@ def _dataset_result(
         cited=[citation for citation in cited if citation.dataset == dataset.name],
         adjustments=truth.adjustments,
         digest=truth.digest,
-        is_changed=is_changed(dataset),
+        difference_from_usual=difference_from_usual(truth),
         split_digests=truth.digests,
         length_bins=benchmark.settings.length_bins,
         video_fps={video: rate for split in truth.splits.values() for video, rate in split.rates.items()},

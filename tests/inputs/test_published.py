@@ -1,12 +1,19 @@
 """Published rows: the bundled ones, a user's own, and what marks them."""
 
+import os
+from pathlib import Path
+
 import pytest
 
 import harness
 from harness.config import bundled
+from harness.config.dataset import bundled_dataset
 from harness.inputs.published.citations import bundled_citations
+from harness.inputs.published.usual_data import fold_digest
+from harness.results.caveats import Caveat, marks
+from harness.results.rows import rows_of
 from harness.scoring.protocol import FAMILIES
-from tests.support.helpers import write, write_benchmark, write_dataset, write_model
+from tests.support.helpers import SCORES, table, write, write_benchmark, write_dataset, write_model
 
 HEADER = "method,dataset,f1_10,f1_25,f1_50,edit,acc,source"
 
@@ -38,3 +45,59 @@ def test_only_a_method_that_gives_no_row_at_all_is_warned_of(cli):
     write_benchmark({"ours": model}, datasets=["toy.yaml", "other.yaml"], cite=["Mine", "BCN"], cite_from="rows.csv")
     said = cli("run", "bench.yaml").err
     assert (said.count("has no published row"), "BCN has no published row on toy, other" in said) == (1, True)
+
+
+def cited_on_salads(real, change=lambda folds: folds, protocol="mstcn-2019"):
+    """Deal 50Salads' videos anew, and return why each cited row does not compare with a model on those folds."""
+    lists = sorted((real / "data/50salads/splits").glob("test.split?.bundle"))
+    for split, videos in enumerate(change([file.read_text().split() for file in lists]), 1):
+        write(f"data/50salads/splits/test.split{split}.bundle", "\n".join(videos))
+    for name in ("groundTruth", "mapping.txt"):
+        os.symlink(real / "data/50salads" / name, f"data/50salads/{name}")
+    models = {"ours": f"{real}/Self-Action/results/50salads/*/{{video}}"}
+    write_benchmark(models, datasets=["50salads"], cite=["MS-TCN", "ED-TCN"], protocol=protocol)
+    (dataset,) = harness.run("bench.yaml").datasets
+    return {row.name: (marks(row.caveats), row.caveats.get(Caveat.OTHER_DATASET)) for row in rows_of(dataset)}
+
+
+@pytest.mark.parametrize(
+    ("change", "is_usual"),
+    [
+        (lambda folds: folds, True),
+        (lambda folds: [fold[::-1] for fold in folds[::-1]], True),
+        (lambda folds: [[video for fold in folds for video in fold[start::5]] for start in range(5)], False),
+        (lambda folds: [folds[0][1:], folds[0][:1] + folds[1], *folds[2:]], False),
+    ],
+    ids=["usual", "in another order", "dealt anew", "one video moved"],
+)
+def test_published_rows_are_marked_beside_other_folds(real, change, is_usual):
+    other = "Published on the usual folds of 50Salads; these test lists deal the videos in another way."
+    assert cited_on_salads(real, change)["MS-TCN"] == (("", None) if is_usual else ("\N{DOUBLE DAGGER}", other))
+
+
+def test_ed_tcns_row_is_marked_on_50salads_even_under_its_own_protocol(real):
+    reason = "ED-TCN was scored on its authors' own folds and labels."
+    assert cited_on_salads(real, protocol="tcn")["ED-TCN"] == ("\N{DOUBLE DAGGER}", reason)
+
+
+@pytest.mark.parametrize("name", ["gtea", "50salads", "50salads-eval", "breakfast"])
+def test_the_bundled_digests_are_those_of_the_real_lists(real, name):
+    dataset = bundled_dataset(name)
+    lists = [real / "data" / (dataset.folder or name) / path for path in dataset.splits.values()]
+    folds = [[Path(line).stem for line in file.read_text().split()] for file in lists]
+    assert dataset.usual_folds == tuple(map(fold_digest, folds))
+
+
+def test_the_tcn_papers_saved_predictions_score_as_under_its_own_evaluator(real, cli):
+    flags = ["tcn", "--root", real / "TemporalConvolutionalNetworks", "--output=out"]
+    outcome = cli("run", *flags)
+    assert ("warning" in outcome.err, "\N{DOUBLE DAGGER}" in outcome.out) == (False, False)
+    ours, theirs = (
+        scores.set_index(["dataset", "model", "split"])[SCORES].sort_index()
+        for scores in (table("splits.csv"), table("tcn.csv", real / "expected"))
+    )
+    assert ours.index.equals(theirs.index)
+    assert ours.to_numpy() == pytest.approx(theirs.to_numpy(), abs=1e-8)
+    assert table("leaderboard.csv").query("source == 'cited'")["f1_10"].tolist() == [68.0, 76.5]
+    assert "warning" not in cli("report", *flags).err
+    assert "place_tomato_into_bowl" in Path("out/report.html").read_text()

@@ -1,12 +1,12 @@
 """The published rows that a benchmark asks for, and whether each was scored as the benchmark's own rows are."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
 from harness.config import bundled
 from harness.config.benchmark import Benchmark
-from harness.config.changes import is_changed
 from harness.config.protocol import bundled_protocol, bundled_protocols
 from harness.errors import Log
 from harness.inputs.published.csv_file import Citations, read_citations
@@ -26,8 +26,11 @@ def bundled_citations(family: str) -> Citations:
     return citations
 
 
-def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citations]:
-    """Return the rows that the benchmark cites, and those that its models reproduce, by model and dataset."""
+def citations_for(benchmark: Benchmark, differences: Mapping[str, str], log: Log) -> tuple[list[Citation], Citations]:
+    """Return the rows that the benchmark cites, and those that its models reproduce, by model and dataset.
+
+    `differences` holds, for each dataset that was read, what `difference_from_usual` says of it.
+    """
     settings, paper = benchmark.settings, benchmark.paper
     reproducing = [entry for entry in benchmark.entries if entry.model.reproduces]
     names_rows = bool(paper.row_choices or paper.row_places)
@@ -35,21 +38,20 @@ def citations_for(benchmark: Benchmark, log: Log) -> tuple[list[Citation], Citat
         return [], {}
     ours, users = bundled_citations(benchmark.protocol.family), _users_citations(benchmark, log)
     known = ours | {key: _with_bundled_tags(citation, ours) for key, citation in users.items()}
-    datasets = {dataset.name: dataset for dataset in benchmark.datasets}
 
-    cited = [(method, dataset) for method in settings.cite for dataset in datasets]
+    cited = [(method, dataset.name) for method in settings.cite for dataset in benchmark.datasets]
     cited = list(dict.fromkeys([*cited, *users, *_named_in_tables(benchmark, known)]))
     check_row_names(benchmark, known, [method for method, _ in cited], log)
-    if names_rows:
+    if names_rows and log.failed:
         log.raise_problems()  # a misspelt name should not cost a run
 
     usable: Citations = {}
     targets = {(each.name, each.dataset): (each.model.reproduces or "", each.dataset) for each in reproducing}
     for key in dict.fromkeys([*cited, *targets.values()]):
-        if key in known and key[1] in datasets and _is_of_family(known[key], benchmark.protocol, log):
+        if key in known and key[1] in differences and _is_of_family(known[key], benchmark.protocol, log):
             usable[key] = _beside_benchmark(known[key], benchmark)
-            if key not in users and is_changed(datasets[key[1]]):
-                usable[key] = replace(usable[key], same_dataset=False)
+            if key not in users and usable[key].same_dataset and differences[key[1]]:
+                usable[key] = replace(usable[key], same_dataset=False, dataset_difference=differences[key[1]])
     for method in settings.cite:
         _check_method(method, known, benchmark, benchmark.places["cite"], log)
     for entry in reproducing:

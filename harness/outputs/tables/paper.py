@@ -207,5 +207,7 @@ def _deviation_notes(rows: Sequence[Row]) -> list[Note]:
 
 
 def _signature(datasets: Sequence[DatasetResult]) -> str:
-    digests = ", ".join(f"{each.digest} ({each.title}{', changed' if each.is_changed else ''})" for each in datasets)
+    digests = ", ".join(
+        f"{each.digest} ({each.title}{', changed' if each.difference_from_usual else ''})" for each in datasets
+    )
     return f"tas-harness {__version__}; protocol={datasets[0].scorer.protocol.name}; truth={digests}"

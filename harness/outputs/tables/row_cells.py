@@ -156,4 +156,5 @@ def terminal_signature(dataset: DatasetResult, *, with_protocol: bool = True) ->
     if len(name) > _LONGEST_PROTOCOL:
         name = f"{name[: _LONGEST_PROTOCOL - 3]}..."
     protocol = f" protocol={name};" if with_protocol else ""
-    return f"tas-harness {__version__};{protocol} truth={dataset.digest}{' (changed)' if dataset.is_changed else ''}"
+    changed = " (changed)" if dataset.difference_from_usual else ""
+    return f"tas-harness {__version__};{protocol} truth={dataset.digest}{changed}"

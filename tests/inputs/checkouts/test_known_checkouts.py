@@ -32,6 +32,12 @@ CHECKOUTS = {
     "ms-tcn2": (["batch_gen.py", "test_epoch.sh"], "data", USUAL, "mstcn-2019"),
     "bcn": (["batch_gen.py", "bgm.py", "lbp.py"], "data", USUAL, "bcn"),
     "asformer": (["batch_gen.py", "grid_sampler.py"], "data", USUAL, "mstcn-2019"),
+    "protas": (
+        ["batch_gen.py", "utils/write_progress_values.py"],
+        "data",
+        "results/first/{dataset}/epoch100/split_{split}/{video}",
+        "east",
+    ),
     "diffact": (
         ["default_configs.py"],
         "datasets",
@@ -113,7 +119,8 @@ def expected(dataset, protocol, guess=GUESS):
 
 def printed(outcome):
     values = dict(line.split(": ") for line in outcome.out.splitlines())
-    assert list(values) == ["Acc", "Edit", "F1@0.10", "F1@0.25", "F1@0.50"]
+    further = ["Acc-bg"] if os.path.exists("utils/write_progress_values.py") else []
+    assert list(values) == ["Acc", "Edit", "F1@0.10", "F1@0.25", "F1@0.50", *further]
     return [float(values[name]) for name in ("F1@0.10", "F1@0.25", "F1@0.50", "Edit", "Acc")]
 
 
@@ -124,7 +131,8 @@ def board(cli, *arguments):
 
 def test_every_bundled_method_is_known_and_imitated():
     known = catalogue().methods.keys() - {"unknown"}
-    assert set(bundled.names("benchmark")) - {"public-runs"} <= known == {*CHECKOUTS, "fact", "dest", "lady", "lasa"}
+    assert set(bundled.names("benchmark")) - {"public-runs", "tcn"} <= known
+    assert known == {*CHECKOUTS, "fact", "dest", "lady", "lasa"}
 
 
 def test_the_imitation_tells_the_protocols_apart():
@@ -211,6 +219,30 @@ def test_eval_lets_its_user_choose_among_runs(cli, refused):
     assert list(board(cli, "actfusion", "--dataset=gtea")) == [("first", "gtea"), ("second", "gtea")]
 
 
+def test_protas_epochs_are_asked_about_by_eval_and_the_last_is_taken_by_run(cli, refused):
+    imitate("protas")
+    early = GUESS | {"b": "a" * 12}
+    write_predictions(CHECKOUTS["protas"][2].replace("100", "50"), "gtea", guess=early)
+    assert "results/first/gtea/epoch100, results/first/gtea/epoch50. Choose one" in refused("eval", "--split=all")
+    assert printed(cli("eval", "--result_dir=results/first/gtea/epoch50")) == expected("gtea", "east", early)
+    cli("init")
+    for benchmark in (["benchmark.yaml"], ["protas", "--dataset=gtea"]):
+        assert board(cli, *benchmark) == {("first", "gtea"): expected("gtea", "east")}
+
+
+def test_protas_parts_the_labels_of_egopers_tasks_by_a_bar(cli):
+    mark("protas")
+    write_labels("data/tea", "gtea")
+    write_predictions(CHECKOUTS["protas"][2].replace("{dataset}", "tea"), "gtea")
+    for file in [*Path("data").rglob("*.txt"), *Path("results").rglob("[ab]?")]:
+        text = file.read_text().removeprefix(HEADER).replace(" ", "|")
+        text = text.replace("background", "BG").replace("stir", "stir it, slowly")
+        write(file, HEADER + text if "results" in file.parts else text)
+    assert printed(cli("eval", "--dataset=tea", "--background=BG")) == expected("gtea", "east")
+    cli("init", "--background=BG")
+    assert board(cli, "benchmark.yaml") == {("first", "tea"): expected("gtea", "east")}
+
+
 def test_asrfs_run_with_other_settings_is_found(cli):
     mark("asrf")
     write_labels("dataset/50salads", "50salads")
@@ -250,6 +282,7 @@ def test_c2f_tcns_two_folders_are_two_models_and_only_one_is_the_papers(cli, sav
     flags = ["--dataset=50salads", "--data=store"]
     outcome = cli("eval", *flags, "--split=all")
     assert printed(outcome) == rows[saved[0], "50salads"]
+    assert "with --compile_result it writes plain ones there" in outcome.err
     assert "predict_<dataset> have no test-time augmentation" in outcome.err
     other = re.findall(r"also scored \S+predict_50salads\S+: Acc: ([\d.]+)", outcome.err)
     assert other == [f"{rows[name, '50salads'].expected[-1]:.4f}" for name in saved[1:]]
@@ -340,6 +373,14 @@ def test_bcns_checkout_prints_what_its_own_script_prints(real, cli):
     os.symlink(real / "data", "data")
     os.symlink(real / "Self-Action/results", "results")
     assert round(printed(cli("eval", "--dataset=50salads", "--split=1"))[2], 2) == 64.83
+
+
+def test_protas_checkout_prints_the_edit_of_its_own_evaluator(real, cli):
+    mark("protas")
+    os.symlink(real / "data", "data")
+    os.makedirs("results/first/gtea")
+    os.symlink(real / "Self-Action/results/gtea", "results/first/gtea/epoch100")
+    assert round(printed(cli("eval"))[3], 2) == 85.62
 
 
 def test_asrf_at_half_rate_prints_what_its_own_evaluator_prints(real, cli):

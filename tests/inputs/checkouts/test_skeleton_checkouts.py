@@ -116,7 +116,8 @@ def board():
 def test_the_real_test_lists_give_every_score_and_no_warning(real, cli):
     shutil.copytree(real / "DeST/csv", "csv")
     expected = {("DeST_tcn", name): imitate(*facts).mean(axis=0).tolist() for name, facts in DATASETS.items()}
-    assert "warning" not in cli("run", "dest", "--output=out", "--jobs=1").err
+    outcome = cli("run", "dest", "--output=out", "--jobs=1")
+    assert ("warning" in outcome.err, "(changed)" in outcome.out) == (False, False)
     assert board() == expected
     assert table("splits.csv")["videos"].tolist() == [82] * 10 + [234, 338, 113]
 
@@ -148,6 +149,18 @@ def test_a_fork_is_taken_neither_for_asrf_nor_for_dest(cli, method):
     outcome = cli("eval", "--dataset=lara")
     assert printed(outcome) == scores.tolist()
     assert f"that of {method}'s own evaluator" in outcome.err
+
+
+def test_lady_keeps_its_labels_in_datasets_and_chooses_its_checkpoint_on_test(cli):
+    mark("DeST", "LaDy")
+    (scores,) = imitate(*DATASETS["lara"], model="LaDy")
+    os.rename("dataset", "datasets")
+    outcome = cli("eval", "--dataset=lara")
+    assert (printed(outcome), "checkpoint on the test videos" in outcome.err) == (scores.tolist(), True)
+    cli("init")
+    for benchmark in (["benchmark.yaml"], ["dest", "--dataset=lara", "--data=datasets"]):
+        cli("run", *benchmark, "--output=out")
+        assert board() == {("LaDy", "lara"): scores.tolist()}
 
 
 def test_advice_names_the_datasets_the_runs_and_what_to_save(cli, refused):
