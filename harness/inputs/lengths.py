@@ -244,18 +244,15 @@ class _Split:
         return min(off_rate, [each for each in self.lengths if each.predicted != usual], key=len)
 
 
-def check_frame_numbers(videos: Collection[Decoded], source: Source, place: str, log: Log) -> bool:
-    """Refuse rows that all miss by one frame, which `gaps` or `overlap` would cover up. Return whether they pass."""
-    end = other_end((spacing for video in videos for spacing in video.spacings), source, _FEW_NEIGHBOURS)
-    starts = [video.annotated.start // video.stride for video in videos if video.annotated]
-    if end:
+def check_frame_numbers(videos: Collection[Decoded], source: Source, place: str, log: Log) -> None:
+    """Refuse rows that all miss by one frame, which `gaps` or `overlap` would cover up."""
+    if end := other_end((spacing for video in videos for spacing in video.spacings), source, _FEW_NEIGHBOURS):
         text = f"no interval starts where another ends, but many would with `end: {end}`. Set that."
-    elif len(starts) > 1 and set(starts) == {1} and _may_count_from_one(source):
+        log.error(place, text, f"{SAID_ONCE}: end")
+    starts = [video.annotated.start // video.stride for video in videos if video.annotated]
+    if len(starts) > 1 and set(starts) == {1} and _may_count_from_one(source):
         text = "every video's rows start at frame 1. Say from where they count: `first_frame: 1` or `first_frame: 0`."
-    else:
-        return True
-    log.error(place, text, f"{SAID_ONCE}: frame numbers")
-    return False
+        log.error(place, text, f"{SAID_ONCE}: first frame")
 
 
 def _may_count_from_one(source: Source) -> bool:

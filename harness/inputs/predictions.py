@@ -123,8 +123,8 @@ def read_predictions(
             log.error(f"split {truth.name}", text, "missing")
     if context.labels.accepts_any_label and not given.has_clusters and len(context.labels.classes) > len(given.classes):
         check_first_lines({files.place(video): each for video, each in decoded.items()}, len(given.classes), log)
-    if model.has_times and not check_frame_numbers(decoded.values(), model, place, log):
-        return None
+    if model.has_times:
+        check_frame_numbers(decoded.values(), model, place, log)
     fitted = _fitted(decoded, context, truth, given, files, log)
     if log.failed or not fitted:
         return None
