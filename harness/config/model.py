@@ -13,7 +13,7 @@ from harness.config.source import PLACEHOLDER, InMemory, Source, as_layout, chec
 from harness.config.validation import Count, Step, Text, Texts, Written, as_tuple, checked, converted, subsection
 from harness.config.yaml_file import Section
 from harness.errors import Log
-from harness.scoring.selection import BEST_RULES
+from harness.scoring.scorer import BEST_RULES
 from harness.wording import nearest, quoted, suggestion
 
 RULES = ("last", *BEST_RULES)

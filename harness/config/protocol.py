@@ -14,7 +14,7 @@ from harness.config.validation import Step, Text, checked
 from harness.config.yaml_file import read_yaml
 from harness.errors import Log
 from harness.scoring.metrics import METRICS, family_metrics, group_of, metric
-from harness.scoring.metrics.segments import DETECTION
+from harness.scoring.metrics.standard import DETECTION
 from harness.scoring.protocol import FAMILIES, Protocol
 from harness.wording import in_prose, nearest, quoted, suggestion
 

@@ -49,7 +49,8 @@ Text = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f\ud800-\udfff]+\Z", de
 Texts = Annotated[tuple[Text, ...], Meta(description="a list of names, such as [a, b]")]
 SomeTexts = Annotated[tuple[Text, ...], Meta(min_length=1, description="a list of one or more names, such as [a, b]")]
 OneOrMore = Annotated[tuple[str, ...], Written(Text | SomeTexts, as_tuple, "a name, or a list of one or more names")]
-Cells = Annotated[tuple[str, ...], Written(str | SomeTexts, as_tuple, "a value, or a list of one or more")]
+_SomeCells = Annotated[tuple[str, ...], Meta(min_length=1)]
+Cells = Annotated[tuple[str, ...], Written(str | _SomeCells, as_tuple, "a value, or a list of one or more")]
 Count = Annotated[int, Meta(ge=0, description="a whole number, 0 or more")]
 Step = Annotated[int, Meta(ge=1, le=limits.FRAMES, description=f"a whole number from 1 to {limits.FRAMES:,}")]
 Nested = Any

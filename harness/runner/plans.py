@@ -20,8 +20,7 @@ from harness.inputs.predictions import ModelInput
 from harness.results.citation import Citation
 from harness.results.tree import EpochScores, ModelResult, SeedResult, SplitResult
 from harness.runner.task import Outcome, Part, PartOutcome, Task
-from harness.scoring.scorer import Scorer, mean, minus
-from harness.scoring.selection import BEST_RULES, BestEpoch
+from harness.scoring.scorer import BEST_RULES, BestEpoch, Scorer, mean, minus
 from harness.wording import listed
 
 _OTHER_DATASETS = "If it ran on other datasets only, list those in its `datasets`."

@@ -40,7 +40,7 @@ class Side:
         return np.bincount(self.video[self.kept], minlength=self.videos)
 
     def transcripts(self, merge_neighbours: bool) -> list[str]:
-        """Each video's kept labels, a character for each: the form that an edit distance reads fastest."""
+        """Return each video's kept labels as a string, which is the form that an edit distance reads fastest."""
         label, video = self.label[self.kept], self.video[self.kept]
         if merge_neighbours:
             first = changes(video, label)
@@ -76,7 +76,7 @@ class Matching:
 
     @cached_property
     def claimed_iou(self) -> Floats:
-        """For each true segment, the best IoU among the predictions that chose it.
+        """Return, for each true segment, the best IoU among the predictions that chose it.
 
         The segment is hit at a threshold exactly when this reaches it, so one matching serves every threshold.
         """
@@ -87,7 +87,7 @@ class Matching:
 
 
 def _largest(values: Floats, sorted_groups: Ints, groups: int) -> Floats:
-    """The largest value of each group, and 0 for a group that has none."""
+    """Return the largest value of each group, and 0 for a group that has none."""
     first = changes(sorted_groups).nonzero()[0]
     largest = np.zeros(groups)
     largest[sorted_groups[first]] = np.maximum.reduceat(values, first)

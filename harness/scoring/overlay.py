@@ -10,6 +10,14 @@ from numpy.typing import DTypeLike, NDArray
 from harness.scoring.segments import Batch, Flags, Ints, rounded_up
 
 SURPLUS = -1  # the "true class" of predicted frames past the end of the truth
+# The four kinds of wrong frames.
+KINDS = {
+    "boundary": "the right actions, changing at the wrong time",
+    "spurious": "extra segments, or over-segmentation",
+    "missed": "actions swallowed by a neighbour",
+    "confused": "actions given the wrong label",
+}
+CORRECT = -1
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,7 @@ class Overlay:
 
     @classmethod
     def of(cls, truth: Batch, predicted: Batch) -> "Overlay":
-        """No prediction may be shorter than its truth."""
+        """Lay each prediction over its truth. None may be shorter than its truth."""
         frames = predicted.frames
         offsets = np.cumsum(frames) - frames
         owner = predicted.video
@@ -47,7 +55,7 @@ class Overlay:
 
     @classmethod
     def joined(cls, overlays: Sequence["Overlay"]) -> "Overlay":
-        """Their videos one after another. Not for clusters, whose scores depend on which videos are together."""
+        """Join their videos. Not for clusters, whose scores depend on which videos are together."""
         videos = np.array([each.videos for each in overlays])
         video = np.concatenate([each.video for each in overlays])
         is_thinned = any(each.unthinned_frames is not None for each in overlays)
@@ -72,7 +80,7 @@ class Overlay:
         return Overlay(self.videos, self.video, self.length, self.truth, labels, self.activity, self.unthinned_frames)
 
     def compact(self) -> "Overlay":
-        """In the smallest signed types that hold it, for keeping. Sums need it `widened`."""
+        """Shrink to the smallest integer types, to save memory. Call `widened` before adding anything up."""
         return self._with_types(lambda column: np.min_scalar_type(-int(column.max(initial=0)) - 1))
 
     def widened(self) -> "Overlay":
@@ -85,13 +93,13 @@ class Overlay:
         return Overlay(self.videos, video, length, truth, predicted, self.activity, self.unthinned_frames)
 
     def ends(self) -> Ints:
-        """Of each piece, from the start of its video."""
+        """Return where each piece ends, in frames from the start of its video."""
         frames = self.per_video(self.length)
         ends: Ints = np.cumsum(self.length) - (np.cumsum(frames) - frames)[self.video]
         return ends
 
     def true_frames(self) -> Ints:
-        """Of each video, before any thinning."""
+        """Return the length of each video's truth, before any thinning."""
         if self.unthinned_frames is not None:
             return self.unthinned_frames
         return self.per_video(self.length * (self.truth != SURPLUS))
@@ -100,7 +108,7 @@ class Overlay:
         return self.where(self.truth != SURPLUS)
 
     def relabelled(self, classes: Ints) -> "Overlay":
-        """Class c becomes classes[c]. Classes past the table, and SURPLUS, stay."""
+        """Turn class c into classes[c]. Classes past the table, and SURPLUS, stay."""
 
         def translate(labels: Ints) -> Ints:
             return np.where((labels >= 0) & (labels < len(classes)), classes.take(labels, mode="clip"), labels)
@@ -108,7 +116,7 @@ class Overlay:
         return replace(self, truth=translate(self.truth), predicted=translate(self.predicted))
 
     def thinned(self, step: int) -> "Overlay":
-        """Only frames 0, step, 2 * step, ... of each video's truth."""
+        """Keep only frames 0, step, 2 * step, ... of each video's truth."""
         whole = self.without_surplus()
         ends = whole.ends()
         starts = ends - whole.length
@@ -116,7 +124,7 @@ class Overlay:
         return replace(whole, length=length, unthinned_frames=whole.true_frames()).where(length > 0)
 
     def coalesced(self) -> "Overlay":
-        """With neighbouring pieces that have the same pair of labels made one."""
+        """Join neighbouring pieces that have the same pair of labels."""
         first = changes(self.video, self.truth, self.predicted)
         if first.all():
             return self
@@ -127,12 +135,12 @@ class Overlay:
         return np.bincount(self.video, frames, self.videos).astype(np.int64)
 
     def bounds(self) -> Ints:
-        """Video v's pieces are bounds[v]:bounds[v + 1]."""
+        """Return where each video's pieces start: those of video v are bounds[v]:bounds[v + 1]."""
         return np.searchsorted(self.video, np.arange(self.videos + 1))
 
 
 def changes(*columns: NDArray[Any]) -> Flags:
-    """True at the first row, and wherever a column differs from the row before."""
+    """Flag the first row, and each in which a column differs from the row before."""
     changed = np.zeros(len(columns[0]), bool)
     changed[:1] = True
     for column in columns:
@@ -141,10 +149,29 @@ def changes(*columns: NDArray[Any]) -> Flags:
 
 
 def is_among(labels: Ints, classes: Sequence[int]) -> Flags:
-    """As `np.isin`, which takes ten times as long for the one or two classes of a role."""
+    """Do as `np.isin`, which takes ten times as long for the one or two classes of a role."""
     if len(classes) > 8:
         return np.isin(labels, classes)
     found = np.zeros(len(labels), bool)
     for label in classes:
         found |= labels == label
     return found
+
+
+def kinds_of(overlay: Overlay) -> Ints:
+    """Return each piece's kind of mistake, as its place in KINDS, or CORRECT."""
+    correct = overlay.correct
+
+    def holds_a_correct_frame(labels: Ints) -> Flags:
+        segment = np.cumsum(changes(overlay.video, labels)) - 1
+        holds: Flags = np.bincount(segment, correct)[segment] > 0
+        return holds
+
+    found, anchored = holds_a_correct_frame(overlay.truth), holds_a_correct_frame(overlay.predicted)
+    cases = {
+        "boundary": found & anchored,
+        "spurious": found & ~anchored,
+        "missed": ~found & anchored,
+        "confused": ~found & ~anchored,
+    }
+    return np.select([correct, *(cases[kind] for kind in KINDS)], [CORRECT, *range(len(KINDS))])

@@ -4,26 +4,35 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-Family = Literal["supervised", "unsupervised", "weak", "phases"]
 RELAXED_SECONDS = 10
 
 
-class FamilyRules(NamedTuple):
-    keys: tuple[str, ...]  # its protocols' choices
-    scores: tuple[str, ...]  # the headline, unless a protocol names another
+@dataclass(frozen=True)
+class Family:
+    """Protocols whose scores can be compared. Other code asks for these traits, and never for a family's name."""
+
+    keys: tuple[str, ...]  # the choices that its protocols make
+    scores: tuple[str, ...]  # the headline metrics, unless a protocol names others
+    has_clusters: bool = False  # predictions are clusters, to be matched with classes; all videos are one split
+    has_phases: bool = False  # classes come in an order, and each score has a spread of its own
+    titles: dict[str, str] = field(default_factory=dict)  # what its papers call the standard metrics
 
 
-_SUPERVISED = FamilyRules(
-    ("drop", "last_segment", "accuracy", "average", "edit_merges_neighbours", "score_every"),
-    ("f1_10", "f1_25", "f1_50", "edit", "acc"),
+_SUPERVISED = Family(
+    keys=("drop", "last_segment", "accuracy", "average", "edit_merges_neighbours", "score_every"),
+    scores=("f1_10", "f1_25", "f1_50", "edit", "acc"),
 )
-FAMILIES: dict[Family, FamilyRules] = {
+FamilyName = Literal["supervised", "unsupervised", "weak", "phases"]
+FAMILIES: dict[FamilyName, Family] = {
     "supervised": _SUPERVISED,
-    "weak": _SUPERVISED,
-    "unsupervised": FamilyRules(("match", "cluster_scores", "score_every"), ("mof", "miou", "cluster_f1")),
-    "phases": FamilyRules(
-        ("relaxed", "order", "absent", "undefined", "spread", "score_every"),
-        ("acc", "phase_precision", "phase_recall", "phase_jaccard"),
+    "weak": replace(_SUPERVISED, titles={"acc": "MoF", "acc_action": "MoF-bg"}),
+    "unsupervised": Family(
+        keys=("match", "cluster_scores", "score_every"), scores=("mof", "miou", "cluster_f1"), has_clusters=True
+    ),
+    "phases": Family(
+        keys=("relaxed", "order", "absent", "undefined", "spread", "score_every"),
+        scores=("acc", "phase_precision", "phase_recall", "phase_jaccard"),
+        has_phases=True,
     ),
 }
 
@@ -34,7 +43,7 @@ class Protocol:
 
     name: str = field(compare=False)
     description: str = field(default="", compare=False)
-    family: Family = "supervised"
+    family: FamilyName = "supervised"
     scores: tuple[str, ...] = field(default=_SUPERVISED.scores, compare=False)  # the headline metrics
     score_every: dict[str, int] = field(default_factory=dict, hash=False)
 
@@ -54,12 +63,20 @@ class Protocol:
     spread: Literal["sample", "population"] = "sample"
 
     @property
+    def rules(self) -> Family:
+        return FAMILIES[self.family]
+
+    @property
     def has_clusters(self) -> bool:
-        return self.family == "unsupervised"
+        return self.rules.has_clusters
+
+    @property
+    def has_phases(self) -> bool:
+        return self.rules.has_phases
 
     @property
     def has_background(self) -> bool:
-        return "drop" in FAMILIES[self.family].keys
+        return "drop" in self.rules.keys
 
     @property
     def averages_videos(self) -> bool:
@@ -92,7 +109,7 @@ class ClassRoles:
 
     @property
     def becomes(self) -> tuple[int, ...]:
-        """What each class becomes, which is itself where none is merged."""
+        """Return what each class becomes, which is itself where none is merged."""
         return self.merged or tuple(range(self.classes))
 
     def dropped(self, protocol: Protocol) -> tuple[int, ...]:
@@ -103,7 +120,7 @@ class ClassRoles:
         return protocol.score_every.get(self.dataset, self.score_every)
 
     def effective(self, protocol: Protocol) -> Protocol:
-        """Without the choices that these classes give no hold, so that protocols that score alike are equal."""
+        """Remove the choices that have no effect on these classes, so that protocols that score alike are equal."""
         by_role = {"background": self.background, "padding": self.padding}
         drop = tuple(role for role in protocol.drop if by_role[role])
         return replace(
@@ -115,7 +132,7 @@ class ClassRoles:
         )
 
     def window(self, protocol: Protocol) -> int:
-        """The scored frames at each end of a segment in which a relaxed protocol forgives."""
+        """Return the number of scored frames at each end of a segment in which a relaxed protocol forgives."""
         return math.floor((self.fps or 0) / self.step(protocol) * RELAXED_SECONDS + 0.5 + 1e-9)
 
     def can_be_relaxed(self) -> bool:

@@ -1,29 +1,31 @@
-"""The one way from an overlay to counts, and from counts to scores."""
+"""The one way from an overlay to counts, from counts to scores, and from scores to the best epoch."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import add
-from typing import Any, TypeAlias, TypeVar
+from statistics import fmean
+from typing import Any, TypeVar
 
 import numpy as np
 
-from harness.scoring import sums
-from harness.scoring.assignment import assigned
+from harness.scoring.counts import ClassMean, Formula, Metric, Tally, Totals, summed, summed_from
+from harness.scoring.counts import Tallies as Tallies
 from harness.scoring.matching import Matching
 from harness.scoring.metrics import may_be_empty, metric
-from harness.scoring.metrics.base import Metric, Tally
-from harness.scoring.metrics.class_mean import ClassMean
+from harness.scoring.metrics.clusters import assigned
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Floats
-from harness.scoring.sums import Formula, Totals, summed, summed_from
 
-Tallies: TypeAlias = sums.Tallies
 Scores = dict[str, float]  # by the metric's name
 ScoreArrays = dict[str, Floats]  # the same for many videos or draws
 Value = TypeVar("Value", float, Floats)
 Item = TypeVar("Item")
+ON_TEST_VIDEOS = ("best-shared", "best-per-split")
+BEST_RULES = ("best-validation", *ON_TEST_VIDEOS)
+TIE = 1e-9  # scores that differ by less differ only in rounding
 _PIECES_AT_ONCE = 20_000  # past this, joining overlays saves no time
 
 
@@ -34,7 +36,7 @@ class Scorer:
     further: tuple[str, ...] = ()  # metrics beside the protocol's headline ones
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker gets the fields alone: the cached formulas cannot be pickled."""
+        """Send a worker only the fields, since the cached formulas cannot be pickled."""
         return Scorer, (self.protocol, self.roles, self.further)
 
     @cached_property
@@ -63,7 +65,7 @@ class Scorer:
         return assigned(scored, scored, self.protocol, self.roles)
 
     def shown_frames(self, overlay: Overlay) -> Overlay:
-        """Every frame, with the classes that it is scored as."""
+        """Return every frame, even unscored ones, with the classes that it is scored as."""
         merged = overlay.relabelled(np.array(self.roles.becomes))
         if not self.protocol.has_clusters:
             return merged
@@ -85,7 +87,7 @@ class Scorer:
         return counts
 
     def finish(self, total: Totals) -> ScoreArrays:
-        """Scores from summed counts, along any leading axes."""
+        """Compute scores from summed counts, along any leading axes."""
         return {name: formula.of(total) for name, formula in self._split_formulas.items()}
 
     def video_scores(self, counts: Tallies) -> ScoreArrays:
@@ -98,7 +100,7 @@ class Scorer:
         return {name: float(score) for name, score in self.finish(summed(counts)).items()}
 
     def score_splits(self, scored_frames: Iterable[Overlay]) -> list[Scores]:
-        """The scores of each. Small splits are counted together, since the time of one goes on calls, not on frames."""
+        """Score each overlay. Small ones are counted together, which saves many calls of numpy."""
         if self.protocol.has_clusters:
             return [self.split_scores(self.count_scored(overlay)) for overlay in scored_frames]
         scores: list[Scores] = []
@@ -110,20 +112,20 @@ class Scorer:
         return scores
 
     def split_spreads(self, counts: Tallies) -> Scores:
-        """Of the metrics that have one."""
+        """Return the spread of each metric that defines one."""
         spreads = {}
         for name in self.metrics:
-            if (own := self.metric(name)).spread is not None:
-                total = summed({tally.name: counts[tally.name] for tally in own.reads})
-                spreads[name] = float(own.spread(*total.values()))
+            if (definition := self.metric(name)).spread is not None:
+                total = summed({tally.name: counts[tally.name] for tally in definition.reads})
+                spreads[name] = float(definition.spread(*total.values()))
         return spreads
 
     def dataset_scores(self, splits: Iterable[Tallies]) -> Scores:
-        """The unweighted mean over splits."""
+        """Return the unweighted mean over splits."""
         return mean([self.split_scores(counts) for counts in splits])
 
     def merit(self, scores: Mapping[str, Value]) -> Value:
-        """The mean of the headline scores, by which rows, epochs and videos are ordered."""
+        """Return the mean of the headline scores, by which rows, epochs and videos are ordered."""
         headline = [scores[name] for name in self.protocol.scores]
         if not any(map(may_be_empty, self.protocol.scores)):
             return average(headline)
@@ -136,20 +138,21 @@ class Scorer:
 
     @cached_property
     def _formulas(self) -> dict[str, Formula]:
-        """Each metric's own, with a mean over classes narrowed to those of this dataset that it takes."""
+        """Return each metric's formula, with means over classes narrowed to the classes that they take."""
         formulas = {}
         for name in self.metrics:
-            own = self.metric(name)
-            finish = own.finish
+            definition = self.metric(name)
+            finish, group = definition.finish, definition.group
             if isinstance(finish, ClassMean) and may_be_empty(name):
-                classes = range(self.roles.classes) if own.group is None else self.roles.groups.get(own.group, ())
-                finish = finish.over(set(classes) - set(self.roles.dropped(self.protocol) if own.skips_dropped else ()))
-            formulas[name] = Formula(tuple(tally.name for tally in own.reads), finish)
+                classes = range(self.roles.classes) if group is None else self.roles.groups.get(group, ())
+                dropped = self.roles.dropped(self.protocol) if definition.skips_dropped else ()
+                finish = finish.over(set(classes) - set(dropped))
+            formulas[name] = Formula(tuple(tally.name for tally in definition.reads), finish)
         return formulas
 
     @cached_property
     def _split_formulas(self) -> dict[str, Formula]:
-        """The same, but where the protocol takes the mean of the videos' scores."""
+        """Return the formulas for a split, which differ where the protocol averages the videos' scores."""
         return {
             name: Formula((_mean_of(name),), lambda total: total["score"] / total["videos"])
             if self._averages_videos(name)
@@ -159,14 +162,14 @@ class Scorer:
 
 
 def cut_and_merged(overlay: Overlay, roles: ClassRoles) -> Overlay:
-    """Without the ignored frames, and with coarse classes in place of their members."""
+    """Cut the ignored frames, and put coarse classes in place of their members."""
     if roles.ignore:
         overlay = overlay.where(~np.isin(overlay.truth, roles.ignore))
     return overlay.relabelled(np.array(roles.merged)) if roles.merged else overlay
 
 
 def mean(scores: Sequence[Mapping[str, Value]]) -> dict[str, Value]:
-    """A split that has none of a metric's classes is left out of that metric's mean."""
+    """Average each metric. A split that has none of a metric's classes is left out of that metric's mean."""
     return {
         name: (_average_of_present if may_be_empty(name) else average)([each[name] for each in scores])
         for name in scores[0]
@@ -182,7 +185,7 @@ def average(values: Sequence[Value]) -> Value:
 
 
 def _average_of_present(values: Sequence[Value]) -> Value:
-    """NaN only where all are."""
+    """Average the values that are not NaN. The result is NaN only where all are."""
     is_present = ~np.isnan(values)
     total, count = reduce(add, np.where(is_present, values, 0.0)), is_present.sum(axis=0)
     averages: Value = np.where(count > 0, total / np.maximum(count, 1), np.nan)  # type: ignore[assignment]
@@ -190,7 +193,7 @@ def _average_of_present(values: Sequence[Value]) -> Value:
 
 
 def in_batches(items: Iterable[Item], pieces_of: Callable[[Item], int]) -> Iterator[list[Item]]:
-    """As many at a time as are worth counting together."""
+    """Yield as many items at a time as are worth counting together."""
     batch: list[Item] = []
     pieces = 0
     for item in items:
@@ -205,3 +208,20 @@ def in_batches(items: Iterable[Item], pieces_of: Callable[[Item], int]) -> Itera
 
 def _mean_of(name: str) -> str:
     return f"mean of {name} over videos"
+
+
+class BestEpoch:
+    """Chooses among epochs that come one at a time, so that a sweep holds only its best. The earliest wins a tie."""
+
+    def __init__(self, rule: str) -> None:
+        self._shared = rule == "best-shared"
+        self._best: dict[str, float] = {}
+
+    def offer(self, merits: Mapping[str, float]) -> list[str]:
+        """Take an epoch's headline mean in each split, and return the splits for which it is the best so far."""
+        if self._shared:
+            merits = dict.fromkeys(merits, fmean(merits.values()))
+        merits = {split: -1.0 if math.isnan(merit) else merit for split, merit in merits.items()}  # undefined is worst
+        improved = {split: merit for split, merit in merits.items() if merit > self._best.get(split, -math.inf) + TIE}
+        self._best |= improved
+        return list(improved)

@@ -28,7 +28,7 @@ class Segments(NamedTuple):
         return Segments(self.labels[:count], np.append(self.ends[: count - 1], frames))
 
     def resampled(self, frames: int) -> "Segments":
-        """Frame i of the result is frame floor(i * self.frames / frames)."""
+        """Stretch or shrink to `frames`: frame i of the result is frame floor(i * self.frames / frames)."""
         return from_runs(self.labels, rounded_up(self.ends * frames, self.frames))
 
 
@@ -37,7 +37,7 @@ def rounded_up(dividends: Ints, divisor: int) -> Ints:
 
 
 def from_runs(labels: Sequence[int] | Ints, ends: Sequence[int] | Ints) -> Segments:
-    """Segments from runs of which some may be empty, or equal to their neighbour."""
+    """Make segments from runs, of which some may be empty or equal to their neighbour."""
     all_labels, all_ends = np.asarray(labels, np.int64), np.asarray(ends, np.int64)
     filled = np.diff(all_ends, prepend=0) > 0
     run_labels, run_stops = runs_of(all_labels[filled])
@@ -45,7 +45,7 @@ def from_runs(labels: Sequence[int] | Ints, ends: Sequence[int] | Ints) -> Segme
 
 
 def runs_of(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """The value of each run of equal values, and the index before which it ends."""
+    """Return the value of each run of equal values, and the index before which it ends."""
     is_last = np.empty(len(values), bool)
     is_last[:-1], is_last[-1:] = values[1:] != values[:-1], True
     last = is_last.nonzero()[0]
@@ -81,7 +81,7 @@ class Batch:
 
     @property
     def lengths(self) -> Ints:
-        """Of each segment."""
+        """Return each segment's number of frames."""
         starts = np.roll(self.ends, 1)
         starts[np.cumsum(self.sizes) - self.sizes] = 0
         return self.ends - starts

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from harness.scoring.counts import Metric, Tally
 from harness.scoring.metrics import METRICS
-from harness.scoring.metrics.base import Metric, Tally
 from harness.scoring.scorer import Scorer
 from tests.support import drawn, reference
 from tests.support.drawn import PROTOCOLS, ROLES

@@ -41,7 +41,6 @@ class Locator:
     ) -> None:
         folder, self.wild_parts = _fixed_start(os.fspath(start), parts_of(pattern), values, working_folder)
         self.folder, self.values = folder or ".", values
-        self.open_parts = self.wild_parts
         self.prefix = "" if self.folder == "." else os.path.join(self.folder, "")
         self._working_folder = "" if os.path.isabs(self.folder) else os.path.join(working_folder, "")
         self._rest = os.path.join("", *(fill(part, values) for part in self.wild_parts))

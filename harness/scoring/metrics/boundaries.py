@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
+from harness.scoring.counts import Counts, Metric, Tally
 from harness.scoring.matching import Matching, Side
-from harness.scoring.metrics.base import Counts, Metric, Tally
-from harness.scoring.metrics.segments import DETECTION, detection_score
+from harness.scoring.metrics.standard import DETECTION, detection_score
 from harness.scoring.overlay import SURPLUS, changes
 from harness.scoring.segments import Flags, Floats, Ints
 
@@ -15,7 +15,7 @@ _VIDEOS_APART = 2**36  # frames; further than any tolerance reaches
 
 
 def _is_boundary(side: Side) -> Flags:
-    """For each segment, whether one lies at its start. The truth's end is none, even where a prediction goes on."""
+    """Flag the segments that start at a boundary. The truth's end is none, even where a prediction goes on."""
     return ~changes(side.video) & np.not_equal(side.label, SURPLUS)
 
 
@@ -28,7 +28,7 @@ BOUNDARIES = Tally("boundaries", _count_boundaries, columns=("true_boundaries", 
 
 
 def _are_hit(true: Ints, predicted: Ints, tolerances: Ints) -> list[bool]:
-    """In the order of time, each true boundary takes the nearest free predicted one, the earlier on a tie."""
+    """Let each true boundary in turn take the nearest free predicted one, the earlier on a tie."""
     candidates = [*predicted.tolist(), 2**62]
     behind, ahead = [-(2**62)], 0  # the free candidates up to the true boundary; the place of the first free one after
     are_hit = []
@@ -47,7 +47,7 @@ def _are_hit(true: Ints, predicted: Ints, tolerances: Ints) -> list[bool]:
 
 
 def _in_frames(tolerance: str, matching: Matching) -> Ints:
-    """For each video. Distances are whole, so rounding a percentage down changes no outcome."""
+    """Return each video's tolerance. Distances are whole, so rounding a percentage down changes no outcome."""
     if not tolerance.endswith("pct"):
         return np.full(matching.overlay.videos, int(tolerance))
     share = Fraction(tolerance.removesuffix("pct")) / 100
@@ -63,7 +63,7 @@ def _hits(tolerance: str) -> Tally:
         truth, step = matching.truth, matching.roles.step(matching.protocol)
 
         def places(side: Side) -> Ints:
-            """In the truth's frames, of which every `step`th is scored."""
+            """Return the boundaries in the truth's frames, of which every `step`th is scored."""
             starts: Ints = side.start * step + side.video * _VIDEOS_APART
             return starts[_is_boundary(side)]
 
@@ -75,7 +75,7 @@ def _hits(tolerance: str) -> Tally:
 
 
 def detection(kind: str, tolerance: str) -> Metric:
-    """`tolerance` is as in the metric's name: frames, or a percentage of the video with "pct"."""
+    """Make a boundary metric. `tolerance` is as in its name: frames, or a percentage of the video with "pct"."""
 
     def finish(boundaries: Counts, hits: Counts) -> Floats:
         true, predicted = boundaries["true_boundaries"], boundaries["predicted_boundaries"]

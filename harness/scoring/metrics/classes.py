@@ -4,15 +4,13 @@ from functools import cache
 
 import numpy as np
 
+from harness.scoring.counts import ByClass, Cells, ClassMean, Counts, Metric, Tally, VideoCounts, mean_over_videos
 from harness.scoring.matching import Matching
-from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts, mean_over_videos
-from harness.scoring.metrics.by_class import ByClass, Cells
-from harness.scoring.metrics.class_mean import ClassMean
 from harness.scoring.segments import Flags, Floats
 
 
 def _frames_by_class(matching: Matching) -> tuple[Cells, Counts]:
-    """Each class's true, predicted and correct frames in each video."""
+    """Count each class's true, predicted and correct frames in each video."""
     overlay, classes = matching.overlay.without_surplus(), matching.roles.classes
     known = overlay.where(overlay.predicted < classes)  # without a mapping, a model may predict what no truth holds
     video, label = np.append(overlay.video, known.video), np.append(overlay.truth, known.predicted)
@@ -45,7 +43,7 @@ CLASSES, VIDEO_MEANS = Tally("classes", _count), Tally("classes of each video", 
 
 
 def _mean_share(part: str, whole: str) -> ClassMean:
-    """Of one count in another, over the classes that the truth has."""
+    """Average one count's share of another, over the classes that the truth has."""
 
     def terms(total: Counts) -> tuple[Floats, Flags]:
         return total[part] / np.maximum(total[whole], 1), total["true"] > 0

@@ -1,32 +1,86 @@
-"""The unsupervised metrics, on clusters that have been given their classes."""
+"""The unsupervised metrics, and the assignment of a class to each cluster that comes before them.
+
+The assignment is the one-to-one choice, in each group of videos, that makes the most frames right. Clusters are
+numbered on from the dataset's classes. One that is left over keeps its number, and so is wrong everywhere.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from math import comb
 
 import numpy as np
 
-from harness.scoring.assignment import groups_of
+from harness.scoring.counts import ByClass, Cells, ClassMean, Counts, Metric, Tally, VideoCounts, percent
 from harness.scoring.matching import Matching
-from harness.scoring.metrics import frames
-from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts, percent
-from harness.scoring.metrics.by_class import ByClass, Cells
-from harness.scoring.metrics.class_mean import ClassMean
-from harness.scoring.overlay import changes
-from harness.scoring.protocol import Protocol
+from harness.scoring.metrics import standard
+from harness.scoring.overlay import Overlay, changes
+from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Flags, Floats, Ints
 
 _DRAWS = 15  # the frames that the originals sample from each true segment
+_LARGEST_ID = 5_000  # past this, a column for every id would be mostly empty
+
+
+def groups_of(overlay: Overlay, protocol: Protocol) -> Ints:
+    """Return each video's group."""
+    if protocol.match == "video":
+        return np.arange(overlay.videos)
+    if protocol.match == "dataset" or overlay.activity is None:
+        return np.zeros(overlay.videos, np.int64)
+    return overlay.activity
+
+
+def assigned(overlay: Overlay, scored_frames: Overlay, protocol: Protocol, roles: ClassRoles) -> Overlay:
+    """Replace the clusters of `overlay` by the classes that they win on `scored_frames`."""
+    group, ids = groups_of(overlay, protocol), np.array(roles.ids or range(roles.classes))
+    order = np.argsort(group[scored_frames.video], kind="stable")
+    pieces = scored_frames.where(order)
+    bounds = np.searchsorted(group[pieces.video], np.arange(group.max() + 2)).tolist()
+    width = int(overlay.predicted.max(initial=0)) + 1
+    winners: dict[int, int] = {}  # by group * width + cluster
+    for number, (first, stop) in enumerate(pairwise(bounds)):
+        if stop > first:
+            pairs = _pairs(pieces.where(slice(first, stop)), ids, protocol)
+            winners |= {number * width + cluster: label for cluster, label in pairs}
+    keys, key_of_piece = np.unique(group[overlay.video] * width + overlay.predicted, return_inverse=True)
+    labels = np.array([winners.get(key, key % width) for key in keys.tolist()], np.int64)
+    return overlay.with_predicted(labels[key_of_piece])
+
+
+def _pairs(group: Overlay, ids: Ints, protocol: Protocol) -> list[tuple[int, int]]:
+    """Pair clusters with classes. Each published evaluator shapes the matrix in its own way, which decides ties."""
+    from scipy.optimize import linear_sum_assignment  # slow to import
+
+    clusters, row = np.unique(group.predicted, return_inverse=True)
+    present, first_piece, column = np.unique(ids[group.truth], return_index=True, return_inverse=True)
+    class_of_column = dict(enumerate(group.truth[first_piece].tolist()))
+    rows, columns = len(clusters), len(present)
+    if protocol.cluster_scores == "cte":
+        rows = columns = max(rows, columns)
+    elif protocol.cluster_scores == "tw-finch" and present[0] >= 0 and present[-1] <= _LARGEST_ID:
+        class_of_column = dict(zip(present.tolist(), class_of_column.values(), strict=True))
+        column, columns = present[column], max(rows, int(present[-1]) + 1)
+    frames = np.bincount(row * columns + column, group.length, rows * columns).reshape(rows, columns)
+    if protocol.cluster_scores == "cte":
+        chosen_columns, chosen_rows = linear_sum_assignment(-frames.T)
+    else:
+        chosen_rows, chosen_columns = linear_sum_assignment(-frames)
+    return [
+        (clusters.item(cluster), class_of_column[place])
+        for cluster, place in zip(chosen_rows.tolist(), chosen_columns.tolist(), strict=True)
+        if cluster < len(clusters) and place in class_of_column
+    ]
 
 
 def _distinct(group: Ints, labels: Ints, groups: int) -> Ints:
-    """How many different labels each group has."""
+    """Count each group's different labels."""
     width = int(labels.max(initial=0)) + 1
     return np.bincount(np.unique(group * width + labels) // width, minlength=groups)
 
 
 def _count_classes(matching: Matching) -> VideoCounts:
-    """Frames for each pair of group and class. A group's sizes ride on its true frames, so that they can be added."""
+    """Count frames by group and class. A group's sizes are kept as weights of its true frames, so they add up."""
     overlay, protocol, classes = matching.overlay, matching.protocol, matching.roles.classes
     group_of_video = groups_of(overlay, protocol)
     group, groups = group_of_video[overlay.video], int(group_of_video.max()) + 1
@@ -57,7 +111,7 @@ def _count_classes(matching: Matching) -> VideoCounts:
 
 
 def _count_found(matching: Matching) -> VideoCounts:
-    """The expected number of true segments found, with each group's videos joined end to end."""
+    """Count the true segments that sampling is expected to find, with each group's videos joined end to end."""
     protocol = matching.protocol
     group_of_video = groups_of(matching.overlay, protocol)
     overlay = matching.overlay.where(np.argsort(group_of_video[matching.overlay.video], kind="stable"))
@@ -95,7 +149,7 @@ CLASSES, FOUND = Tally("classes in groups", _count_classes), Tally("found in gro
 
 
 def _over_classes(title: str, share: Callable[[Counts], Floats], above: str, below: str) -> Metric:
-    """The sum of each class's share, weighted by the count `above`, over the sum of the weights `below`."""
+    """Make a metric: the classes' shares, weighted by the count `above`, over the sum of the weights `below`."""
 
     def terms(total: Counts) -> tuple[Floats, Floats]:
         weights = {name: percent(total[name], total["true"], if_none=0.0) for name in (above, below)}
@@ -125,4 +179,8 @@ def metrics_of(protocol: Protocol) -> dict[str, Metric]:
     f1 = Metric("F1", (FOUND,), ClassMean(_found_share))
     if protocol.cluster_scores == "tw-finch":
         f1 = _over_classes("F1", _dice, "per_label", "per_class")
-    return {"mof": replace(frames.METRICS["acc"], title="MoF"), "miou": miou[protocol.cluster_scores], "cluster_f1": f1}
+    return {
+        "mof": replace(standard.METRICS["acc"], title="MoF"),
+        "miou": miou[protocol.cluster_scores],
+        "cluster_f1": f1,
+    }

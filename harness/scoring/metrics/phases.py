@@ -1,15 +1,14 @@
-"""The surgical metrics, each with its spread. A cell is one phase in one video."""
+"""The surgical metrics, with their spreads and relaxed boundaries. A cell is one phase in one video."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from harness.scoring.counts import ByClass, Cells, Counts, Metric, Tally, VideoCounts, percent
 from harness.scoring.matching import Matching
-from harness.scoring.metrics.base import Counts, Metric, Tally, VideoCounts, percent
-from harness.scoring.metrics.by_class import ByClass, Cells
-from harness.scoring.protocol import Protocol
-from harness.scoring.relaxation import correct_frames
-from harness.scoring.segments import Floats
+from harness.scoring.overlay import Overlay, changes
+from harness.scoring.protocol import ClassRoles, Protocol
+from harness.scoring.segments import Flags, Floats, Ints
 
 # A metric's title, and the frames that it divides by.
 _METRICS = {
@@ -19,8 +18,51 @@ _METRICS = {
 }
 
 
+def correct_frames(overlay: Overlay, protocol: Protocol, roles: ClassRoles) -> Ints:
+    """Count each piece's correct frames: all if it is right, or else those that a relaxed protocol forgives."""
+    if protocol.relaxed == "none" or not len(overlay.length):
+        return overlay.length * overlay.correct
+    covered = _covered_before(np.cumsum(overlay.length), *forgiven_intervals(overlay, protocol, roles))
+    return np.where(overlay.correct, overlay.length, np.diff(covered, prepend=0))
+
+
+def forgiven_intervals(overlay: Overlay, protocol: Protocol, roles: ClassRoles) -> tuple[Ints, Ints]:
+    """Return their starts and ends, counted from the first video's start. They may overlap, and hold right frames."""
+    assert roles.boundaries is not None, "a relaxed protocol was let through on classes with no order"
+    end = np.cumsum(overlay.length)
+    start = end - overlay.length
+    is_first = changes(overlay.video, overlay.truth)
+    segment = np.cumsum(is_first) - 1
+    segment_start, segment_end = start[is_first][segment], end[np.roll(is_first, -1)][segment]
+    window = np.minimum(roles.window(protocol), segment_end - segment_start)
+
+    late, early = (_is_listed(overlay, lists) for lists in roles.boundaries)
+    # The script's bug: what it finds in a segment's last frames, it forgives in the first ones.
+    shift = segment_end - window - segment_start if protocol.relaxed == "script" else 0
+    starts = np.append(start[late], (np.maximum(start, segment_end - window) - shift)[early])
+    ends = np.append(np.minimum(end, segment_start + window)[late], (end - shift)[early])
+    return starts[ends > starts], ends[ends > starts]
+
+
+def _is_listed(overlay: Overlay, lists: Sequence[Sequence[int]]) -> Flags:
+    """Tell whether each piece's prediction is in the list of its true class."""
+    width = max(len(lists), int(overlay.predicted.max()) + 1)
+    listed = [truth * width + predicted for truth, forgiven in enumerate(lists) for predicted in forgiven]
+    return np.isin(overlay.truth * width + overlay.predicted, listed)
+
+
+def _covered_before(frames: Ints, starts: Ints, ends: Ints) -> Ints:
+    """Count the frames before each of `frames` that lie in at least one of these intervals."""
+    order = np.argsort(starts, kind="stable")
+    reach = np.maximum.accumulate(np.append(0, ends[order]))
+    starts = np.append(0, np.maximum(starts[order], reach[:-1]))  # now no two overlap
+    covered = np.cumsum(reach - starts)
+    last = np.searchsorted(starts, frames, side="right") - 1
+    return np.asarray(covered[last] - np.maximum(reach[last] - frames, 0))
+
+
 def cell_frames(matching: Matching) -> tuple[Cells, Counts]:
-    """A forgiven frame is correct for both of its phases."""
+    """Count each cell's frames. A forgiven frame is correct for both of its phases."""
     overlay, classes = matching.overlay.without_surplus(), matching.roles.classes
     correct = correct_frames(overlay, matching.protocol, matching.roles)
     known = overlay.predicted < classes
@@ -39,7 +81,7 @@ def cell_frames(matching: Matching) -> tuple[Cells, Counts]:
 
 
 def cell_scores(frames: Counts, whole: str, protocol: Protocol) -> Floats:
-    """NaN for an empty cell."""
+    """Score each cell. An empty one gets NaN."""
     is_absent = frames["true"] == 0
     correct = np.where(is_absent, 0, frames["correct"])
     undefined = np.where(correct > 0, 100.0, 0.0 if protocol.undefined == "zero" else np.nan)
@@ -49,7 +91,7 @@ def cell_scores(frames: Counts, whole: str, protocol: Protocol) -> Floats:
 
 
 def _moments(name: str, scores: Floats) -> Counts:
-    """What a mean and a spread need of some scores, of which NaN is none."""
+    """Return the sums from which a mean and a spread follow. NaN scores are left out."""
     filled = np.nan_to_num(scores)
     return {f"{name} sum": filled, f"{name} squares": filled**2, f"{name} count": 1.0 - np.isnan(scores)}
 
@@ -105,5 +147,5 @@ def metrics_of(protocol: Protocol) -> dict[str, Metric]:
         return {key: values.sum(axis=-1) for key, values in _moments(name, scores).items()}
 
     moments = over_videos if protocol.order == "phases-then-videos" else over_phases
-    own = {name: metric(name, title, CELLS, moments) for name, (title, _) in _METRICS.items()}
-    return {"acc": metric("acc", "Acc", FRAMES, over_videos), **own}
+    by_phase = {name: metric(name, title, CELLS, moments) for name, (title, _) in _METRICS.items()}
+    return {"acc": metric("acc", "Acc", FRAMES, over_videos), **by_phase}
