@@ -14,7 +14,6 @@ from harness.scoring.counts import ClassMean, Formula, Metric, Tally, Totals, su
 from harness.scoring.counts import Tallies as Tallies
 from harness.scoring.matching import Matching
 from harness.scoring.metrics import may_be_empty, metric
-from harness.scoring.metrics.clusters import assigned
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Floats
@@ -62,14 +61,19 @@ class Scorer:
         if not self.protocol.has_clusters:
             return prepared
         scored = prepared.without_surplus()
-        return assigned(scored, scored, self.protocol, self.roles)
+        return self._assigned(scored, scored)
 
     def shown_frames(self, overlay: Overlay) -> Overlay:
         """Return every frame, even unscored ones, with the classes that it is scored as."""
         merged = overlay.relabelled(np.array(self.roles.becomes))
         if not self.protocol.has_clusters:
             return merged
-        return assigned(merged, self._prepared(overlay).without_surplus(), self.protocol, self.roles)
+        return self._assigned(merged, self._prepared(overlay).without_surplus())
+
+    def _assigned(self, overlay: Overlay, scored_frames: Overlay) -> Overlay:
+        from harness.scoring.metrics.clusters import assigned  # only unsupervised runs need it
+
+        return assigned(overlay, scored_frames, self.protocol, self.roles)
 
     def _prepared(self, overlay: Overlay) -> Overlay:
         overlay, step = cut_and_merged(overlay, self.roles), self.roles.step(self.protocol)

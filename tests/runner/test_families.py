@@ -197,18 +197,18 @@ def test_cholec80s_official_form_and_its_published_spreads(cli):
     official_cholec80(25)
     outcome = cli("run", "bench.yaml")
     assert "warning" not in outcome.err
-    assert "90.10 ± 7.60" in outcome.out
+    assert "90.1 ± 7.6 " in " ".join(outcome.out.split())
     assert "relaxed=script; order=videos-then-phases" in Path("out/leaderboard.md").read_text(encoding="utf-8")
     board = table("leaderboard.csv").set_index("model")
     assert board.loc["ours", "acc"] == pytest.approx(100 * (2401 - 5) / 2401)
     assert board.loc["TMRNet", "phase_jaccard_spread"] == 5.7
 
 
-def test_a_label_a_second_is_never_taken_for_25_in_silence(cli):
+def test_a_label_a_second_is_never_taken_for_25_in_silence(refused):
     official_cholec80(1)
-    assert "set `stride: 25`" in cli("run", "bench.yaml").err
+    assert "set `stride: 25`" in refused()
     video = np.repeat([0, 1], 600)
-    with pytest.warns(harness.InputWarning, match="10 seconds are 250 frames"):
+    with pytest.raises(harness.InputError, match="`fps=1` for a label a second"):
         harness.score([video], [video], protocol="phase-relaxed", dataset="cholec80", fps=25)
 
 
@@ -237,23 +237,23 @@ def test_a_published_row_stays_in_its_own_family(cli):
 
 
 @pytest.mark.parametrize(
-    ("rate", "keys", "warning"),
+    ("rate", "keys", "remedy"),
     [
         (1, {"fps": 1}, "set `score_every: 1`"),
         (25, {"fps": 1, "score_every": 1}, "Check `fps`"),
         (1, {"fps": 1, "score_every": 1}, ""),
     ],
 )
-def test_other_slips_in_cholec80s_rate(cli, rate, keys, warning):
+def test_other_slips_in_cholec80s_rate(cli, rate, keys, remedy):
     official_cholec80(rate)
     write_yaml("two.yaml", extends="cholec80", splits={"test": ["video41"]}, expect={"seconds_a_video": 2450}, **keys)
-    warnings = cli("check", "bench.yaml").err
-    assert warning in warnings if warning else warnings == ""
+    said = cli("check", "bench.yaml", status=2 if remedy else 0).err
+    assert remedy in said if remedy else said == ""
 
 
-@pytest.mark.parametrize(("dataset", "warning"), [("50salads-eval", "merges classes"), ("brekfast", "`breakfast`")])
-def test_a_datasets_name_that_does_not_do_what_it_seems_to(dataset, warning):
-    with pytest.warns(harness.InputWarning, match=warning):
+@pytest.mark.parametrize(("dataset", "reason"), [("50salads-eval", "merges classes"), ("brekfast", "`breakfast`")])
+def test_a_datasets_name_that_does_not_do_what_it_seems_to(dataset, reason):
+    with pytest.raises(harness.InputError, match=reason):
         harness.score([[0, 1]], [[1, 0]], protocol="cte", dataset=dataset)
 
 
@@ -272,7 +272,9 @@ def test_any_padded_batches_and_merged_evaluators_give_runs_scores(protocol, pai
         write(file, json.dumps({video: pair[side] for video, pair in videos.items()}))
     keys = {"classes": list("abcde"), "fps": 0.3, "activity": "(.)_"}
     write_yaml("d.yaml", root=".", ground_truth="truth.json", **keys)
-    expected = harness.run(datasets=["d.yaml"], models={"m": "guess.json"}, protocol=protocol.name).leaderboard.iloc[0]
+    write("ids.txt", "0 a\n1 b\n2 c\n3 d\n4 e\n")  # a random guess may look like ids in another order
+    model = {"path": "guess.json", "mapping": None if protocol.has_clusters else "ids.txt"}
+    expected = harness.run(datasets=["d.yaml"], models={"m": model}, protocol=protocol.name).leaderboard.iloc[0]
 
     evaluators = [harness.Evaluator(protocol=protocol.name, ignore=[-100], **keys) for _ in range(2)]
     order = random.sample(list(videos), len(videos))

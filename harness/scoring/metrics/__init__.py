@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from harness.scoring.counts import Metric
-from harness.scoring.metrics import boundaries, classes, clusters, phases, standard
+from harness.scoring.metrics import boundaries, classes, standard
 from harness.scoring.protocol import Protocol
 
 frames = standard
@@ -56,9 +56,16 @@ def _over_group(whole: Metric, group: str | None) -> Metric:
 
 @cache
 def family_metrics(protocol: Protocol) -> dict[str, Metric]:
-    """Return the metrics that the protocol's family adds, or defines or names in its own way."""
+    """Return the metrics that the protocol's family adds, or defines or names in its own way.
+
+    They are imported only now, so that other runs start faster.
+    """
     if protocol.has_clusters:
+        from harness.scoring.metrics import clusters
+
         return clusters.metrics_of(protocol)
     if protocol.has_phases:
+        from harness.scoring.metrics import phases
+
         return phases.metrics_of(protocol)
     return {name: replace(METRICS[name], title=title) for name, title in protocol.rules.titles.items()}
