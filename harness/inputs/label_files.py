@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from harness.config.in_memory import InMemory
 from harness.config.source import Source, fill
-from harness.errors import SAID_ONCE, BadFile, Log, located
+from harness.errors import SAID_ONCE, BadFile, Log
 from harness.inputs.cells import nfc
 from harness.inputs.decoders import Decoder, Videos, decode_video, videos_in
 from harness.inputs.decoders.decoded import Context, Decoded
@@ -105,28 +104,22 @@ class _Held(NamedTuple):
     decode: Decoder
 
 
-class SharedFiles(LabelFiles):
-    """Files that each hold many videos. Raises BadFile, with its culprit, for one that cannot be parsed."""
+class NamedVideos(LabelFiles):
+    """Videos that are held under their names: in files of many, or in a Python mapping."""
 
-    def __init__(self, locator: Locator, context: Context, cache: ParseCache, in_order: tuple[str, ...]) -> None:
+    def __init__(self, locator: Locator, context: Context) -> None:
         super().__init__(locator, context)
         self._held: dict[str, list[_Held]] = {}
         self._empty: list[str] = []
-        source = context.source
-        for path, values in locator.shared_files:
-            full = locator.full(path)
-            try:
-                parse = partial(_videos_in_file, full, context, cache, in_order)
-                decoders, empty = cache.get_or_parse((full, source.rows, source.key and in_order), parse)
-            except BadFile as fault:
-                raise BadFile(fault.kind, fault.text, culprit=located(path, fault.line)) from None
-            # A folder or an extension is left off, as in a split list, unless it tells two videos apart.
-            plain = Counter(map(video_name, {*decoders, *empty}))
-            names = {name: video_name(name) if plain[video_name(name)] == 1 else name for name in (*decoders, *empty)}
-            self._empty += [nfc(names[name]) for name in empty]
-            for name, decode in decoders.items():
-                video = f"{names[name]}/{values['view']}" if "view" in values else names[name]
-                self._held.setdefault(nfc(video), []).append(_Held(path, decode))
+
+    def add(self, path: str, videos: Videos, view: str | None = None) -> None:
+        """Leave off a name's folder or extension, as in a split list, unless it tells two videos apart."""
+        written = {*videos.decoders, *videos.empty}
+        plain = Counter(map(video_name, written))
+        names = {name: nfc(video_name(name) if plain[video_name(name)] == 1 else name) for name in written}
+        self._empty += [names[name] for name in videos.empty]
+        for name, decode in videos.decoders.items():
+            self._held.setdefault(f"{names[name]}/{view}" if view else names[name], []).append(_Held(path, decode))
 
     def decode(self, video: str, timing: Timing) -> Decoded | None:
         found = self._find(video)
@@ -163,53 +156,33 @@ class SharedFiles(LabelFiles):
         return self._held.get(nfc(video)) or self._held.get(nfc(video_name(video)), [])
 
 
-class LabelsInMemory(LabelFiles):
-    """A model's `predictions`, or a dataset's `ground_truth`, given in Python."""
+class _GivenByFunction(NamedVideos):
+    """A function (dataset, split, video) that returns a video's labels, or None."""
 
-    def __init__(self, given: InMemory, dataset: str, split: str, context: Context) -> None:
-        super().__init__(Locator(Path(), given, {}), context)
-        self._given, self._dataset, self._split = given.labels, dataset, split
-        self._is_function = not hasattr(self._given, "keys")
-        self._keys = {} if self._is_function else {nfc(str(key)): key for key in self._given.keys()}  # noqa: SIM118
-        # As in a file of many videos, a folder or an ending is left off, unless it tells two videos apart.
-        stems = {video_name(video): key for video, key in self._keys.items()}
-        self._keys_by_stem = self._keys | stems if len(stems) == len(self._keys) else self._keys
+    def __init__(self, locator: Locator, context: Context, function: Callable[[str, str, str], Any]) -> None:
+        super().__init__(locator, context)
+        self._labels_of = partial(function, locator.values["dataset"], locator.values["split"])
 
     def decode(self, video: str, timing: Timing) -> Decoded | None:
-        try:
-            if self._is_function:
-                value = self._given(self._dataset, self._split, video)
-            else:
-                value = self._given[self._keys_by_stem[nfc(video)]] if self.has(video) else None
-        except Exception as error:
-            note = f"This was raised while getting the labels of the video {video}"
-            note += f" ({self._dataset}, split {self._split})."
-            if sys.version_info >= (3, 11):
-                error.add_note(note)
-            else:
-                error.args += (note,)
-            raise
-        return None if value is None else decode_value(value, self._context)
-
-    def videos(self) -> list[str]:
-        return sorted(self._keys)
-
-    def has(self, video: str) -> bool:
-        return nfc(video) in self._keys_by_stem
-
-    def file(self, video: str) -> str:
-        return ""
-
-    def place(self, video: str) -> str:
-        return f"{self.locator.shown}:{video}"
+        return _decode_given(partial(self._labels_of, video), video, self.locator, self._context)
 
     def advice(self, missing: Sequence[str]) -> str:
-        if self._is_function:
-            return "The function returned None for them."
-        return f"It has labels for {listed(self._keys, 3) or 'no video'}. Add the missing videos, or correct the keys."
+        return "The function returned None for them."
 
-    def check_none_left_out(self, other_files: Sequence[str], log: Log) -> None:
-        """Do nothing: every key is a video."""
+
+def _decode_given(get: Callable[[], Any], video: str, locator: Locator, context: Context) -> Decoded | None:
+    """Decode labels that a Python caller gives. An error of the caller's own is passed on, with the video's name."""
+    try:
+        value = get()
+    except Exception as error:
+        note = "This was raised while getting the labels of the video {} ({dataset}, split {split})."
+        note = note.format(video, **locator.values)
+        if sys.version_info >= (3, 11):
+            error.add_note(note)
+        else:
+            error.args += (note,)
+        raise
+    return None if value is None else decode_value(value, context)
 
 
 def open_label_files(
@@ -219,12 +192,28 @@ def open_label_files(
 
     Return None after a problem, of which the log has been told.
     """
-    context = context._replace(source=_with_rows_filled(context.source, locator.values))
-    try:
-        return SharedFiles(locator, context, cache, in_order) if locator.shared_files else LabelFiles(locator, context)
-    except BadFile as fault:
-        log.bad_file(locator.shown, fault)
-        return None
+    source = _with_rows_filled(context.source, locator.values)
+    files = NamedVideos(locator, context := context._replace(source=source))
+    if isinstance(source.path, InMemory):
+        given = source.path.labels
+        if not hasattr(given, "keys"):
+            return _GivenByFunction(locator, context, given)
+        getters = {str(key): partial(given.__getitem__, key) for key in given.keys()}  # noqa: SIM118
+        decoders: dict[str, Decoder] = {
+            name: partial(_decode_given, get, name, locator) for name, get in getters.items()
+        }
+        files.add(source.path, Videos(decoders, []))
+        return files
+    for path, values in locator.shared_files:
+        full = locator.full(path)
+        try:
+            content = cache.get_or_parse((full, source.sheet), partial(load, full, source))
+            key = (full, source.rows, source.key and in_order)
+            files.add(path, cache.get_or_parse(key, partial(videos_in, content, context, in_order)), values.get("view"))
+        except BadFile as fault:
+            log.bad_file(path, fault)
+            return None
+    return files if locator.shared_files else LabelFiles(locator, context)
 
 
 def has_no_rows(videos: Sequence[str]) -> str:
@@ -234,8 +223,3 @@ def has_no_rows(videos: Sequence[str]) -> str:
 
 def _with_rows_filled(source: Source, values: dict[str, str]) -> Source:
     return replace(source, rows=fill(source.rows, values)) if source.rows else source
-
-
-def _videos_in_file(path: str, context: Context, cache: ParseCache, in_order: tuple[str, ...]) -> Videos:
-    content = cache.get_or_parse((path, context.source.sheet), partial(load, path, context.source))
-    return videos_in(content, context, in_order)

@@ -17,7 +17,7 @@ from harness.inputs.checks import Doubt, check_copies, check_first_lines, check_
 from harness.inputs.dataset.truth import Split, Truth
 from harness.inputs.decoders.decoded import Context, Decoded
 from harness.inputs.fit import check_work, fit_prediction, with_stride
-from harness.inputs.label_files import LabelFiles, LabelsInMemory, ParseCache, open_label_files
+from harness.inputs.label_files import LabelFiles, ParseCache, open_label_files
 from harness.inputs.labels import IF_CLUSTERS, ClassMap, Labels, id_order
 from harness.inputs.lengths import Length, check_frame_numbers, check_lengths
 from harness.inputs.locate.paths import Locator
@@ -190,10 +190,8 @@ def _as_clusters(predicted: Batch, names: Sequence[str], classes: int) -> tuple[
 def _open(
     given: ModelInput, truth: Split, values: dict[str, str], context: Context, cache: ParseCache, log: Log
 ) -> LabelFiles | None:
-    if isinstance(path := given.entry.model.path, InMemory):
-        return LabelsInMemory(path, given.entry.dataset, truth.name, context)
-    locator = given.locator(truth.name, values)
-    if not locator.exists:
+    path, locator = given.entry.model.path, given.locator(truth.name, values)
+    if not isinstance(path, InMemory) and not locator.exists:
         log.absent(locator.folder, f"{locator.absence}, so split {truth.name} has no predictions.", [truth.name])
         return None
     is_for_one_split = "{split}" in path or len(given.entry.model.splits) == 1
@@ -229,12 +227,10 @@ def _fitted(
     if any(fit is not predicted for _, predicted, _, fit in written):
         gap_class = None if model.gaps is None else context.gap_class()
         lengths = [
-            Length(
-                files.place(video), predicted, frames, truth.timings.get(video, Timing()), fit is not None, gap_class
-            )
+            Length(files.place(video), predicted, frames, truth.timings.get(video, Timing()), fit is not None)
             for video, predicted, frames, fit in written
         ]
-        check_lengths(lengths, model, given.truth_source, given.truth_may_have_header, log)
+        check_lengths(lengths, model, given.truth_source, gap_class, given.truth_may_have_header, log)
     return fitted
 
 
@@ -248,13 +244,9 @@ def _refuse_the_truths_files(
     if (model.where, model.rows, model.sheet) != (source.where, source.rows, source.sheet):
         return
     pairs = [(files.file(truth.videos[at]), truth.files[at]) for at in copies]
-    shared = [
-        os.path.basename(predicted)
-        for predicted, true in pairs
-        if predicted
-        and true  # labels in memory have no file
-        and file_id(files.locator.full(predicted)) == file_id(os.path.join(given.working_folder, true))
-    ]
+    paths = [(files.locator.full(predicted), os.path.join(given.working_folder, true)) for predicted, true in pairs]
+    on_disk = [pair for pair in paths if all(map(os.path.isfile, pair))]  # labels in memory have no file
+    shared = [os.path.basename(predicted) for predicted, true in on_disk if file_id(predicted) == file_id(true)]
     if shared:
         text = f"these are the truth's own files, which would score 100: {listed(dict.fromkeys(shared), 3)}."
         log.error(files.locator.shown, f"{text} Point the model's `path` at its predictions.", "truth")

@@ -381,9 +381,7 @@ MISTAKES = {
     "half the rate, hidden by gaps": Files(
         rows(scale=2, background=False), GAPS, says="`stride`", mend={"model": {"stride": 2}}
     ),
-    "a third less, hidden by gaps": Files(
-        lambda video: rows()(video[::3] * 2), GAPS, says="should reach the video's end"
-    ),
+    "a third less, hidden by gaps": Files(lambda video: rows()(video[::3] * 2), GAPS, says="ends far too soon"),
     "seconds as frames": Files(rows(scale=10, background=False), GAPS, says="`unit`"),
     "a heading in another unit": Files(
         rows("{0}00,{1}00,{2}\n", "start (ms),end (ms),label\n"),

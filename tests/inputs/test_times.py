@@ -100,7 +100,7 @@ def test_an_open_last_row_hides_no_wrong_unit(refused):
     write_benchmark({"ours": {"path": "ours", **keys}}, datasets=["d.yaml"])
     said = refused()
     assert "the first has frames 0 to 3, of 0 to 99. Check the truth's `unit`" in said
-    assert "ours/v.txt: 5 frames, but the truth has 100. Every prediction's rows end in the first 10%" in said
+    assert "ours/v.txt: 5 frames, but the truth has 100. It ends far too soon" in said
 
 
 def test_a_prediction_in_unix_times_starts_where_its_truth_does():

@@ -19,7 +19,7 @@ from harness.inputs.dataset.truth import Split, Truth, as_one
 from harness.inputs.dataset.video_info import VideoInfo
 from harness.inputs.decoders.decoded import Context, Decoded
 from harness.inputs.fit import fit_truth, with_stride
-from harness.inputs.label_files import LabelFiles, LabelsInMemory, ParseCache, has_no_rows, open_label_files
+from harness.inputs.label_files import LabelFiles, ParseCache, has_no_rows, open_label_files
 from harness.inputs.labels import FEW_FRAMES, TABLE_REMEDY, ClassMap, Labels
 from harness.inputs.lengths import check_frame_numbers
 from harness.inputs.locate.paths import Locator
@@ -144,10 +144,9 @@ class _SplitReader:
         return {ONLY_SPLIT: self._read(ONLY_SPLIT, utf8_names(videos, shown, self.log), files)}
 
     def _open(self, split: str, all_videos: list[str], in_order: tuple[str, ...]) -> LabelFiles | None:
-        if isinstance(path := self.dataset.ground_truth.path, InMemory):
-            return LabelsInMemory(path, self.dataset.name, split, self.context)
+        path = self.dataset.ground_truth.path
         locator = Locator(self.folder, path, {"dataset": self.dataset.name, "split": split}, videos=all_videos)
-        if not locator.exists:
+        if not isinstance(path, InMemory) and not locator.exists:
             self.log.absent(locator.folder, f"{locator.absence}. {_layout_advice(self.dataset)}")
             return None
         return open_label_files(locator, self.context, self.cache, in_order, self.log)

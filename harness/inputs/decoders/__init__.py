@@ -20,7 +20,7 @@ from harness.inputs.table.json_table import described, follow, paths_in
 from harness.inputs.table.rows import Row
 from harness.wording import counted, listed, quoted, suggestion
 
-Decoder = Callable[[Context], Decoded]
+Decoder = Callable[[Context], Decoded | None]
 _GIVE_ROWS = "Give the path to the rows, such as `rows: database/{video}/annotations`, and their `columns`."
 
 
