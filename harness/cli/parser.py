@@ -18,6 +18,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     """Parse a command line. An empty one lists the commands."""
     parser = build_parser()
     options, unknown = parser.parse_known_args(arguments or ["--help"])
+    if getattr(options, "splits", None) and str(options.benchmark).isdecimal():  # as in `run --split 1 2`
+        unknown.insert(0, options.benchmark)
     if unknown:
         advice = "" if options.command == "eval" else _advice_on_lists(arguments, unknown[0])
         parser.error(f"unrecognized arguments: {' '.join(unknown)}{advice}")

@@ -42,6 +42,7 @@ def test_flags_that_name_a_dataset_and_a_model_leave_benchmark_yaml_unread(cli):
     [
         ("run --dataset gtea 50salads breakfast", "--dataset gtea --dataset 50salads --dataset breakfast"),
         ("run paper.yaml --dataset gtea 50salads --split 1", "--dataset gtea --dataset 50salads"),
+        ("run --split 1 2", "--split 1 --split 2"),
         ("plot paper.yaml --split 1 --video a b", "--video a --video b"),
     ],
 )

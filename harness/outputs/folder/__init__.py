@@ -121,8 +121,8 @@ class OutputFolder:
             names.sort(key=lambda name: not name.endswith((".tex", ".pdf")))  # first those at which LaTeX will stop
             it_was, it = ("it was", "it") if len(names) == 1 else ("they were", "them")
             self.notes.append(
-                f"moved {listed(names)} to {self.path / SET_ASIDE}, since {it_was} {reason.text}. "
-                f"To write {it} again, repeat `{reason.command}`."
+                f"set aside {listed(names)} in {self.path / SET_ASIDE}, since {it_was} {reason.text}. "
+                f"To write {it} again, repeat `{reason.command}` with the flags that it had."
             )
         rewritten = {name.casefold() for name in plan.write}
         if deleted := [name for name in plan.remove if name not in new_names and name.casefold() not in rewritten]:
