@@ -15,8 +15,7 @@ from harness.outputs.tables.leaderboard import leaderboards
 from harness.outputs.writers import data_files, markdown
 from harness.results.benchmark_result import BenchmarkResult
 from harness.runner.evaluate import Progress, no_progress
-from harness.runner.packs.format import ENDING
-from harness.runner.packs.writing import pack_bytes
+from harness.runner.packs.format import ENDING, pack_bytes
 from harness.wording import in_prose, listed, quoted
 
 _OF_THE_PAPER = ("tables/", "figures/", "numbers.tex")

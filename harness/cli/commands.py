@@ -1,4 +1,4 @@
-"""The commands that score a benchmark, ask the results one question, and return the text to print."""
+"""The commands that ask a benchmark's results one question and return the text to print, and `list`."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,12 @@ from harness.analysis.lengths import lengths_columns
 from harness.analysis.significance import compared, comparison_columns
 from harness.api.saving import save_packs, save_run
 from harness.cli.invocation import Invocation
+from harness.config import bundled
+from harness.config.dataset import bundled_dataset
 from harness.config.protocol import bundled_protocols
+from harness.config.yaml_file import read_yaml
+from harness.errors import Log
+from harness.inputs.published.citations import bundled_citations
 from harness.outputs.inventory import inventory
 from harness.outputs.tables.analyses import audit_tables, comparison_table, diagnosis_table
 from harness.outputs.tables.leaderboard import leaderboards
@@ -19,6 +24,8 @@ from harness.outputs.writers.data_files import csv
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import Columns
 from harness.runner.evaluate import evaluate
+from harness.scoring.protocol import FAMILIES
+from harness.wording import counted
 
 
 def run(call: Invocation) -> str:
@@ -75,3 +82,38 @@ def pack(call: Invocation) -> str:
 def _save_csv_files(call: Invocation, tables: Mapping[str, Columns], results: BenchmarkResult) -> None:
     call.save({name: csv(table) for name, table in tables.items()}, results)
     call.tell_of(tables)
+
+
+def list_bundled(call: Invocation) -> str:
+    catalogues = {"benchmarks": _benchmarks, "datasets": _datasets, "protocols": _protocols, "methods": _methods}
+    blocks = []
+    for kind in [call.options.kind] if call.options.kind else catalogues:
+        entries = catalogues[kind]()
+        width = max(map(len, entries))
+        blocks.append("\n".join([f"{kind}:", *(f"  {name:{width}}  {text}" for name, text in entries.items())]))
+    return "\n\n".join([*blocks, f"Their files are in {bundled.FOLDER}"])
+
+
+def _benchmarks() -> dict[str, str]:
+    sections = {name: read_yaml(bundled.path("benchmark", name), Log()) for name in bundled.names("benchmark")}
+    return {name: section.get("note", "") for name, section in sections.items() if section}
+
+
+def _datasets() -> dict[str, str]:
+    return {
+        each.name: ", ".join(
+            filter(None, [each.title, each.credit and f"by {each.credit}", counted(len(each.split_names), "split")])
+        )
+        for each in map(bundled_dataset, bundled.names("dataset"))
+    }
+
+
+def _methods() -> dict[str, str]:
+    datasets: dict[str, list[str]] = {}
+    for method, dataset in (key for family in FAMILIES for key in bundled_citations(family)):
+        datasets.setdefault(method, []).append(dataset)
+    return {method: ", ".join(sorted(names)) for method, names in datasets.items()}
+
+
+def _protocols() -> dict[str, str]:
+    return {each.name: f"{family}: {each.description}" for family in FAMILIES for each in bundled_protocols(family)}

@@ -92,7 +92,7 @@ def _stopping_as_on_ctrl_c() -> Iterator[None]:
 
 def _perform(options: Namespace, log: Log, err: Stream) -> str:
     # These load numpy, which --help does not need.
-    from harness.cli import catalogue, checkout, commands, demo, fetch, plot, report
+    from harness.cli import checkout, commands, demo, fetch, plot, report
     from harness.cli.invocation import Invocation, request_of
 
     functions = {
@@ -108,7 +108,7 @@ def _perform(options: Namespace, log: Log, err: Stream) -> str:
         "plot": plot.plot,
         "report": report.report,
         "pack": commands.pack,
-        "list": catalogue.list_bundled,
+        "list": commands.list_bundled,
     }
     with progress_bar(err) as progress, noting_reads(log):
         return functions[options.command](Invocation(options, request_of(options), log, progress, err.print))

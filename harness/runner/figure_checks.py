@@ -7,7 +7,7 @@ from harness.config.figure_spec import EPOCH, KINDS, MULTIPLIERS, FigureSpec, nu
 from harness.config.model import Entry
 from harness.errors import Log
 from harness.results.citation import Citation
-from harness.runner.packs.scoring import is_pack
+from harness.runner.packs import is_pack
 from harness.wording import quoted, suggestion
 
 Places = Mapping[str, str]  # by key
