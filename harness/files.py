@@ -1,6 +1,7 @@
-"""The one place where an input file is opened and its bytes become text."""
+"""Naming files, and the one place where an input file is opened and its bytes become text."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -29,6 +30,11 @@ def relative_path(path: str | os.PathLike[str], start: str | os.PathLike[str]) -
         return Path(os.path.relpath(path, start)).as_posix()
     except ValueError:
         return Path(os.path.abspath(path)).as_posix()
+
+
+def safe_name(name: str) -> str:
+    """Make a user's name a file's. Percent signs stand for what is not allowed, or could lead out of the folder."""
+    return re.sub(r'^\.|[/\\:*?"<>|%]', lambda found: f"%{ord(found[0]):02X}", name)
 
 
 @contextmanager

@@ -12,11 +12,11 @@ from harness.config.figure_spec import FigureSpec, check_width
 from harness.config.figures import read_figure
 from harness.config.python_values import section_of
 from harness.errors import InputError, Log
+from harness.files import safe_name
 from harness.inputs.locate.variants import with_figure_rows
 from harness.inputs.published.citations import citations_for
 from harness.outputs.figures.data import FigureData, figure_data
 from harness.outputs.figures.tracks import typical_videos, videos_of
-from harness.outputs.file_names import safe_name
 from harness.outputs.folder import Content, Files
 from harness.outputs.writers.data_files import csv
 from harness.results.benchmark_result import BenchmarkResult

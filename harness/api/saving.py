@@ -7,7 +7,7 @@ from harness.analysis.significance import Comparison, comparison_columns
 from harness.api.figures import figure_files
 from harness.config.benchmark import Benchmark
 from harness.errors import InputError, Log
-from harness.outputs.file_names import safe_name
+from harness.files import safe_name
 from harness.outputs.folder import Content, OutputFolder
 from harness.outputs.folder.record import Written, benchmark_key, named_parts
 from harness.outputs.paper_files import paper_files

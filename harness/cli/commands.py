@@ -16,16 +16,17 @@ from harness.config.protocol import bundled_protocols
 from harness.config.yaml_file import read_yaml
 from harness.errors import Log
 from harness.inputs.published.citations import bundled_citations
-from harness.outputs.inventory import inventory
 from harness.outputs.tables.analyses import audit_tables, comparison_table, diagnosis_table
 from harness.outputs.tables.leaderboard import leaderboards
 from harness.outputs.writers import text
 from harness.outputs.writers.data_files import csv
+from harness.results.adjustments import described
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import Columns
+from harness.results.tree import DatasetResult, ModelResult
 from harness.runner.evaluate import evaluate
 from harness.scoring.protocol import FAMILIES
-from harness.wording import counted
+from harness.wording import counted, in_prose, printable
 
 
 def run(call: Invocation) -> str:
@@ -40,7 +41,31 @@ def run(call: Invocation) -> str:
 
 
 def check(call: Invocation) -> str:
-    return inventory(evaluate(call.benchmark, call.log, progress=call.progress))
+    results, lines = evaluate(call.benchmark, call.log, progress=call.progress), []
+    for dataset in results.datasets:
+        videos, frames, classes = dataset.size
+        size = [counted(videos, "video"), counted(frames, "frame"), counted(classes, "class", "classes")]
+        by_split = in_prose([f"{count:,}" for count in dataset.splits.values()])
+        lines.append(
+            f"{dataset.name}: {', '.join(size)}, {counted(len(dataset.splits), 'split')} (of {by_split} videos)"
+        )
+        if adjusted := described(dataset.adjustments):
+            lines.append(f"  truth: {adjusted}")
+        lines += [f"  {model.name}: {_what_was_found(model, dataset)}" for model in dataset.models]
+    warnings = f", but {counted(len(results.warnings), 'warning')}" if results.warnings else ""
+    return "\n".join(map(printable, [*lines, f"No problems found{warnings}."]))
+
+
+def _what_was_found(model: ModelResult, dataset: DatasetResult) -> str:
+    videos = counted(sum(map(len, model.videos)), "video")
+    text = f"{videos} in {len(model.split_names)} of {counted(len(dataset.splits), 'split')}"
+    if model.has_seeds:
+        text += f", {counted(len(model.seeds), 'seed')}"
+    if epochs := {each.epoch for seed in model.seeds for each in seed.epochs}:
+        text += f", {counted(len(epochs), 'epoch')}"
+    if adjusted := described(model.adjustments):
+        text += f"; {adjusted}" + (", counting every seed" if len(model.seeds) > 1 else "")
+    return text
 
 
 def compare(call: Invocation) -> str:

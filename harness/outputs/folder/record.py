@@ -12,8 +12,7 @@ import msgspec
 
 from harness.config import bundled
 from harness.config.benchmark import Benchmark
-from harness.files import relative_path
-from harness.outputs.file_names import safe_name
+from harness.files import relative_path, safe_name
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.tree import DatasetResult, ModelResult
 from harness.wording import command_line
