@@ -19,13 +19,13 @@ test: .venv/has-test
 test-oldest: .venv/has-oldest
 	.venv/oldest/bin/pytest $(SIDE_BY_SIDE) $(foreach name,$(EVERY_LIBRARY),$(shell find tests -name test_$(name).py))
 
-lint: .venv/has-test .venv/has-lint
+lint: .venv/has-test .venv/has-lint .venv/has-video
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check harness tests benchmarks
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/has-bench
+bench: .venv/has-bench .venv/has-video
 	$(BIN)/python -m benchmarks.speed --data $(REAL)/data
 
 results: .venv/has-package

@@ -19,7 +19,7 @@ from harness.config.benchmark import Request
 from harness.config.benchmark_file import load_benchmark
 from harness.inputs import formats
 from harness.scoring import metrics
-from harness.scoring.metrics import frames
+from harness.scoring.metrics import standard
 from tests.support.helpers import (
     TOP,
     blocks,
@@ -34,7 +34,7 @@ from tests.support.helpers import (
 )
 
 PAGES = sorted(
-    str(page.relative_to(TOP)) for page in [TOP / "README.md", *TOP.glob("docs/*.md"), *TOP.glob("results/*.md")]
+    str(page.relative_to(TOP)) for page in [*TOP.glob("*.md"), *TOP.glob("docs/*.md"), *TOP.glob("results/*.md")]
 )
 NOT_RUN = ("make ", "pip ", "tas-harness fetch ")  # these install, or reach the network
 
@@ -68,6 +68,23 @@ def test_a_pages_commands_and_python(page, request):
     assert doctest.DocTestRunner().run(examples).failed == 0
 
 
+def test_the_readme_shows_the_leaderboard_as_it_prints(cli, real):
+    os.symlink(real / "data", "data")
+    os.makedirs("runs/diffact/gtea")
+    os.symlink(real / "Self-Action/results", "runs/mstcn")
+    for split in range(1, 5):
+        run = real / f"ProbabilisticActionSegmentRefiener/rafid/GTEA-Trained-S{split}/without_mask"
+        os.symlink(run, f"runs/diffact/gtea/split_{split}")
+    write_manual_files("README.md")
+    command, shown = blocks("README.md", "console")[0].split("\n", 1)
+    assert cli(*command.split()[2:], "--dataset", "gtea").out.startswith(shown)
+
+
+def test_the_index_leads_to_every_page():
+    index = (TOP / "docs/README.md").read_text()
+    assert [page.name for page in TOP.glob("docs/*.md") if f"({page.name})" not in index] == ["README.md"]
+
+
 def test_the_example_benchmark_and_protocol_load():
     write_manual_files("docs/configuration.md")
     write_manual_files("docs/protocols.md")
@@ -98,7 +115,7 @@ def test_every_command_has_help_and_stands_in_the_manual(capsys):
 
 def test_the_recipe_for_a_metric(cli, monkeypatch):
     monkeypatch.setitem(metrics.METRICS, "acc_video", None)
-    exec(blocks("docs/architecture.md", "python")[0], vars(frames) | {"METRICS": metrics.METRICS})
+    exec(blocks("CONTRIBUTING.md", "python")[0], vars(standard) | {"METRICS": metrics.METRICS})
     toy()
     write_benchmark(dict.fromkeys("ab", "ours/toy/split_{split}"), metrics=["acc_video"])
     cli("run", "bench.yaml", "--baseline", "a")
@@ -110,7 +127,7 @@ def test_the_recipe_for_a_metric(cli, monkeypatch):
 
 def test_the_recipe_for_a_format(monkeypatch):
     monkeypatch.setitem(formats.FORMATS, ".rle", None)
-    exec(blocks("docs/architecture.md", "python")[1], {"np": np} | vars(formats) | vars(files))
+    exec(blocks("CONTRIBUTING.md", "python")[1], {"np": np} | vars(formats) | vars(files))
     one_video("aaabb", "add*2\nboil*3\n", "v.rle", path="ours/{video}.rle")
     assert decoded()[1] == names("aabbb")
 
