@@ -260,7 +260,3 @@ def check_activity(pattern: str | None, place: str, log: Log) -> None:
             log.error(place, "`activity` needs a group, in ( ), round the activity's name, as in '_([^_]+)$'.")
     except (re.error, OverflowError, RecursionError) as error:
         log.error(place, f"`activity` is not a regular expression: {error}. Write one such as '_([^_]+)$'.")
-
-
-def read_boundaries(parent: Section, log: Log) -> dict[str, Forgiven]:
-    return converted(parent, "boundaries", dict[str, Forgiven], log) or {}

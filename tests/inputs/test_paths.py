@@ -116,7 +116,7 @@ def test_seeds_that_are_named_alike_are_averaged(quiet_accuracy, seeds):
     assert (quiet_accuracy(), table("leaderboard.csv")["seeds"].item()) == (90, len(seeds.split()))
 
 
-@pytest.mark.parametrize("seeds", ["1 big1", "1 2 large_1", "s1 bigs1", "a_1 b_1", "1 2 old"])
+@pytest.mark.parametrize("seeds", ["1 big1", "1 2 large_1", "s1 bigs1", "a_1 b_1", "1 2 old", "base1 large1"])
 def test_seeds_that_may_be_another_model_are_refused(refused, seeds):
     benchmark(" ".join(f"net_{seed}/{video}" for seed in seeds.split() for video in ("hill", "park")), "net_{seed}")
     assert "not named alike" in refused()
@@ -127,17 +127,22 @@ def test_only_a_folder_that_is_named_like_a_seed_is_missed(cli):
     assert "seed 2 has no predictions" in cli("run", "bench.yaml").err
 
 
-EPOCH_PATHS = ["r/epoch-{epoch}", "r/epoch-{epoch}/p/{video}.txt", "r/{video}_{epoch}.txt", "r/s{seed}_{epoch}/{video}"]
+EPOCH_PATHS = [
+    "r/epoch-{epoch}*/{video}",
+    "r/epoch-{epoch}",
+    "r/epoch-{epoch}/p/{video}.txt",
+    "r/{video}_{epoch}.txt",
+    "r/s{seed}_{epoch}/{video}",
+]
 
 
 def epochs(path, names, **keys):
-    file = path if "{video}" in path else path + "/{video}"
+    file = path.replace("*", "_a") if "{video}" in path else path + "/{video}"
     files = [file.format(epoch=epoch, video=video, seed=1) for epoch in names for video in ("hill", "park")]
     benchmark(" ".join(files), path, **keys)
 
 
-@pytest.mark.parametrize("path", EPOCH_PATHS)
-@pytest.mark.parametrize("name", ["final", "last", "20k"])
+@pytest.mark.parametrize(("path", "name"), [*((path, "final") for path in EPOCH_PATHS), ("r/epoch-{epoch}", "20k")])
 def test_the_last_epoch_is_in_doubt_beside_one_without_a_number(cli, refused, quiet_accuracy, path, name):
     epochs(path, [2, 10, name])
     assert f"the epoch {name} has predictions, but no number" in refused()

@@ -107,6 +107,8 @@ def _are_alike(seeds: Collection[str]) -> bool:
         return False
     if min(map(len, seeds)) == max(map(len, seeds)) >= 8:
         return True
+    if all(re.fullmatch(r"[^\W\d]{2,}0", form) for form in forms):  # as base1 and large1
+        return False
     return "0" not in forms and not any(one != other and one in other for one in forms for other in forms)
 
 
@@ -142,7 +144,7 @@ def _check_last_epochs(
 def _epochs_without_a_number(entry: Entry, videos: Videos) -> list[str]:
     """Return names such as `final` that stand in the place of {epoch}, and have predictions."""
     split, names = next(iter(videos.items()))
-    scan = Scan({"epoch": f"{_EPOCH}|.+?", "seed": ".+", "video": any_probe(names)})
+    scan = Scan({"epoch": f"{_EPOCH}|[A-Za-z]+|.+?", "seed": ".+", "video": any_probe(names)})
     named = set()
     for _, values in runs_on_disk(entry, _SWEPT, scan, split=split):
         epoch = values["epoch"]
