@@ -13,7 +13,6 @@ from harness.config.figures import read_figure
 from harness.config.python_values import section_of
 from harness.errors import InputError, Log
 from harness.files import safe_name
-from harness.inputs.locate.variants import with_figure_rows
 from harness.inputs.published.citations import citations_for
 from harness.outputs.figures.data import FigureData, figure_data
 from harness.outputs.figures.tracks import typical_videos, videos_of
@@ -24,6 +23,7 @@ from harness.results.columns import Columns
 from harness.results.rows import model_rows
 from harness.runner.evaluate import Progress
 from harness.runner.figure_checks import check_figures
+from harness.runner.variants import with_figure_rows
 from harness.wording import listed, quoted, suggestion
 
 if TYPE_CHECKING:

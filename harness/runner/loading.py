@@ -12,8 +12,8 @@ from harness.config.checkout_lists import with_checkout_lists
 from harness.config.table_spec import TableSpec
 from harness.errors import BadFile, Log
 from harness.inputs.locate.runs import missing_folder
-from harness.inputs.locate.variants import with_variants
 from harness.runner.packs.format import is_pack_file, read_pack
+from harness.runner.variants import with_variants
 from harness.wording import listed, quoted, suggestion
 
 _ADDING = 'To add a model, write NAME=PATH, such as --model "ours=results/{dataset}/split_{split}".'

@@ -14,7 +14,6 @@ from harness.inputs.dataset.truth_files import read_truth
 from harness.inputs.locate.runs import RowValues, find_rows, needs_video_names, row_order
 from harness.wording import listed, quoted
 
-VARIANT = "{model}"
 Found = Mapping[str, Mapping[RowValues, Entry]]  # by each entry's scope, its rows
 
 
