@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.analysis.intervals import Jackknife, jackknife, margins
-from harness.analysis.significance import LEVEL
+from harness.analysis.significance import LEVEL, Jackknife, jackknife, margins
 from harness.config.protocol import DEFAULT, bundled_protocol
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.coverage import LEAST, MOST, SCORER, VIDEOS, counts_of_videos, prediction, truth
-from harness.analysis.intervals import jackknife, margins
 from harness.analysis.randomisation import p_values
-from harness.analysis.significance import LEVEL
+from harness.analysis.significance import LEVEL, jackknife, margins
 from harness.scoring.overlay import Overlay
 from harness.scoring.scorer import Tallies, minus
 from harness.scoring.segments import Batch, Ints

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis
 from harness.analysis.classes import classes_columns, confusion_columns
-from harness.analysis.diagnosis import no_diagnosis
-from harness.analysis.lengths import lengths_columns
+from harness.analysis.diagnosis import lengths_columns, no_diagnosis
 from harness.analysis.segments import segments_columns
 from harness.analysis.significance import compared, comparison_columns
 from harness.api.arguments import ResultsOrBenchmark, RunOptions, issuing_warnings, results_of, with_shared_arguments

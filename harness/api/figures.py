@@ -17,7 +17,7 @@ from harness.inputs.published.citations import citations_for
 from harness.outputs.figures.data import FigureData, figure_data
 from harness.outputs.figures.tracks import typical_videos, videos_of
 from harness.outputs.folder import Content, Files
-from harness.outputs.writers.data_files import csv
+from harness.outputs.writers import csv
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import Columns
 from harness.results.rows import model_rows

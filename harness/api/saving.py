@@ -12,7 +12,7 @@ from harness.outputs.folder import Content, OutputFolder
 from harness.outputs.folder.record import Written, benchmark_key, named_parts
 from harness.outputs.paper_files import paper_files
 from harness.outputs.tables.leaderboard import leaderboards
-from harness.outputs.writers import data_files, markdown
+from harness.outputs.writers import csv, csv_in_parts, markdown, run_record
 from harness.results.benchmark_result import BenchmarkResult
 from harness.runner.evaluate import Progress, no_progress
 from harness.runner.packs.format import ENDING, pack_bytes
@@ -31,8 +31,8 @@ def save_run(
     """Write the leaderboard, the CSV files and the paper. Return their paths in the folder."""
     earlier_paper = _earlier_paper(folder, results.benchmark)
     files: dict[str, Content] = {
-        "leaderboard.csv": data_files.csv(results.leaderboard_columns()),
-        "leaderboard.md": markdown.render(leaderboards(results, comparisons), results.note),
+        "leaderboard.csv": csv(results.leaderboard_columns()),
+        "leaderboard.md": markdown(leaderboards(results, comparisons), results.note),
     }
     if lack := _lack_against(earlier_paper, results.benchmark):
         places = [place for place in _OF_THE_PAPER if any(name.startswith(place) for name in earlier_paper)]
@@ -46,15 +46,15 @@ def save_run(
             rows = dict.fromkeys(row for rows in skipped.values() for row in rows)
             folder.notes.append(f"skipped {listed(skipped, 10)}, since --model leaves out {listed(rows, 3)}.")
         files |= {**paper_files(results, comparisons, log), **figure_files(results, log, progress)}
-    files["splits.csv"] = data_files.csv(results.splits_columns())
-    files["videos.csv"] = data_files.csv_in_parts(results.videos_columns())
+    files["splits.csv"] = csv(results.splits_columns())
+    files["videos.csv"] = csv_in_parts(results.videos_columns())
     if any(seed.epochs for _, model in results.models() for seed in model.seeds):
-        files["epochs.csv"] = data_files.csv(results.epochs_columns())
+        files["epochs.csv"] = csv(results.epochs_columns())
     if comparisons:
-        files["comparison.csv"] = data_files.csv(comparison_columns(comparisons))
+        files["comparison.csv"] = csv(comparison_columns(comparisons))
     baseline = comparisons[0].baseline.name if comparisons else None
     warnings = list(dict.fromkeys([*results.warnings, *log.warnings.lines()]))
-    files["run.json"] = data_files.run_record(results, list(files), baseline, warnings)
+    files["run.json"] = run_record(results, list(files), baseline, warnings)
     folder.put("run", files, results, spared=earlier_paper if lack or results.benchmark.skipped else ())
     return list(files)
 

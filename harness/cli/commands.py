@@ -6,7 +6,7 @@ from harness.analysis import audit as auditing
 from harness.analysis import diagnosis
 from harness.analysis.classes import classes_columns, confusion_columns
 from harness.analysis.diagnosis import no_diagnosis
-from harness.analysis.lengths import lengths_columns
+from harness.analysis.diagnosis import lengths_columns
 from harness.analysis.significance import compared, comparison_columns
 from harness.api.saving import save_packs, save_run
 from harness.cli.invocation import Invocation
@@ -18,8 +18,8 @@ from harness.errors import Log
 from harness.inputs.published.citations import bundled_citations
 from harness.outputs.tables.analyses import audit_tables, comparison_table, diagnosis_table
 from harness.outputs.tables.leaderboard import leaderboards
-from harness.outputs.writers import text
-from harness.outputs.writers.data_files import csv
+from harness.outputs.writers import terminal
+from harness.outputs.writers import csv
 from harness.results.adjustments import described
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import Columns
@@ -37,7 +37,7 @@ def run(call: Invocation) -> str:
     with call.opened(call.benchmark.output) as folder:
         written = save_run(folder, results, comparisons, call.log, call.progress)
     call.tell_of(written)
-    return text.render(leaderboards(results, comparisons, brief=True), results.note)
+    return terminal(leaderboards(results, comparisons, brief=True), results.note)
 
 
 def check(call: Invocation) -> str:
@@ -73,14 +73,14 @@ def compare(call: Invocation) -> str:
     results = call.run()
     comparisons = compared(results.datasets, baseline, call.log, call.cores)
     _save_csv_files(call, {"comparison.csv": comparison_columns(comparisons)}, results)
-    return text.render([comparison_table(each, results.decimals) for each in comparisons], results.note)
+    return terminal([comparison_table(each, results.decimals) for each in comparisons], results.note)
 
 
 def audit(call: Invocation) -> str:
     results = call.run(keep_overlays=True)
     audits = auditing.audit(results.datasets, bundled_protocols())
     _save_csv_files(call, {"audit.csv": auditing.audit_columns(audits)}, results)
-    return text.render([table for each in audits for table in audit_tables(each, results.decimals)], results.note)
+    return terminal([table for each in audits for table in audit_tables(each, results.decimals)], results.note)
 
 
 def diagnose(call: Invocation) -> str:
@@ -95,7 +95,7 @@ def diagnose(call: Invocation) -> str:
         return reason
     diagnoses = diagnosis.diagnose(results.datasets)
     _save_csv_files(call, {"diagnosis.csv": diagnosis.diagnosis_columns(diagnoses), **breakdowns}, results)
-    return text.render([diagnosis_table(each, results.decimals, with_lengths=True) for each in diagnoses], results.note)
+    return terminal([diagnosis_table(each, results.decimals, with_lengths=True) for each in diagnoses], results.note)
 
 
 def pack(call: Invocation) -> str:

@@ -8,16 +8,14 @@ from harness.config.table_spec import TableSpec
 from harness.errors import Log
 from harness.outputs.latex.fitting import fit_prose, fit_scores
 from harness.outputs.latex.numbers import numbers_file
-from harness.outputs.latex.sizes import SMALLEST_SIZE
-from harness.outputs.latex.text import unsettable
+from harness.outputs.latex.text import SMALLEST_SIZE, unsettable
 from harness.outputs.latex.writer import render, render_bare
 from harness.outputs.selection import Method, Selection, select
 from harness.outputs.tables.leaderboard import LACKING_SPLITS
 from harness.outputs.tables.paper import paper_table, tag_cells
 from harness.outputs.tables.paper_scores import PaperScores
-from harness.outputs.tables.provenance import in_three_columns, provenance_table
-from harness.outputs.writers import markdown
-from harness.outputs.writers.data_files import csv
+from harness.outputs.tables.provenance import provenance_table
+from harness.outputs.writers import csv, markdown
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.caveats import Caveat
 from harness.results.rows import caveats_of
@@ -37,8 +35,8 @@ def paper_files(results: BenchmarkResult, comparisons: Sequence[Comparison], log
             tables.append(PaperScores(spec, shown).with_tests(comparisons, table_log))
             files |= _table_files(name, tables[-1], results, table_log)
     provenance = provenance_table(results, everything.methods, tables)
-    files["tables/provenance.tex"] = render(fit_prose(in_three_columns(provenance), paper.page))
-    files["tables/provenance.md"] = markdown.render([provenance])
+    files["tables/provenance.tex"] = render(fit_prose(provenance, paper.page))
+    files["tables/provenance.md"] = markdown([provenance])
     if characters := unsettable("".join(text for name, text in files.items() if name.endswith(".tex"))):
         remedy = "Give it as LaTeX, with `latex`, `latex_headings` or `latex_caption`, or use XeLaTeX."
         log.warn("LaTeX", f"pdflatex cannot set {listed(characters, 10)}, and prints ? instead. {remedy}")
@@ -102,6 +100,6 @@ def _table_files(name: str, scores: PaperScores, results: BenchmarkResult, log: 
         latex = render(fitted)
     return {
         f"tables/{name}.tex": latex,
-        f"tables/{name}.md": markdown.render([table]),
+        f"tables/{name}.md": markdown([table]),
         f"tables/{name}.csv": csv(scores.columns()),
     }

@@ -10,8 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from harness.analysis.classes import ClassCounts
-from harness.analysis.diagnosis import diagnose
-from harness.analysis.lengths import lengths_of
+from harness.analysis.diagnosis import diagnose, lengths_of
 from harness.config.figure_spec import COUNTS
 from harness.outputs.figures.colours import ink
 from harness.outputs.figures.data import FigureData, Record, first_classes, grouped, most_frequent_first

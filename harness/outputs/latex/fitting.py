@@ -13,8 +13,9 @@ from typing import Literal, NamedTuple
 
 from harness.config.venues import POINTS_AN_INCH, Page
 from harness.outputs.latex.pages import Float, Heights, in_floats
-from harness.outputs.latex.sizes import (
+from harness.outputs.latex.text import (
     FULL_SIZE,
+    MAY_BREAK,
     NOTE_SIZE,
     cell_text,
     cell_width,
@@ -23,7 +24,6 @@ from harness.outputs.latex.sizes import (
     printed_text,
     text_width,
 )
-from harness.outputs.latex.text import MAY_BREAK
 from harness.outputs.table import NO_VALUE, Column, Group, Line, Note, Table
 
 Block = Sequence[int]  # the numbers of its columns

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from harness.config.venues import POINTS_AN_INCH, Page
-from harness.outputs.latex.sizes import NOTE_SIZE, line_height, lines_needed, printed_text
+from harness.outputs.latex.text import NOTE_SIZE, line_height, lines_needed, printed_text
 from harness.outputs.table import Group, Line, Note, Table
 
 _RULE = 5.3  # with the space above and below it

@@ -5,8 +5,7 @@ from itertools import groupby
 
 from harness.outputs.latex.fitting import PROSE_LINE_SPACE, Fitted, with_digits_in_line
 from harness.outputs.latex.pages import Float
-from harness.outputs.latex.sizes import NOTE_SIZE, SMALLEST_SIZE, line_height
-from harness.outputs.latex.text import escape
+from harness.outputs.latex.text import NOTE_SIZE, SMALLEST_SIZE, escape, line_height
 from harness.outputs.table import Cell, Column, Line, Note, Table
 
 # Only TeX knows the paper's font. It spreads every block to one width, and shrinks them all alike if that is too wide.

@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from harness.analysis.audit import Audit, Range
-from harness.analysis.diagnosis import Cost, Diagnosis
-from harness.analysis.lengths import LengthBin, lengths_of
+from harness.analysis.diagnosis import Cost, Diagnosis, LengthBin, lengths_of
 from harness.analysis.significance import DRAWS, Comparison, PairedTest, Tests, count_repeated_videos
 from harness.outputs.table import (
     BETTER,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from harness.config.table_spec import TableSpec
 from harness.outputs.selection import Method
@@ -23,7 +22,7 @@ from harness.results.benchmark_result import BenchmarkResult
 from harness.results.caveats import Caveat
 from harness.results.rows import Row
 
-_TITLES = ("Method", "Datasets", "Source", "Protocol", "Epoch", "Remarks")
+_TITLES = ("Method", "Datasets", "Source, and what was done")
 _ON_PUBLISHED_ROWS = (
     "A published row's protocol and epoch are those of its released code, or as its authors state them. "
     "A second-hand figure was read in someone else's table."
@@ -50,30 +49,16 @@ def provenance_table(results: BenchmarkResult, methods: Sequence[Method], tables
     )
 
 
-def in_three_columns(provenance: Table) -> Table:
-    """Join the last four columns, which in print would each hold a word or two."""
-
-    def joined(line: Line) -> Line:
-        name, datasets, source, protocol, epoch, remarks = line.cells
-        facts = f"{source.text}. Protocol: {protocol.text}. Epoch: {epoch.text[:1].lower()}{epoch.text[1:]}."
-        return Line([name, datasets, Cell(f"{facts} {remarks.text}".strip())])
-
-    columns = [*provenance.columns[:2], Column("Source, and what was done", align="left")]
-    groups = [Group([joined(line) for line in group.lines]) for group in provenance.groups]
-    return replace(provenance, columns=columns, groups=groups)
-
-
 def _lines(method: Method, results: BenchmarkResult) -> list[Line]:
-    """Datasets on which all is alike share a line."""
-    datasets: dict[tuple[str, ...], list[str]] = {}
+    """Give a method one line for the datasets on which all is alike."""
+    datasets: dict[str, list[str]] = {}
     for row in method.rows.values():
         datasets.setdefault(_facts(row, results.decimals), []).append(row.dataset.title)
     name = method_cell(method, results.benchmark.paper.bibkeys)
-    return [Line([name, Cell(", ".join(titles)), *map(Cell, facts)]) for facts, titles in datasets.items()]
+    return [Line([name, Cell(", ".join(titles)), Cell(facts)]) for facts, titles in datasets.items()]
 
 
-def _facts(row: Row, decimals: int) -> tuple[str, ...]:
-    """Return the source, protocol, epoch and remarks."""
+def _facts(row: Row, decimals: int) -> str:
     if cited := row.citation:
         source, protocol = describe_source(cited), cited.code_protocol or "unknown"
         epoch = EPOCH_RULES.get(cited.code_selection, cited.code_selection or "unknown")
@@ -86,7 +71,8 @@ def _facts(row: Row, decimals: int) -> tuple[str, ...]:
         remarks = [describe_caveats(row), describe_seeds(model)]
         if model.validated_on_test:
             remarks.append("Its validation videos include test videos.")
-    return source, protocol, sentence(epoch).rstrip("."), " ".join(filter(None, remarks))
+    epoch = epoch[:1].lower() + epoch[1:].rstrip(".")
+    return " ".join(filter(None, [f"{source}. Protocol: {protocol}. Epoch: {epoch}.", *remarks]))
 
 
 def _describe_tests(table: PaperScores) -> str:

@@ -13,8 +13,8 @@ from harness.outputs.latex.numbers import way_of_scoring
 from harness.outputs.table import fixed
 from harness.scoring.scorer import Scorer
 from tests.support import drawn
-from tests.support.helpers import GUESS, POOR, SCORES, toy, write, write_benchmark, write_dataset, write_model
-from tests.support.paper import text_of
+from tests.support.helpers import GUESS, POOR, SCORES, blocks, toy, write, write_benchmark, write_dataset, write_model
+from tests.support.paper import PACKAGES, text_of
 
 HEADER = "method,dataset,f1_10,f1_25,f1_50,edit,acc,source\n"
 NAMES = ["MS-TCN++", "sweep-1e-3", "ours_v2", "two words", "Müller α", "50% & #1"]  # noqa: RUF001
@@ -231,3 +231,16 @@ def test_protocols_that_are_taken_to_compute_a_score_alike_do(pairs, first, seco
         if way_of_scoring(first, metric, datasets[0]) == way_of_scoring(second, metric, datasets[0]):
             ours, theirs = (dataset.models[0].scores[metric] for dataset in datasets)
             assert ours == pytest.approx(theirs, nan_ok=True), metric
+
+
+def test_the_manuals_paper_compiles_with_its_typed_table(cli, pdflatex, program):
+    for name in ("gtea", "50salads"):
+        write_dataset(name=name, root="data/toy")
+        Path("toy.yaml").rename(f"{name}.yaml")
+    example = blocks("docs/paper-tables.md", "yaml")[0].replace("[gtea, 50salads]", "[gtea.yaml, 50salads.yaml]")
+    write_model("ours")
+    write("paper.yaml", example.replace("results/{dataset}", "ours/toy"))
+    cli("run", "paper.yaml")
+    body = "".join(blocks("docs/paper-tables.md", "latex"))
+    pdflatex(rf"\documentclass{{llncs}}{body}\end{{document}}", "llncs.cls", *PACKAGES)
+    assert "MS-TCN 69.8 78.9" in " ".join(text_of(program, "-layout").split())

@@ -1,1 +1,0 @@
-"""Writers: each escapes and joins a `Table`, and decides nothing."""
