@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis
 from harness.analysis.classes import classes_columns, confusion_columns
-from harness.analysis.diagnosis import no_diagnosis
-from harness.analysis.diagnosis import lengths_columns
+from harness.analysis.diagnosis import lengths_columns, no_diagnosis
 from harness.analysis.significance import compared, comparison_columns
 from harness.api.saving import save_packs, save_run
 from harness.cli.invocation import Invocation
@@ -18,8 +17,7 @@ from harness.errors import Log
 from harness.inputs.published.citations import bundled_citations
 from harness.outputs.tables.analyses import audit_tables, comparison_table, diagnosis_table
 from harness.outputs.tables.leaderboard import leaderboards
-from harness.outputs.writers import terminal
-from harness.outputs.writers import csv
+from harness.outputs.writers import csv, terminal
 from harness.results.adjustments import described
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import Columns

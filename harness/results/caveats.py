@@ -63,9 +63,8 @@ def published_caveats(citation: Citation, dataset: DatasetResult) -> Caveats:
     elif not citation.same_protocol:
         ours = dataset.scorer.protocol.name
         caveats[Caveat.OTHER_PROTOCOL] = f"The released code uses the protocol {citation.code_protocol}, not {ours}."
-    if not citation.same_dataset:
-        usual = f"Published on the usual {dataset.title}; this dataset file has other classes, splits or frames."
-        caveats[Caveat.OTHER_DATASET] = citation.dataset_difference or usual
+    if citation.dataset_difference:
+        caveats[Caveat.OTHER_DATASET] = citation.dataset_difference
     return caveats
 
 

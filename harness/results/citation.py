@@ -19,8 +19,7 @@ class Citation:
     spreads: dict[str, float] = field(default_factory=dict)  # the reported ± of each score
     decimals: dict[str, int] = field(default_factory=dict)  # as published, by column: a metric, or <metric>_spread
     same_protocol: bool | None = None  # as the table in which it stands
-    same_dataset: bool = True  # False where it was scored on other classes, splits or frames than this dataset has
-    dataset_difference: str = ""  # a sentence that says how, where more is known than that
+    dataset_difference: str = ""  # a sentence, where it was scored on other classes, splits or frames than these
 
     @property
     def chosen_on_test(self) -> bool:

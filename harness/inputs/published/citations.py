@@ -50,8 +50,8 @@ def citations_for(benchmark: Benchmark, differences: Mapping[str, str], log: Log
     for key in dict.fromkeys([*cited, *targets.values()]):
         if key in known and key[1] in differences and _is_of_family(known[key], benchmark.protocol, log):
             usable[key] = _beside_benchmark(known[key], benchmark)
-            if key not in users and usable[key].same_dataset and differences[key[1]]:
-                usable[key] = replace(usable[key], same_dataset=False, dataset_difference=differences[key[1]])
+            if key not in users and not usable[key].dataset_difference and differences[key[1]]:
+                usable[key] = replace(usable[key], dataset_difference=differences[key[1]])
     for method in settings.cite:
         _check_method(method, known, benchmark, benchmark.places["cite"], log)
     for entry in reproducing:

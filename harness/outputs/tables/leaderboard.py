@@ -111,12 +111,13 @@ def _explain_cited(cited: Sequence[Row], footnotes: Footnotes) -> str:
 
 
 def _by_sentence(sentences: Iterable[tuple[str, str]]) -> str:
-    """Say each sentence once, after the names of all that it is about."""
+    """Say each sentence once, after the names of all that it is about, unless it begins with those."""
     names: dict[str, list[str]] = {}
     for name, text in sentences:
         if text:
             names.setdefault(text.rstrip("."), []).append(name)
-    return " ".join(f"{in_prose(subjects)}: {text}." for text, subjects in names.items())
+    prefixes = {text: in_prose(subjects) for text, subjects in names.items()}
+    return " ".join(f"{text}." if text.startswith(f"{who} ") else f"{who}: {text}." for text, who in prefixes.items())
 
 
 def _extent(dataset: DatasetResult, *, has_ranks: bool) -> str:

@@ -155,7 +155,7 @@ def _origin(row: Row) -> dict[str, object]:
     """Give the row's caveats as columns. None stands for what is not known of a published row."""
     if cited := row.citation:
         chosen_on_test = cited.chosen_on_test if cited.code_selection else None
-        same_protocol = cited.same_dataset and cited.same_protocol
+        same_protocol = not cited.dataset_difference and cited.same_protocol
         return {"source": "cited", "complete": True, "chosen_on_test": chosen_on_test, "same_protocol": same_protocol}
     complete, chosen_on_test = Caveat.LACKS_SPLITS not in row.caveats, Caveat.EPOCH_ON_TEST in row.caveats
     return {"source": "scored", "complete": complete, "chosen_on_test": chosen_on_test, "same_protocol": True}

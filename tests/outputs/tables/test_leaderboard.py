@@ -39,7 +39,7 @@ def test_cited_rows_are_ranked_marked_and_explained(cli):
     assert "MS-TCN++ (cited)†" in outcome.out
     assert "Cited from MS-TCN (arXiv:1903.01945), Table 10, first-hand" in markdown()
     assert "MS-TCN++ and MS-TCN: The released code uses the protocol mstcn-2019, not mstcn." in markdown()
-    assert "other classes, splits or frames" in markdown()
+    assert "Published on the usual" in markdown()
     assert "‡ other or unknown protocol, or other classes or splits" in outcome.out
     assert "LTContext has no published row on gtea" in outcome.err
     assert "unknown protocol" not in cli("run", "bench.yaml", "--protocol", "mstcn-2019").out
