@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import harness
-from benchmarks import baseline, reading, report, scale
+from benchmarks import baseline, reading, report, scale, video
 from benchmarks.measure import Finding, Job, Timing, call, fastest, process
 from benchmarks.synthetic import Labels, predict
 from harness.config.protocol import DEFAULT, bundled_protocol
@@ -130,6 +130,9 @@ class Bench:
     def report(self) -> Iterator[Finding]:
         return report.findings(self.data, self.scratch)
 
+    def video(self) -> Iterator[Finding]:
+        return video.findings(self.scratch / "video")
+
     def memory(self) -> Iterator[Finding]:
         from actseg.eval import Edit, MoFAccuracy
         from actseg.eval.frame import F1Score
@@ -175,7 +178,8 @@ class Bench:
 
 
 def main() -> int:
-    groups = ["whole", "further", "packs", "clusters", "reading", "memory", "segments", "sweeps", "scale", "report"]
+    groups = ["whole", "further", "packs", "clusters", "reading", "memory", "segments", "sweeps"]
+    groups += ["scale", "report", "video"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("data"), help="the folder that holds breakfast/")
     parser.add_argument("--only", action="append", choices=groups, help="may be repeated")

@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from harness.api.arguments import ResultsOrBenchmark, RunOptions, issuing_warnings, results_of, with_shared_arguments
-from harness.config.benchmark import Benchmark
-from harness.config.figure_spec import FigureSpec, check_width
-from harness.config.figures import read_figure
-from harness.config.python_values import section_of
+from harness.api.arguments import (
+    PathLike,
+    ResultsOrBenchmark,
+    RunOptions,
+    issuing_warnings,
+    results_of,
+    with_shared_arguments,
+)
+from harness.config.benchmark import Benchmark, expanded
+from harness.config.figure_spec import FigureSpec
+from harness.config.figures import read_figure, read_keys
+from harness.config.python_values import plain_value, section_of
+from harness.config.source import fill
+from harness.config.yaml_file import Section
 from harness.errors import InputError, Log
 from harness.files import safe_name
 from harness.inputs.published.citations import citations_for
-from harness.outputs.figures.data import FigureData, figure_data
-from harness.outputs.figures.tracks import typical_videos, videos_of
+from harness.inputs.video import Video, require_pyav
+from harness.outputs.figures.data import FigureData, chosen_rows
+from harness.outputs.figures.tracks import Timeline, typical_videos, videos_of
 from harness.outputs.folder import Content, Files
 from harness.outputs.writers import csv
 from harness.results.benchmark_result import BenchmarkResult
@@ -71,7 +82,28 @@ def figure(
         if isinstance(name, Mapping) and isinstance(benchmark, BenchmarkResult):
             results = _checked_for_figures(results, log)
         key = name if isinstance(name, str) else _FROM_DICT
-        return draw_figure(figure_data(key, results.benchmark.paper.figures[key], results, log))[0]
+        return draw_figure(_figure_data(key, results, log))[0]
+
+
+def _figure_data(name: str, results: BenchmarkResult, log: Log) -> FigureData:
+    spec = results.benchmark.paper.figures[name]
+    rows = chosen_rows(spec, results.datasets)
+    return FigureData(name, spec, results, rows, log, _video_opener(spec, results.benchmark))
+
+
+def _video_opener(spec: FigureSpec, benchmark: Benchmark) -> Callable[[Timeline], Video]:
+    """Return a function that opens a timeline's `video_file`. A figure may be drawn again, so it opens each once."""
+    opened = cache(Video)
+
+    def open_video(timeline: Timeline) -> Video:
+        if spec.format == "mp4":
+            require_pyav()
+        dataset, video = timeline.dataset, timeline.video
+        path = benchmark.root / expanded(fill(spec.video_file, {"dataset": dataset.name, "video": video}))
+        start = dataset.video_starts.get(video, dataset.video_starts.get(video.rpartition("/")[0]))
+        return opened(path, timeline.frames, timeline.fps, start)
+
+    return open_video
 
 
 def _with_figure(benchmark: Benchmark, keys: Mapping[str, Any], log: Log) -> Benchmark:
@@ -115,6 +147,8 @@ def plot(
     title: bool = True,
     scores: bool = True,
     legend: bool = True,
+    video_file: PathLike | None = None,
+    frames: int | Sequence[float] | None = None,
     **options: Unpack[RunOptions],
 ) -> Figure:
     """Draw one video's timelines: the truth, and below it each model's prediction. No file is written.
@@ -126,6 +160,9 @@ def plot(
         title: whether to name the video, dataset, split and protocol above the bars.
         scores: whether to show each model's scores on this video.
         legend: whether to show the key to the classes' colours.
+        video_file: the video, or a folder of its numbered images, for stills above the bars. It may hold {dataset}
+            and {video}.
+        frames: the number of stills, by default 6. Or a list of their times, in the unit of the axis.
 
     Returns:
         A matplotlib Figure. A notebook shows it as it is. Its `savefig` keeps the width, and embeds TrueType fonts.
@@ -138,15 +175,21 @@ def plot(
     """
     from harness.outputs.figures.drawing import draw_figure
 
-    spec = plot_spec([] if video is None else [video], width=width, title=title, scores=scores, legend=legend)
+    parts = {"title": title, "scores": scores, "legend": legend}
+    spec = plot_spec(video=video, width=width, video_file=video_file, frames=frames, **parts)
     with issuing_warnings() as log:
         return draw_figure(_plotted(results_of(benchmark, options, log), spec, log, median_only=True)[0])[0]
 
 
-def plot_spec(videos: Sequence[str], *, width: str | float, **keys: Any) -> FigureSpec:
-    """Check what `plot` is asked for, before anything is scored."""
-    check_width(width)
-    return FigureSpec("timeline", video=tuple(dict.fromkeys(videos)), width=str(width), **keys)
+def plot_spec(**keys: object) -> FigureSpec:
+    """Check what `plot` is asked for as a timeline's keys, before anything is scored."""
+    section, log = Section("plot"), Log()
+    for key, value in {"kind": "timeline", **keys}.items():
+        if value is not None:
+            section.put(key, plain_value(value, key, ()), "--" + key.replace("_", "-"))
+    spec = read_keys("timeline", section, log)
+    log.raise_problems()
+    return spec
 
 
 def _plotted(results: BenchmarkResult, spec: FigureSpec, log: Log, *, median_only: bool = False) -> list[FigureData]:
@@ -161,7 +204,7 @@ def _plotted(results: BenchmarkResult, spec: FigureSpec, log: Log, *, median_onl
         for video in spec.video or dict.fromkeys(typical[1:2] if median_only else typical):
             if video in scored:
                 of_video = replace(spec, datasets=(dataset.name,), video=(video,))
-                figures.append(FigureData("", of_video, results, rows, log))
+                figures.append(FigureData("", of_video, results, rows, log, _video_opener(spec, results.benchmark)))
     for video in spec.video:
         if video not in known:
             remedy = suggestion(video, sorted(known), most=3)
@@ -177,7 +220,7 @@ def timeline_files(results: BenchmarkResult, spec: FigureSpec, log: Log, progres
     files: dict[str, Content] = {}
     for data in _plotted(results, spec, log):
         (dataset,), (video,) = data.spec.datasets, data.spec.video
-        files[f"timelines/{safe_name(dataset)}/{safe_name(video)}.{spec.format}"], _ = figure_file(data)
+        files[f"timelines/{safe_name(dataset)}/{safe_name(video)}.{spec.format}"], _ = figure_file(data, progress)
     return files
 
 
@@ -190,7 +233,7 @@ def figure_files(results: BenchmarkResult, log: Log, progress: Progress) -> File
     files: dict[str, Content] = {}
     for name, spec in results.benchmark.paper.figures.items():
         try:
-            picture, records = figure_file(figure_data(name, spec, results, log))
+            picture, records = figure_file(_figure_data(name, results, log), progress)
         except NotDrawn as fault:
             log.warn("", str(fault))
         else:

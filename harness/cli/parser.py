@@ -51,6 +51,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     demo = command("demo", "make a small synthetic benchmark and run it")
     demo.add_argument("--output", metavar="DIR", help="where its files and results go (default: results/demo)")
+    demo.add_argument("--video", action="store_true", help="also make a synthetic video, with its stills and its film")
     _add_protocol_and_jobs(demo)
     demo.set_defaults(baseline=None)
 
@@ -92,7 +93,14 @@ def build_parser() -> argparse.ArgumentParser:
     plot = _add_benchmark(command("plot", "draw timelines of the truth and each model", written))
     videos = "a video to draw; may be repeated (default: the first model's best, median and worst)"
     plot.add_argument("--video", dest="videos", metavar="ID", action="append", default=[], help=videos)
-    plot.add_argument("--format", choices=("svg", "pdf", "png"), default="svg", help="default: svg")
+    plot.add_argument(
+        "--format", choices=("svg", "pdf", "png", "mp4"), default="svg", help="default: svg; mp4 is a film"
+    )
+    file = "the video, or a folder of its numbered images, for stills or a film; may hold {dataset} and {video}"
+    plot.add_argument("--video-file", metavar="PATH", help=file)
+    plot.add_argument(
+        "--frames", metavar="N|TIMES", help="how many stills (default: 6), or their times, as in 2,10.5,30"
+    )
     widths = "the printed width: the column or the page of the benchmark's `paper`, or inches (default: page)"
     plot.add_argument("--width", metavar="column|page|INCHES", default="page", help=widths)
     for part in ("title", "scores", "legend"):

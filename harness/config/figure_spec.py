@@ -4,10 +4,13 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta
 
 from harness.config.table_spec import TableSpec
-from harness.config.venues import CVPR, Page
+from harness.config.validation import Text, Texts, Written, as_tuple
+from harness.config.venues import Page
 from harness.errors import InputError
 from harness.wording import quoted
 
@@ -19,48 +22,69 @@ COUNTS = ("frames", "segments")  # the columns that are no percentages
 _NUMBER = re.compile(rf"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{{1,3}})?) ?([{''.join(MULTIPLIERS)}%]?)", re.ASCII)
 
 
+_MOST_STILLS = 50
+
+
+def _at_most_stills(frames: int | tuple[float, ...]) -> int | tuple[float, ...]:
+    if not 1 <= (frames if isinstance(frames, int) else len(frames)) <= _MOST_STILLS:
+        raise ValueError
+    return frames
+
+
+Stills = Annotated[
+    int | tuple[float, ...],
+    Written(
+        int | tuple[Annotated[float, Meta(ge=0)], ...],
+        _at_most_stills,
+        f"the number of stills, from 1 to {_MOST_STILLS}, or a list of their times, such as [2, 10.5]",
+    ),
+]
+
+
 @dataclass(frozen=True)
 class Kind:
-    """What must be known of a kind before it is drawn. Its file in outputs/figures/kinds has the same name."""
+    """What must be known of a kind of figure before it is drawn."""
 
     keys: tuple[str, ...] = ()  # beside COMMON_KEYS
     columns: tuple[str, ...] = ()  # what `metrics` may name in place of scores; the first is the default
     needs_labels: bool = True  # so it cannot show a published row
-    has_looks: bool = False  # it tells rows apart by their colours, markers and hatching
+    has_styles: bool = False  # it tells rows apart by their colours, markers and hatching
 
 
 KINDS = {
-    "timeline": Kind(("video", "split", "title", "scores", "legend")),
-    "curve": Kind(("x", "x_title", "log", "metrics"), needs_labels=False, has_looks=True),
+    "timeline": Kind(("video", "split", "title", "scores", "legend", "video_file", "frames")),
+    "curve": Kind(("x", "x_title", "log", "metrics"), needs_labels=False, has_styles=True),
     "classes": Kind(
         ("metrics",),
         ("frame_recall", "segment_precision", "segment_recall", "segment_f1", "taken_for_percent", *COUNTS),
-        has_looks=True,
+        has_styles=True,
     ),
     "confusion": Kind(),
-    "lengths": Kind(("metrics",), ("segment_recall", "frame_recall", *COUNTS), has_looks=True),
+    "lengths": Kind(("metrics",), ("segment_recall", "frame_recall", *COUNTS), has_styles=True),
     "errors": Kind(("metrics",)),
 }
 
 
 @dataclass(frozen=True)
 class FigureSpec:
-    kind: str
+    kind: Text
     rows: dict[str, tuple[str, ...]] = field(default_factory=dict)  # as a table's; none means all, by rank
-    datasets: tuple[str, ...] = ()
-    metrics: tuple[str, ...] = ()
-    width: str = "page"  # or "column", or a number of inches
-    format: Literal["pdf", "svg", "png"] = "pdf"
+    datasets: Texts = ()
+    metrics: Texts = ()
+    width: Text = "page"  # or "column", or a number of inches
+    format: Literal["pdf", "svg", "png", "mp4"] = "pdf"
     hide: tuple[Literal["deviations", "marks"], ...] = ()
 
-    video: tuple[str, ...] = ()
-    split: str = ""
+    video: Annotated[tuple[str, ...], Written(Text | Texts, as_tuple, "a name, or a list of names")] = ()
+    split: Text = ""
     title: bool = True
     scores: bool = True
     legend: bool = True
+    video_file: Text = ""
+    frames: Stills = ()
 
-    x: str = ""
-    x_title: str = ""
+    x: Text = ""
+    x_title: Text = ""
     log: bool = False
 
     @property
@@ -105,13 +129,8 @@ def inches_of(width: str | float, page: Page) -> float:
     )
 
 
-def check_width(width: str | float) -> None:
-    """Every page takes the same widths, so this needs no benchmark."""
-    inches_of(width, CVPR)
-
-
 def number_in(tag: str) -> tuple[float, str] | None:
-    """A tag's number and the sign after it: 0.8M gives 800,000 and "M", and 10% gives 10 and "%"."""
+    """Return a tag's number and the sign after it: 0.8M gives 800,000 and "M", and 10% gives 10 and "%"."""
     if not (found := _NUMBER.fullmatch(tag.strip())):
         return None
     number = float(Decimal(found[1]) * MULTIPLIERS.get(found[2], 1))

@@ -151,6 +151,7 @@ class DatasetResult:
     split_digests: Mapping[str, str] = field(default_factory=dict)
     length_bins: tuple[float, ...] | None = None  # the benchmark's own edges
     video_fps: Mapping[str, float] = field(default_factory=dict)  # of the videos that have their own
+    video_starts: Mapping[str, int] = field(default_factory=dict)  # the first frame, where only a part is scored
 
     @property
     def length_unit(self) -> str:

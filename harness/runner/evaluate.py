@@ -132,6 +132,7 @@ def _dataset_result(
         split_digests=truth.digests,
         length_bins=benchmark.settings.length_bins,
         video_fps={video: rate for split in truth.splits.values() for video, rate in split.rates.items()},
+        video_starts={video: start for split in truth.splits.values() for video, start in split.starts.items()},
     )
 
 

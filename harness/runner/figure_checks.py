@@ -16,37 +16,37 @@ Splits = Mapping[str, Sequence[str]]  # the videos of each
 
 def check_figures(benchmark: Benchmark, cited: Sequence[Citation], splits: Mapping[str, Splits], log: Log) -> None:
     """Raise at once, so that a slip in a figure costs no run. `splits` has those of each dataset that could be read."""
-    own_log = Log()
+    faults = Log()
     for name, spec in benchmark.paper.figures.items():
         places = {key: place for (figure, key), place in benchmark.paper.figure_places.items() if figure == name}
         datasets = [each.name for each in benchmark.datasets if each.name in spec.datasets or not spec.datasets]
         rows = set(spec.row_names)
-        entries = [own for own in benchmark.entries if own.dataset in datasets and (own.name in rows or not rows)]
+        entries = [each for each in benchmark.entries if each.dataset in datasets and (each.name in rows or not rows)]
         published = [
-            own
-            for own in cited
-            if own.dataset in datasets and own.method not in benchmark.model_names and (own.method in rows or not rows)
+            row
+            for row in cited
+            if row.dataset in datasets and row.method not in benchmark.model_names and (row.method in rows or not rows)
         ]
         if rows and (KINDS[spec.kind].needs_labels or spec.x == EPOCH):
-            for method in dict.fromkeys(own.method for own in published):
+            for method in dict.fromkeys(row.method for row in published):
                 text = f"{quoted(method)} is a published row, which has only its final scores. This figure needs more."
-                own_log.error(places["rows"], f"{text} Remove it from `rows`.")
+                faults.error(places["rows"], f"{text} Remove it from `rows`.")
         if spec.x == EPOCH:
-            _check_epochs(spec, entries, places["x"], own_log)
+            _check_epochs(spec, entries, places["x"], faults)
         elif spec.x_tag:
-            tags = [(own.name, benchmark.paper.tags_of(own.name, own.model.tags)) for own in entries]
-            tags += [(own.method, dict(own.tags)) for own in published]
-            _check_numbers(spec, [(row, own.get(spec.x)) for row, own in tags], places, own_log)
+            tags = [(each.name, benchmark.paper.tags_of(each.name, each.model.tags)) for each in entries]
+            tags += [(row.method, dict(row.tags)) for row in published]
+            _check_numbers(spec, [(row, values.get(spec.x)) for row, values in tags], places, faults)
         # A video may be of a dataset that the flags leave out, or that could not be read.
         if all(each in splits for each in spec.datasets or [*datasets, *benchmark.left_out.datasets]):
-            _check_videos(spec, [splits[each] for each in datasets], entries, places, own_log)
-    log.absorb(own_log)
-    if own_log.failed:
+            _check_videos(spec, [splits[each] for each in datasets], entries, places, faults)
+    log.absorb(faults)
+    if faults.failed:
         log.raise_problems()
 
 
 def _check_epochs(spec: FigureSpec, entries: Sequence[Entry], place: str, log: Log) -> None:
-    """Without `rows`, the figure shows the models that have epochs, so one is enough."""
+    """Refuse a row without epochs. Without `rows`, the figure shows the models that have them, so one is enough."""
     lacking = [entry.name for entry in entries if "{epoch}" not in entry.model.path]
     if spec.row_names or len(lacking) == len(entries):
         for name in dict.fromkeys(lacking):
@@ -55,7 +55,7 @@ def _check_epochs(spec: FigureSpec, entries: Sequence[Entry], place: str, log: L
 
 
 def _check_numbers(spec: FigureSpec, tags: Sequence[tuple[str, str | None]], places: Places, log: Log) -> None:
-    """`tags` holds each row's name and its value of `x`, once for each dataset."""
+    """Refuse a value of `x` that cannot be drawn. `tags` holds each row's name and its value."""
     numbers = {}
     for row, tag in dict.fromkeys(tags):
         if tag is None:
@@ -71,11 +71,11 @@ def _check_numbers(spec: FigureSpec, tags: Sequence[tuple[str, str | None]], pla
         else:
             numbers[f"{quoted(row)} has {spec.x} {tag}"] = found
     if other_units := _in_other_units(numbers):
-        log.warn(places["x"], f"{other_units}. If both mean the same unit, write them the same way.")
+        log.error(places["x"], f"{other_units}, so they may be in different units. Write both in the same way.")
 
 
 def _in_other_units(numbers: Mapping[str, tuple[float, str]]) -> str:
-    """1.2 beside 0.8M was probably meant as 1.2M, and 0.5 beside 10% as 50%. But 500 beside 1k is what it says."""
+    """Find a number that may lack its unit: 1.2 beside 0.8M, or 0.5 beside 10%. But 500 beside 1k is plain."""
     bare = [(abs(value), text) for text, (value, sign) in numbers.items() if value and not sign]
     signed = [(abs(value), sign, text) for text, (value, sign) in numbers.items() if sign]
     if not (bare and signed):

@@ -1,15 +1,19 @@
 """What one figure shows of the results: its rows, with their titles, marks and styles, and its values."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from harness.config.figure_spec import KINDS, FigureSpec
 from harness.config.tables import Paper
 from harness.errors import Log
 from harness.outputs.figures.colours import SeriesStyle
+from harness.outputs.figures.tracks import Timeline
 from harness.outputs.selection import select
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.caveats import Caveat, explain_marks, marks
@@ -18,6 +22,17 @@ from harness.results.tree import DatasetResult
 from harness.wording import printable
 
 Record = dict[str, Any]  # a line of a figure's CSV file
+Picture = NDArray[np.uint8]  # rows, columns and RGB
+
+
+class Video(Protocol):
+    """A video's pictures. Outputs read no file, so they are handed one of these."""
+
+    size: tuple[int, int]  # width and height
+    rate: float  # pictures a second
+    label_rate: float
+
+    def pictures(self, positions: Iterable[float], size: tuple[int, int]) -> Iterator[Picture]: ...
 
 
 @dataclass(frozen=True)
@@ -27,6 +42,7 @@ class FigureData:
     results: BenchmarkResult
     rows: Mapping[str, Mapping[str, Row]]  # by name, in the figure's order, and then by dataset
     log: Log
+    open_video: Callable[[Timeline], Video]
 
     @property
     def place(self) -> str:
@@ -93,11 +109,11 @@ class FigureData:
         ]
 
 
-def figure_data(name: str, spec: FigureSpec, results: BenchmarkResult, log: Log) -> FigureData:
+def chosen_rows(spec: FigureSpec, datasets: Sequence[DatasetResult]) -> dict[str, Mapping[str, Row]]:
     """Choose a figure's rows as a table would."""
-    datasets = [replace(each, cited=()) if KINDS[spec.kind].needs_labels else each for each in results.datasets]
-    rows = {method.name: method.rows for method in select(spec.table, datasets).methods}
-    return FigureData(name, spec, results, rows, log)
+    if KINDS[spec.kind].needs_labels:
+        datasets = [replace(dataset, cited=()) for dataset in datasets]
+    return {method.name: method.rows for method in select(spec.table, datasets).methods}
 
 
 def grouped(records: Iterable[Record], key: str) -> dict[Any, list[Record]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -10,8 +11,10 @@ from harness.config.figure_spec import KINDS, inches_of
 from harness.errors import InputError
 from harness.outputs.figures import bars, confusion, curve, timeline
 from harness.outputs.figures.data import FigureData, Record
+from harness.outputs.figures.film import Film
 from harness.outputs.figures.labels import missing_characters
 from harness.outputs.figures.sheet import NoRoom, Sheet, draw_to_fit, file_content
+from harness.outputs.folder import Content
 from harness.wording import listed
 
 TakeValues = Callable[[FigureData], list[Record]]
@@ -70,13 +73,33 @@ def draw_figure(data: FigureData) -> tuple[Figure, list[Record]]:
     raise NotDrawn(f"{data.place} would be over {_TALLEST_FILE} inches tall. {remedy}")
 
 
-def figure_file(data: FigureData) -> tuple[bytes, list[Record]]:
+def figure_file(data: FigureData, progress: Callable[[int, int], None]) -> tuple[Content, list[Record]]:
     """Return the content of the figure's file, and the values that it shows."""
+    if data.spec.format == "mp4":
+        return _film_file(*values_of(data), progress)
     figure, records = draw_figure(data)
-    text = "".join(each.get_text() for each in figure.findobj(Text))
-    if data.spec.format != "svg" and (missing := missing_characters(text)):
-        place, remedy = (data.place, "Set `format: svg`.") if data.name else ("", "Use --format svg.")
-        data.log.warn(
-            place, f"the font lacks characters of some names, which show as boxes: {listed(missing)}. {remedy}"
-        )
+    if data.spec.format != "svg":
+        _warn_of_missing_characters(figure, data, "Set `format: svg`." if data.name else "Use --format svg.")
     return file_content(figure, data.spec.format), records
+
+
+def _film_file(
+    data: FigureData, records: list[Record], progress: Callable[[int, int], None]
+) -> tuple[Content, list[Record]]:
+    if len(videos := data.panels(records, "video")) > 1:
+        shown = listed(f"{video} of {dataset.name}" for dataset, video, _ in videos)
+        raise InputError(f"{data.place}: a film shows one video, not {shown}. Name one `video`, or one of `datasets`.")
+    try:
+        film = Film(data, records)
+    except NoRoom:
+        raise NotDrawn(
+            f"{data.place}: it is too tall for a film. Draw fewer models, or leave out the legend."
+        ) from None
+    _warn_of_missing_characters(film.figure, data, "Spell them in other letters.")
+    return partial(film.write, progress=progress), records
+
+
+def _warn_of_missing_characters(figure: Figure, data: FigureData, remedy: str) -> None:
+    if missing := missing_characters("".join(text.get_text() for text in figure.findobj(Text))):
+        text = f"the font lacks characters of some names, which show as boxes: {listed(missing)}."
+        data.log.warn(data.place if data.name else "", f"{text} {remedy}")

@@ -1,6 +1,6 @@
 """Timelines: a video's truth, and under it each prediction. A panel's y counts points down from its first bar."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
 
@@ -21,15 +21,27 @@ from harness.outputs.figures.labels import (
     wrap,
 )
 from harness.outputs.figures.sheet import GAP, Sheet
-from harness.outputs.figures.tracks import Bar, Timeline, timeline_of, typical_videos, videos_of
+from harness.outputs.figures.stills import Stills, stills_of
+from harness.outputs.figures.tracks import Timeline, timeline_of, typical_videos, videos_of
 from harness.outputs.table import fixed
 from harness.wording import listed, printable
 
 BAR, _BETWEEN_BARS = 10.5, 3.0  # their heights, unless the figure is squeezed
 BESIDE_BARS = 5.5  # the gap to a name or a score
 _NAMES_SHARE, _BARS_SHARE = 0.24, 0.55  # of the width: the most for names beside the bars, and the least for the bars
+_SWATCH_EDGE: dict[str, Any] = {"edgecolor": "#777777", "linewidth": 0.25}
 
-Cells = Sequence[Sequence[str]]  # each bar's scores; the truth has their headings
+
+@dataclass
+class Panel:
+    """One video's part of a figure."""
+
+    axes: Axes
+    timeline: Timeline
+    names: list[str]  # of each bar
+    cells: list[list[str]]  # each bar's scores; the truth has their headings
+    stills: Stills | None = None
+    tops: list[float] = field(default_factory=list)  # the y of each bar, once it is named
 
 
 def segment_values(data: FigureData) -> list[Record]:
@@ -51,110 +63,110 @@ def segment_values(data: FigureData) -> list[Record]:
     return records
 
 
-def timelines_in(data: FigureData, records: list[Record]) -> list[Timeline]:
-    return [timeline_of(dataset, video, data.spec.split) for dataset, video, _ in data.panels(records, "video")]
-
-
 def draw_timelines(sheet: Sheet, data: FigureData, records: list[Record]) -> list[Record]:
-    timelines = timelines_in(data, records)
-    names = [bar_names(data, timeline) for timeline in timelines]
-    cells = [_score_cells(data, timeline, sheet.width) for timeline in timelines]
-    every_line = [line for lines in cells for line in lines]
-    columns = [
-        BESIDE_BARS + max(text_width(cell, TEXT_SIZE) for cell in column) for column in zip(*every_line, strict=True)
-    ]
-    is_beside = _fit_beside(sheet, [name for of_video in names for name in of_video], sum(columns))
-
-    panels = sheet.add_panels(len(timelines), 1, BAR * sheet.squeeze * min(map(len, names)))
-    tops = [
-        name_bars_beside(sheet, axes, of_video, lines, columns)
-        if is_beside
-        else _name_bars_above(sheet, axes, of_video, lines, columns)
-        for axes, of_video, lines in zip(panels, names, cells, strict=True)
-    ]
-    sheet.heights = [axes.get_ylim()[0] for axes in panels]
-    draw_panels(sheet, data, panels, timelines, tops, sum(columns) if is_beside else 0)
+    """Put names and scores beside the bars if that leaves those most of the width, and else above them."""
+    panels = panels_of(sheet, data, records)
+    scores = zip(*(line for panel in panels for line in panel.cells), strict=True)
+    columns = [BESIDE_BARS + max(text_width(cell, TEXT_SIZE) for cell in column) for column in scores]
+    names = [wrap(name, TITLE_SIZE, _NAMES_SHARE * sheet.width) for panel in panels for name in panel.names]
+    bars_width = sheet.width - max(text_width(name, TITLE_SIZE) for name in names) - BESIDE_BARS - sum(columns)
+    least_width = _BARS_SHARE * sheet.width * max(sheet.squeeze, 0.5)  # beside takes less height
+    is_beside = bars_width >= least_width and all(name.count("\n") < 2 for name in names)
+    for panel in panels:
+        if data.spec.video_file:
+            panel.stills = stills_of(data, panel.timeline, sheet.squeeze)
+        if is_beside:
+            name_bars_beside(sheet, panel, columns)
+        else:
+            _name_bars_above(sheet, panel, columns)
+    draw_panels(sheet, data, panels, sum(columns) if is_beside else 0)
     return records
 
 
-def draw_panels(
-    sheet: Sheet, data: FigureData, panels: list[Axes], timelines: list[Timeline], tops: list[list[float]], right: float
-) -> None:
-    """Draw the bars, titles and legends in panels that have their names. `right` is the room at their right."""
+def panels_of(sheet: Sheet, data: FigureData, records: list[Record]) -> list[Panel]:
+    """Add an empty panel for each video."""
+    timelines = [timeline_of(dataset, video, data.spec.split) for dataset, video, _ in data.panels(records, "video")]
+    least_height = BAR * sheet.squeeze * min(len(timeline.bars) for timeline in timelines)
+    panels = []
+    for axes, timeline in zip(sheet.add_panels(len(timelines), 1, least_height), timelines, strict=True):
+        scorer, (truth, *predictions) = timeline.dataset.scorer, timeline.bars
+        metrics = scorer.protocol.scores if data.spec.scores else ()
+        names, cells = (
+            [truth.title],
+            [[wrap(scorer.title(name), TEXT_SIZE, sheet.width - BESIDE_BARS) for name in metrics]],
+        )
+        for bar in predictions:
+            names.append(bar.title + data.marks([bar.model or ""]) + (f" ({bar.view})" if bar.view else ""))
+            cells.append([fixed(bar.scores[name], data.results.decimals) for name in metrics])
+        axes.set(xticks=[], yticks=[])
+        panels.append(Panel(axes, timeline, names, cells))
+    return panels
+
+
+def draw_panels(sheet: Sheet, data: FigureData, panels: list[Panel], right: float) -> None:
+    """Draw the bars, stills, titles and legends of panels that have their names. `right` is the room at their right."""
     width = sheet.measure()
     for dataset in data.datasets:
-        colours, classes = colours_of(dataset), dict[str, None]()
-        for axes, timeline, bar_tops in zip(panels, timelines, tops, strict=True):
-            if timeline.dataset is dataset:
-                _draw_bars(axes, timeline, bar_tops, BAR * sheet.squeeze, colours, width)
-                _draw_time_axis(sheet, axes, timeline, width)
-                if data.spec.title:
-                    where = f"{dataset.title}, split {timeline.split}, protocol {dataset.scorer.protocol.name}"
-                    axes.set_title(wrap(f"{timeline.video} ({where})", TITLE_SIZE, width + right), loc="left")
-                classes |= dict.fromkeys(name for bar in timeline.bars for name in bar.classes)
-                last_panel = axes
+        colours, of_dataset = colours_of(dataset), [panel for panel in panels if panel.timeline.dataset is dataset]
+        for panel in of_dataset:
+            axes, timeline = panel.axes, panel.timeline
+            _draw_bars(panel, BAR * sheet.squeeze, colours, width)
+            _draw_time_axis(sheet, axes, timeline, width)
+            if panel.stills:
+                panel.stills.draw(axes, width, panel.tops[0])
+                axes.set_ylim(top=min(0, panel.tops[0] - panel.stills.height(width)))
+            if data.spec.title:
+                where = f"{dataset.title}, split {timeline.split}, protocol {dataset.scorer.protocol.name}"
+                axes.set_title(wrap(f"{timeline.video} ({where})", TITLE_SIZE, width + right), loc="left")
         if data.spec.legend:
-            edge: dict[str, Any] = {"edgecolor": "#777777", "linewidth": 0.25}
-            sheet.add_legend([(name, Patch(facecolor=colours.of(name), **edge)) for name in classes], 5.5, last_panel)
+            classes = dict.fromkeys(name for each in of_dataset for bar in each.timeline.bars for name in bar.classes)
+            swatches = [(name, Patch(facecolor=colours.of(name), **_SWATCH_EDGE)) for name in classes]
+            sheet.add_legend(swatches, 5.5, under=of_dataset[-1].axes)
+    sheet.heights = [panel.axes.get_ylim()[0] - panel.axes.get_ylim()[1] for panel in panels]
 
 
-def bar_names(data: FigureData, timeline: Timeline) -> list[str]:
-    def name_of(bar: Bar) -> str:
-        return bar.title + (data.marks([bar.model]) if bar.model else "") + (f" ({bar.view})" if bar.view else "")
-
-    return [name_of(bar) for bar in timeline.bars]
-
-
-def _score_cells(data: FigureData, timeline: Timeline, width: float) -> Cells:
-    scorer, decimals = timeline.dataset.scorer, data.results.decimals
-    metrics = scorer.protocol.scores if data.spec.scores else ()
-    headings = [wrap(scorer.title(metric), TEXT_SIZE, width - BESIDE_BARS) for metric in metrics]
-    return [headings, *([fixed(bar.scores[metric], decimals) for metric in metrics] for bar in timeline.bars[1:])]
-
-
-def _fit_beside(sheet: Sheet, names: Sequence[str], scores_width: float) -> bool:
-    """Tell whether names and scores beside the bars leave those enough width. In a squeezed figure, less is enough."""
-    names = [wrap(name, TITLE_SIZE, _NAMES_SHARE * sheet.width) for name in names]
-    left_over = sheet.width - max(text_width(name, TITLE_SIZE) for name in names) - BESIDE_BARS - scores_width
-    return left_over >= _BARS_SHARE * sheet.width * max(sheet.squeeze, 0.5) and all(
-        name.count("\n") < 2 for name in names
-    )
-
-
-def name_bars_beside(sheet: Sheet, axes: Axes, names: Sequence[str], cells: Cells, columns: list[float]) -> list[float]:
-    """Write names at the left of the bars and scores at their right. Return the y of each bar's top."""
-    names = [wrap(name, TITLE_SIZE, _NAMES_SHARE * sheet.width) for name in names]
+def name_bars_beside(sheet: Sheet, panel: Panel, columns: list[float]) -> list[float]:
+    """Write names at the left of the bars, and scores in these columns at their right. Return each bar's middle."""
+    names = [wrap(name, TITLE_SIZE, _NAMES_SHARE * sheet.width) for name in panel.names]
     pitch = max((BAR + _BETWEEN_BARS) * sheet.squeeze, *(text_height(name, TITLE_SIZE) + 1 for name in names))
     middles = [(index + 0.5) * pitch for index in range(len(names))]
-    for name, line, middle in zip(names, cells, middles, strict=True):
-        write_at_edge(axes, name, 0, -BESIDE_BARS, middle, size=TITLE_SIZE)
-        for cell, end in zip(line, accumulate(columns), strict=True):
-            write_at_edge(axes, cell, 1, end, middle)
-    axes.set(ylim=(len(names) * pitch, 0), xticks=[], yticks=[])
-    return [middle - BAR * sheet.squeeze / 2 for middle in middles]
+    for name, scores, middle in zip(names, panel.cells, middles, strict=True):
+        write_at_edge(panel.axes, name, 0, -BESIDE_BARS, middle, size=TITLE_SIZE)
+        for cell, end in zip(scores, accumulate(columns), strict=False):
+            write_at_edge(panel.axes, cell, 1, end, middle)
+        panel.tops.append(middle - BAR * sheet.squeeze / 2)
+    panel.axes.set_ylim(len(names) * pitch, 0)
+    return middles
 
 
-def _name_bars_above(sheet: Sheet, axes: Axes, names: Sequence[str], cells: Cells, columns: list[float]) -> list[float]:
-    """Write each name and its scores above the bar, on one line if they fit. Return the y of each bar's top."""
+def _name_bars_above(sheet: Sheet, panel: Panel, columns: list[float]) -> None:
+    """Write each name and its scores above the bar, on one line if they fit."""
     shares_line = sum(columns) <= 0.7 * sheet.width
-    across = len(columns) if sum(columns) <= sheet.width else max(1, int(sheet.width / max(columns)))
-    widths = [max(columns[first::across]) for first in range(across)]
+    across = max(1, len(columns) if sum(columns) <= sheet.width else int(sheet.width / max(columns)))
+    widths = [max(columns[first::across], default=0) for first in range(across)]
     offsets = [end - sum(widths) for end in accumulate(widths)]  # of each column, from the right edge
-    tops, y = [], 0.0
-    for name, scores in zip(names, cells, strict=True):
+
+    def write_scores(scores: list[str], y: float, *, below: bool) -> float:
+        """Write them on the line that ends at y, or below it. Return where they end."""
+        for first in range(0, len(scores), across):
+            line = scores[first : first + across]
+            y += max(text_height(cell, TEXT_SIZE) for cell in line) if below else 0
+            for cell, offset in zip(line, offsets, strict=False):
+                write_at_edge(panel.axes, cell, 1, offset, y, va="bottom", in_layout=False)
+        return y
+
+    y, bar = 0.0, (BAR + _BETWEEN_BARS) * sheet.squeeze
+    for index, (name, scores) in enumerate(zip(panel.names, panel.cells, strict=True)):
         name = wrap(name, TITLE_SIZE, sheet.width - (sum(columns) if shares_line else 0))
         y += text_height(name, TITLE_SIZE)
-        write_at_edge(axes, name, 0, 0, y, size=TITLE_SIZE, ha="left", va="bottom", in_layout=False)
-        for first in range(0, len(scores), across or 1):
-            line = scores[first : first + across]
-            if not shares_line:
-                y += max(text_height(cell, TEXT_SIZE) for cell in line)
-            for cell, offset in zip(line, offsets, strict=False):
-                write_at_edge(axes, cell, 1, offset, y, va="bottom", in_layout=False)
-        tops.append(y + 0.5)
-        y += 0.5 + (BAR + _BETWEEN_BARS) * sheet.squeeze
-    axes.set(ylim=(y - _BETWEEN_BARS * sheet.squeeze / 2, 0), xticks=[], yticks=[])
-    return tops
+        write_at_edge(panel.axes, name, 0, 0, y, size=TITLE_SIZE, ha="left", va="bottom", in_layout=False)
+        if panel.stills and index == 0:  # their lines would cross the headings, so those follow the truth's bar
+            panel.tops.append(y + 0.5 + panel.stills.height(sheet.width))
+            y = write_scores(scores, panel.tops[-1] + bar, below=True)
+        else:
+            panel.tops.append(write_scores(scores, y, below=not shares_line) + 0.5)
+            y = panel.tops[-1] + bar
+    panel.axes.set_ylim(y - _BETWEEN_BARS * sheet.squeeze / 2, 0)
 
 
 def write_at_edge(axes: Axes, text: str, edge: int, offset: float, y: float, **style: Any) -> Text:
@@ -163,13 +175,12 @@ def write_at_edge(axes: Axes, text: str, edge: int, offset: float, y: float, **s
     return axes.annotate(text, (edge, y), (offset, 0), axes.get_yaxis_transform(), "offset points", **style)
 
 
-def _draw_bars(
-    axes: Axes, timeline: Timeline, tops: Sequence[float], height: float, colours: ClassColours, width: float
-) -> None:
+def _draw_bars(panel: Panel, height: float, colours: ClassColours, width: float) -> None:
+    axes, timeline = panel.axes, panel.timeline
     fps = timeline.fps or 1
     duration = max(bar.ends[-1] for bar in timeline.bars) / fps
     axes.set_xlim(0, duration)
-    for bar, top in zip(timeline.bars, tops, strict=True):
+    for bar, top in zip(timeline.bars, panel.tops, strict=True):
         edges = np.append(0, bar.ends) / fps
         starts, lengths = edges[:-1], np.diff(edges)
         fills = [colours.of(name) for name in bar.classes]

@@ -13,7 +13,7 @@ from harness.config.figure_spec import FigureSpec, inches_of
 from harness.config.venues import VENUES
 from harness.errors import Log
 from harness.outputs.figures.curve import _numbers_with_units
-from harness.outputs.figures.data import figure_data
+from harness.outputs.figures.data import FigureData, chosen_rows
 from harness.outputs.figures.drawing import draw_figure
 from harness.outputs.figures.labels import set_number_ticks, shorten, text_width
 from tests.support.helpers import snapshot, toy, write, write_benchmark, write_dataset, write_model, write_yaml
@@ -51,7 +51,8 @@ def results(tmp_path_factory):
 def drawn(results, kind, venue="cvpr", width="column"):
     benchmark = replace(results.benchmark, paper=replace(results.benchmark.paper, page=VENUES[venue]))
     spec = replace(SPECS[kind], width=width)
-    return draw_figure(figure_data(kind, spec, replace(results, benchmark=benchmark), Log()))
+    rows = chosen_rows(spec, results.datasets)
+    return draw_figure(FigureData(kind, spec, replace(results, benchmark=benchmark), rows, Log(), open_video=None))
 
 
 @pytest.mark.parametrize(

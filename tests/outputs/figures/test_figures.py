@@ -208,11 +208,13 @@ def test_numbers_in_tags(tag, number):
     assert (number_in(tag) or [None])[0] == number
 
 
-@pytest.mark.parametrize(("first", "second", "warns"), [("1.2", "0.8M", True), (0.5, "10%", True), (500, "1k", False)])
-def test_a_number_that_seems_to_lack_its_unit_gets_a_warning(cli, first, second, warns):
+@pytest.mark.parametrize(("first", "second"), [("1.2", "0.8M"), (0.5, "10%")])
+def test_a_number_that_seems_to_lack_its_unit_is_refused(cli, refused, first, second):
     figures = {"f": {"kind": "curve", "rows": ["base", "ours"], "x": "size"}}
     benchmark(figures, tags={"base": {"size": first}, "ours": {"size": second}})
-    assert (f'"base" has size {first}, and "ours" has size {second}' in cli("check", "bench.yaml").err) == warns
+    assert f'"base" has size {first}, and "ours" has size {second}' in refused()
+    benchmark(figures, tags={"base": {"size": 500}, "ours": {"size": "1k"}})
+    assert "size" not in cli("check", "bench.yaml").err
 
 
 @pytest.mark.parametrize("kind", KINDS)
