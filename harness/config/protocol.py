@@ -62,7 +62,7 @@ def _read(file: Path, log: Log) -> Protocol:
     rules = FAMILIES[family]
     is_family_known = "family" in values or "family" not in section
     for key in values:
-        owners = [name for name, own in FAMILIES.items() if key in own.keys]
+        owners = [name for name, other in FAMILIES.items() if key in other.keys]
         if owners and family not in owners and is_family_known:
             remedy = f"Remove it, or set `family: {owners[0]}`."
             log.error(section.place(key), f"`{key}` belongs to another family than {family}. {remedy}")
@@ -118,10 +118,10 @@ def _is_metric(name: str, protocol: Protocol) -> bool:
 
 
 def _complaint(name: str, protocol: Protocol, groups: Sequence[str]) -> str:
-    owners = {own: family for family, rules in FAMILIES.items() for own in rules.scores}
-    owners = {own: family for own, family in owners.items() if not _is_metric(own, protocol)}
+    owners = {score: family for family, rules in FAMILIES.items() for score in rules.scores}
+    owners = {score: family for score, family in owners.items() if not _is_metric(score, protocol)}
     spelt = re.sub(r"[@_]?0?\.([0-9]{1,2})(?![0-9%p])", lambda found: f"_{found[1]:0<2}", name)  # an IoU of 0.5 is 50
-    usable = [own for own in _metrics_like(spelt, protocol, groups) if _is_metric(own, protocol)]
+    usable = [form for form in _metrics_like(spelt, protocol, groups) if _is_metric(form, protocol)]
     closest = nearest(spelt, [*usable, *owners])
     if closest and closest[0] in owners:
         text = f"the metric {closest[0]} belongs to the family {owners[closest[0]]}, not {protocol.family}."
@@ -152,6 +152,6 @@ def _metrics_like(name: str, protocol: Protocol, groups: Sequence[str]) -> list[
         *(f"{kind}_{threshold}" for kind in DETECTION),
         *by_class,
         *(f"boundary_{kind}_{tolerance}" for kind in DETECTION),
-        *(f"{own}_{group}" for group in named for own in by_class if own[0] == name[0].casefold()),
+        *(f"{form}_{group}" for group in named for form in by_class if form[0] == name[0].casefold()),
     ]
     return list(dict.fromkeys(forms))

@@ -21,11 +21,11 @@ def section_of(keys: Mapping[Any, object], place: str, way: Way = ()) -> Section
     """Convert a dict. A key's place is as the caller would write it, such as benchmark['models']['ours']."""
     section = Section(place)
     for key, value in keys.items():
-        own_place = f"{place}[{key!r}]"
-        name = plain_value(key, own_place, (*way, ""))
+        key_place = f"{place}[{key!r}]"
+        name = plain_value(key, key_place, (*way, ""))
         if not isinstance(name, str) or name in section:
-            raise InputError(f"{own_place}: a key must be a name or a number, and stand once. Rename it.")
-        section.put(name, plain_value(value, own_place, (*way, name)), own_place)
+            raise InputError(f"{key_place}: a key must be a name or a number, and stand once. Rename it.")
+        section.put(name, plain_value(value, key_place, (*way, name)), key_place)
     return section
 
 

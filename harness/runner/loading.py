@@ -20,6 +20,7 @@ _ADDING = 'To add a model, write NAME=PATH, such as --model "ours=results/{datas
 
 
 def load(request: Request, log: Log) -> Benchmark:
+    """Return the benchmark that was asked for. Raise InputError with all of its faults."""
     request = _with_names_that_hold_equals(_with_pack_as_model(request, log))
     benchmark = with_checkout_lists(load_benchmark(request, log), log)
     if not request.only_models:
@@ -29,7 +30,7 @@ def load(request: Request, log: Log) -> Benchmark:
 
 
 def _with_pack_as_model(request: Request, log: Log) -> Request:
-    """A pack in the benchmark's place is scored on the datasets that it holds."""
+    """Turn a pack in the benchmark's place into a model, on the datasets that it holds."""
     file = request.benchmark
     if not (isinstance(file, str) and os.path.isfile(expanded(file)) and is_pack_file(expanded(file))):
         return request
@@ -47,7 +48,7 @@ def _with_pack_as_model(request: Request, log: Log) -> Request:
 
 
 def _with_names_that_hold_equals(request: Request) -> Request:
-    """`--model lr=0.1` names a row, as Hydra's folders give them, where 0.1 cannot be a path."""
+    """Take `--model lr=0.1` for a row's name, as Hydra's folders give them, where 0.1 cannot be a path."""
 
     def is_name(path: object) -> bool:
         return isinstance(path, str) and not re.search(r"[/\\{*~]", path) and not os.path.lexists(path)
@@ -68,7 +69,7 @@ def _without_absent_models(benchmark: Benchmark) -> Benchmark:
 
 
 def _only(benchmark: Benchmark, wanted: Sequence[str], log: Log) -> Benchmark:
-    """With these models alone, and without the tables and figures that need others."""
+    """Keep only these models, and drop the tables and figures that need others."""
     known = [*benchmark.model_names, *benchmark.variants]
     for name in wanted:
         if name not in known:
@@ -87,8 +88,8 @@ def _only(benchmark: Benchmark, wanted: Sequence[str], log: Log) -> Benchmark:
     figures = {name: _lost_rows(spec.table, others, benchmark) for name, spec in paper.figures.items()}
     skipped = {
         f"{kind} {name}": lost
-        for kind, own in (("table", tables), ("figure", figures))
-        for name, lost in own.items()
+        for kind, lost_rows in (("table", tables), ("figure", figures))
+        for name, lost in lost_rows.items()
         if lost
     }
     paper = replace(
@@ -101,6 +102,6 @@ def _only(benchmark: Benchmark, wanted: Sequence[str], log: Log) -> Benchmark:
 
 
 def _lost_rows(spec: TableSpec, others: Collection[str], benchmark: Benchmark) -> list[str]:
-    """Without `rows`, it would show every model that ran on its datasets."""
+    """Return those of `others` that a table shows. Without `rows`, it shows every model on its datasets."""
     everyone = (entry.name for entry in benchmark.entries if entry.dataset in spec.datasets or not spec.datasets)
     return [name for name in dict.fromkeys(spec.row_names or everyone) if name in others]

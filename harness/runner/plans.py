@@ -39,7 +39,7 @@ class Plan:
 
     @property
     def is_in_memory(self) -> bool:
-        """Then its tasks stay in this process: a function may be a lambda or hold a GPU, and a dict may be huge."""
+        """Tell whether its tasks must stay in this process: a function may hold a GPU, and a dict may be huge."""
         return isinstance(self.entry.model.path, InMemory)
 
 
@@ -94,7 +94,7 @@ def _tasks(sweep: Sweep, given: ModelInput, truth: Truth, scorer: Scorer, keep_o
 
 
 def collect_model(plan: Plan, outcomes: Iterator[Outcome], reproduces: Citation | None, log: Log) -> ModelResult | None:
-    """Takes the plan's outcomes from `outcomes`. None after a problem, of which `log` has been told."""
+    """Take the plan's outcomes from `outcomes`, and make its result. Return None after a logged problem."""
     seeds = [_collect_seed(plan, sweep, tasks, outcomes, log) for sweep, tasks in plan.sweeps]
     if log.problems.counts or not seeds:
         return None
@@ -113,9 +113,9 @@ def collect_model(plan: Plan, outcomes: Iterator[Outcome], reproduces: Citation 
 
 
 def model_result(
-    entry: Entry, truth: Truth, scorer: Scorer, seeds: list[SeedResult], log: Log, **own: Any
+    entry: Entry, truth: Truth, scorer: Scorer, seeds: list[SeedResult], log: Log, **fields: Any
 ) -> ModelResult:
-    """With the checks that need all of a model's splits. `own` holds the result's further fields."""
+    """Make a model's result, with its further `fields`, and run the checks that need all of its splits."""
     result = ModelResult(
         name=entry.name,
         title=entry.model.title,
@@ -125,7 +125,7 @@ def model_result(
         latex=entry.model.latex,
         tags=entry.model.tags,
         varied_from=entry.varied_from,
-        **own,
+        **fields,
     )
     _check_views(result, truth, log)
     if doubt := doubt_of_accuracy(result.scores, truth.size.classes, truth.size.frames):
