@@ -1,6 +1,6 @@
 """A model's scores by group of classes, by class and by the length of a segment, and its confusion matrix.
 
-Each breakdown is a list of parts. A part has a name, some counts and some scores, in the order of `columns`.
+Each breakdown is a list of parts. A part has a name, some counts and some scores, in the order of its columns.
 """
 
 import math
@@ -25,7 +25,7 @@ _CLASS_SCORES = {
 _LENGTH_SCORES = {"frame_recall": "Frame recall", "segment_recall": "Segment recall"}
 
 
-def columns(scorer: Scorer) -> dict[str, list[Json]]:
+def breakdown_columns(scorer: Scorer) -> dict[str, list[Json]]:
     group_titles = {name: scorer.title(name) for name in GROUP_METRICS}
     titles = {
         "groups": {"name": "Group", "classes": "Classes", **_SIZES, **group_titles},
@@ -33,13 +33,14 @@ def columns(scorer: Scorer) -> dict[str, list[Json]]:
         "lengths": {"name": "Length", **_SIZES, **_LENGTH_SCORES},
     }
     return {
-        parts: [{"key": key, "title": title, "isText": key == "name"} for key, title in own.items()]
-        for parts, own in titles.items()
+        breakdown: [{"key": key, "title": title, "isText": key == "name"} for key, title in columns.items()]
+        for breakdown, columns in titles.items()
     }
 
 
 def class_groups(dataset: DatasetResult) -> dict[str, list[str]]:
-    return {name: [dataset.classes[label] for label in own] for name, own in dataset.scorer.roles.groups.items()}
+    groups = dataset.scorer.roles.groups
+    return {name: [dataset.classes[label] for label in members] for name, members in groups.items()}
 
 
 def breakdowns(dataset: DatasetResult, model: ModelResult) -> Json:
@@ -53,11 +54,13 @@ def breakdowns(dataset: DatasetResult, model: ModelResult) -> Json:
     return {
         "groups": _groups(dataset, model, by_class),
         "classes": [
-            _part(name, own, _CLASS_SCORES)
-            | {"takenFor": None if own.taken_for is None else mix_up(name, own.taken_for)}
-            for name, own in by_class.items()
+            _part(name, scores, _CLASS_SCORES)
+            | {"takenFor": None if scores.taken_for is None else mix_up(name, scores.taken_for)}
+            for name, scores in by_class.items()
         ],
-        "lengths": [_part(own.label(dataset.length_unit), own, _LENGTH_SCORES) for own in lengths_of(dataset, model)],
+        "lengths": [
+            _part(length.label(dataset.length_unit), length, _LENGTH_SCORES) for length in lengths_of(dataset, model)
+        ],
         "matrix": _matrix(model, by_class, counts.confusion),
         "mostConfused": [mix_up(*pair) for pair in counts.most_confused()],
     }
@@ -72,18 +75,18 @@ def _part(name: str, values: object, scores: Mapping[str, str]) -> Json:
 
 
 def _groups(dataset: DatasetResult, model: ModelResult, by_class: Mapping[str, ClassScores]) -> list[Json]:
-    """The counts are of a group's classes that the truth has. As in F1, a dropped class has no segments."""
+    """Count and score each group's classes that the truth has. As in F1, a dropped class has no segments."""
     parts, scores = [], group_scores(model)
     for group, names in class_groups(dataset).items():
         present = [by_class[name] for name in names if name in by_class and by_class[name].frames]
-        matched = [own for own in present if not math.isnan(own.segment_f1)]
-        counts = [len(present), sum(own.frames for own in present), sum(own.segments for own in matched)]
+        matched = [each for each in present if not math.isnan(each.segment_f1)]
+        counts = [len(present), sum(each.frames for each in present), sum(each.segments for each in matched)]
         parts.append({"name": group, "counts": counts, "scores": [scores[group][key] for key in GROUP_METRICS]})
     return parts
 
 
 def _matrix(model: ModelResult, by_class: Mapping[str, ClassScores], confusion: Confusion) -> Json:
-    """Of the largest classes. A cell is a row's number, a column's, and its frames."""
+    """Return the confusion matrix of the largest classes. A cell is a row's number, a column's, and its frames."""
     largest = set(sorted(by_class, key=lambda name: -by_class[name].frames)[:MOST_IN_MATRIX])
     places = {name: place for place, name in enumerate(name for name in by_class if name in largest)}
     return {

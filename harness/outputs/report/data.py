@@ -1,31 +1,33 @@
 """The data from which the page's scripts draw classes, lengths, epochs and videos. No score in it is rounded."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from harness.outputs.figures.colours import colours_of, ink
 from harness.outputs.figures.tracks import NOT_SCORED, Track
-from harness.outputs.report.breakdowns import Json, breakdowns, class_groups, columns
+from harness.outputs.report.breakdowns import Json, breakdown_columns, breakdowns, class_groups
 from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.report.timelines import FORGIVEN, packed_pieces, packed_truths
 from harness.outputs.table import ROUNDING_SLACK
-from harness.results.caveats import ON_TEST
+from harness.results.benchmark_result import BenchmarkResult
+from harness.results.rows import Row, model_rows
 from harness.results.tree import DatasetResult, ModelResult, SeedResult, SplitResult
 from harness.scoring.mistakes import CORRECT, KINDS
 from harness.scoring.scorer import Scores, mean
 
 
-def settings(datasets: Sequence[DatasetResult], decimals: int) -> Json:
-    scorer = datasets[0].scorer
+def page_settings(results: BenchmarkResult) -> Json:
+    """Return what holds for every dataset."""
+    scorer = results.datasets[0].scorer
     return {
-        "decimals": decimals,
+        "decimals": results.decimals,
         "roundingSlack": ROUNDING_SLACK,
         "metrics": [
             {"name": name, "title": scorer.title(name), "isHeadline": name in scorer.protocol.scores}
-            for name in scorer.metrics
+            for name in results.metrics
         ],
-        "columns": columns(scorer),
+        "columns": breakdown_columns(scorer),
         "kinds": list(KINDS.items()),
         "otherKinds": {"correct": CORRECT, "notScored": NOT_SCORED, "forgiven": FORGIVEN},
         "isRelaxed": scorer.protocol.relaxed != "none",
@@ -47,10 +49,12 @@ class DatasetData:
         self._video_numbers = {video: number for number, video in enumerate(in_order)}
 
     def shared(self) -> Json:
-        """What the page reads as soon as it opens."""
+        """Return what the page reads as soon as it opens."""
         dataset, colours = self._dataset, colours_of(self._dataset)
         roles, protocol = dataset.scorer.roles, dataset.scorer.protocol
-        video_sets = {videos: number for number, videos in enumerate(model.videos for model in dataset.models)}
+        rows = model_rows(dataset).values()
+        video_sets = {tuple(row.videos.items()): number for number, row in enumerate(rows)}
+        class_colours = {name: colours.of(name) for name in self._class_numbers}
         return {
             "name": dataset.name,
             "title": dataset.title,
@@ -58,12 +62,11 @@ class DatasetData:
             "accSkipsBackground": roles.effective(protocol).accuracy == "foreground",
             "splits": len(dataset.splits),
             "signature": dataset.signature,
-            "classes": [
-                {"name": name, "colour": colours.of(name), "ink": ink(colours.of(name))} for name in self._class_numbers
-            ],
+            "classes": [{"name": name, "colour": fill, "ink": ink(fill)} for name, fill in class_colours.items()],
+            "dropped": [dataset.classes[label] for label in dict.fromkeys(roles.dropped(protocol))],
             "groups": [{"name": name, "classes": classes} for name, classes in class_groups(dataset).items()],
             "videos": self._videos(),
-            "models": [self._summary(model) | {"videoSet": video_sets[model.videos]} for model in dataset.models],
+            "models": [self._summary(row) | {"videoSet": video_sets[tuple(row.videos.items())]} for row in rows],
             "plot": {
                 "start": self._plot.start(dataset.name),
                 "splits": self._plot.split_flags(),
@@ -72,11 +75,11 @@ class DatasetData:
         }
 
     def model_results(self) -> Iterator[Json]:
-        """Each is made when it is asked for."""
+        """Yield each model's scores and timelines, which the page reads only when it shows that model."""
         for model in self._dataset.models:
             yield {
                 "seeds": [self._seed(model, seed) for seed in model.seeds],
-                "curves": [_curve(model, seed) for seed in model.seeds if seed.epochs],
+                "curves": [_curve(seed, self._dataset.metrics) for seed in model.seeds if seed.epochs],
                 **breakdowns(self._dataset, model),
             }
 
@@ -93,27 +96,26 @@ class DatasetData:
             for (split, name), number in self._video_numbers.items()
         ]
 
-    def _summary(self, model: ModelResult) -> Json:
-        title = model.title + ON_TEST if model.chosen_on_test else model.title
-        share = f"{len(model.split_names)} of {len(self._dataset.splits)} splits"
+    def _summary(self, row: Row) -> Json:
         return {
-            "name": model.name,
-            "title": title,
-            "listedTitle": title if model.complete else f"{title} ({share})",
-            "splits": model.split_names,
-            "seeds": len(model.seeds),
-            "isSweep": any(seed.epochs for seed in model.seeds),
-            "flag": self._plot.model_flag(model.name),
+            "name": row.name,
+            "title": row.marked_title,
+            "caveats": list(row.caveats.values()),
+            "splits": list(row.videos),
+            "seeds": len(row.seed_scores),
+            "isSweep": row.model is not None and any(seed.epochs for seed in row.model.seeds),
+            "flag": self._plot.model_flag(row.name),
         }
 
     def _seed(self, model: ModelResult, seed: SeedResult) -> Json:
         numbers = [number for split in seed.splits for number in self._numbers(split)]
 
         def by_video(values: Iterable[object]) -> list[object]:
-            """With None for the videos that the model lacks."""
+            """Order values by video, with None for the videos that the model lacks."""
             return list(map(dict(zip(numbers, values, strict=True)).get, range(len(self._video_numbers))))
 
-        scores = [list(model.scorer.video_scores(split.counts).values()) for split in seed.splits]
+        by_split = [model.scorer.video_scores(split.counts) for split in seed.splits]
+        scores = [[by_metric[name] for name in self._dataset.metrics] for by_metric in by_split]
         tracks = (Track(model, split) for split in seed.splits)
         return {
             "name": seed.name,
@@ -126,8 +128,8 @@ class DatasetData:
         return [self._video_numbers[split.name, video] for video in split.videos]
 
 
-def _curve(model: ModelResult, seed: SeedResult) -> Json:
-    """The split means of the epochs that every split has."""
+def _curve(seed: SeedResult, metrics: Iterable[str]) -> Json:
+    """Return the means over splits of the epochs that every split has."""
     by_epoch: dict[int, list[Scores]] = {}
     for each in seed.epochs:
         by_epoch.setdefault(each.epoch, []).append(each.scores)
@@ -135,6 +137,6 @@ def _curve(model: ModelResult, seed: SeedResult) -> Json:
     return {
         "seed": seed.name,
         "epochs": list(shared),
-        "scores": [[scores[name] for name in model.scorer.metrics] for scores in shared.values()],
+        "scores": [[scores[name] for name in metrics] for scores in shared.values()],
         "chosen": [(split.name, split.epoch) for split in seed.splits],
     }

@@ -24,7 +24,7 @@ class PlotCommand:
         return command_line(["tas-harness", "plot", *benchmark, *flags, *_flag("dataset", datasets)])
 
     def model_flag(self, name: str) -> str | None:
-        """None for an added row whose name holds =, since --model would cut NAME=PATH there."""
+        """Return None for an added row whose name holds =, since --model would cut NAME=PATH there."""
         if name in self.added_paths and "=" in name[1:]:
             return None
         added = [f"{name}={self.added_paths[name]}"] if name in self.added_paths else []
@@ -39,6 +39,6 @@ class PlotCommand:
 
 
 def _flag(name: str, values: Iterable[str]) -> list[str]:
-    """A value that starts with a hyphen would be taken for a flag, if it stood alone."""
+    """Repeat a flag for each value. One that starts with a hyphen is joined by =, or it would be taken for a flag."""
     pairs = ([f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value] for value in values)
     return [word for pair in pairs for word in pair]

@@ -13,13 +13,12 @@ from harness.scoring.overlay import Overlay, changes
 from harness.scoring.relaxation import forgiven_intervals
 from harness.scoring.segments import Ints
 
-FORGIVEN = (
-    NOT_SCORED + 1
-)  # the kind of a piece that differs from the truth, and that a relaxed protocol counts as right
+# The kind of a piece that differs from the truth, but that a relaxed protocol counts as right.
+FORGIVEN = NOT_SCORED + 1
 
 
 def packed_truths(track: Track, class_numbers: Mapping[str, int]) -> list[str]:
-    """For each video, the length and class of each true segment."""
+    """Return, for each video, the length and class of each true segment."""
     overlay = track.overlay.without_surplus()
     first = changes(overlay.video, overlay.truth).nonzero()[0]
     columns = [np.add.reduceat(overlay.length, first), _renumbered(overlay.truth[first], track, class_numbers)]
@@ -27,14 +26,14 @@ def packed_truths(track: Track, class_numbers: Mapping[str, int]) -> list[str]:
 
 
 def packed_pieces(track: Track, class_numbers: Mapping[str, int]) -> list[str]:
-    """For each video, the length, predicted class and kind of each piece."""
+    """Return, for each video, the length, predicted class and kind of each piece."""
     is_relaxed = track.model.scorer.protocol.relaxed != "none"
     overlay, kinds = _with_forgiven(track) if is_relaxed else (track.overlay, track.kinds)
     return _packed([overlay.length, _renumbered(overlay.predicted, track, class_numbers), kinds], overlay.bounds())
 
 
 def _with_forgiven(track: Track) -> tuple[Overlay, Ints]:
-    """The pieces and their kinds, cut wherever a forgiven interval starts or ends."""
+    """Return the pieces and their kinds, cut wherever a forgiven interval starts or ends."""
     starts, ends = _forgiven_frames(track)
     piece_ends = np.cumsum(track.overlay.length)
     cuts = np.unique(np.concatenate([piece_ends, starts[starts > 0], ends]))
@@ -46,7 +45,7 @@ def _with_forgiven(track: Track) -> tuple[Overlay, Ints]:
 
 
 def _forgiven_frames(track: Track) -> tuple[Ints, Ints]:
-    """The starts and ends of the forgiven intervals among all frames, where the protocol counts only scored ones."""
+    """Return the starts and ends of the forgiven intervals, counted among all frames and not only the scored ones."""
     scorer, shown = track.model.scorer, track.overlay
     scored = scorer.scored_frames(track.split.overlay).without_surplus()
     if not len(scored.length):
@@ -75,7 +74,7 @@ def _renumbered(labels: Ints, track: Track, class_numbers: Mapping[str, int]) ->
 
 
 def _packed(columns: Sequence[Ints], bounds: Ints) -> list[str]:
-    """Each video's rows as one flat list, in JSON of its own, so that a browser unpacks only the video that is open."""
+    """Write each video's rows as a flat list in JSON of its own, so that a browser unpacks only the open video."""
     flat = np.stack(columns, axis=1).ravel().tolist()
     edges = (len(columns) * bounds).tolist()
     return [msgspec.json.encode(flat[first:stop]).decode() for first, stop in pairwise(edges)]

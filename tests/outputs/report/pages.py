@@ -83,7 +83,12 @@ def two_datasets():
     write_dataset(other)
     write_dataset()
     write_yaml(
-        "other.yaml", title="Other", root="data/toy", mapping="mapping.txt", splits={3: "splits/test.split3.bundle"}
+        "other.yaml",
+        title="Other",
+        root="data/toy",
+        mapping="mapping.txt",
+        background=[],
+        splits={3: "splits/test.split3.bundle"},
     )
     write_model("all", GUESS | other)
     write_model("seed1", GUESS)

@@ -9,6 +9,7 @@ from tests.outputs.report.pages import (
     bars,
     first_column,
     focused,
+    many_videos,
     rows,
     several_models,
     two_datasets,
@@ -90,7 +91,7 @@ def test_a_change_of_model_keeps_the_address_on_the_open_video(shared):
     page.select_option("#video-versus", "part")
     assert address_of(page) == "#open-video?video=v2&split=1&model=toy/sweep&versus=part"
     page.select_option("#video-model", "toy/part")
-    assert bars(page) == ["Truth", "part", "sweep (epoch 2)", "ours"]  # the two have swapped
+    assert bars(page) == ["Truth", "part§", "sweep (epoch 2)", "ours"]  # the two have swapped
     page = shared(two_datasets, "#open-video?model=toy/second&versus=third&video=v2&split=1")
     page.select_option("#video-model", "other/second")
     assert address_of(page) == "#videos?model=other/second&versus=third"
@@ -122,3 +123,36 @@ def test_an_address_that_names_nothing_here_says_so_where_it_leads(shared, addre
 def test_a_video_alone_is_enough_of_an_address(shared):
     page = shared(two_datasets, "#open-video?video=w2")
     assert (page.inner_text("#problems"), bars(page)) == ("", ["Truth", "Second", "Third"])
+
+
+def test_back_undoes_only_the_latest_search(shared):
+    page = shared(several_models, "#videos")
+    page.type("#video-search", "v")
+    page.select_option("#video-model", "toy/sweep")
+    before = page.evaluate(VIEW)
+    page.type("#video-search", "33")
+    assert page.evaluate(VIEW) != before
+    page.go_back()
+    assert page.evaluate(VIEW) == before
+    page.type("#video-search", "1")  # and likewise after Back
+    page.go_back()
+    assert page.evaluate(VIEW) == before
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        lambda page: None,
+        lambda page: page.click("#video-table th a:text-is('Edit')"),
+        lambda page: page.type("#video-search", "v"),
+        lambda page: (page.select_option("#video-versus", "base"), page.go_back()),
+    ],
+    ids=["nothing", "sort", "search", "back"],
+)
+def test_a_reload_shows_the_open_video(shared, then):
+    page = shared(many_videos, "#videos", height=500)
+    page.click("#video-table a:text-is('v1')")
+    then(page)
+    page.reload()
+    assert page.inner_text("#video-title").startswith("v1 ")
+    assert page.locator(".bar").last.evaluate(IS_SEEN)

@@ -39,14 +39,15 @@ def test_the_list_shows_each_difference_and_sorts_by_it(shared, cli):
 
 def test_videos_that_the_second_model_lacks_have_no_difference(shared):
     page = shared(several_models, "#open-video?versus=part&video=v2")
-    assert bars(page) == ["Truth", "ours", "part", "sweep (epoch 2)"]
+    assert bars(page) == ["Truth", "ours", "part§", "sweep (epoch 2)"]
     assert [row[2].split()[0] for row in rows(page, "#video-table")] == ["0.00", "0.00", *"\N{EN DASH}" * 2]
-    assert page.inner_text("#video-wins").endswith("equal on 2. part was not scored on the other 2 videos.")
+    assert page.inner_text("#video-wins").endswith("equal on 2. part§ was not scored on the other 2 videos.")
+    assert page.inner_text("#videos .caveats").startswith("part§: Scored on only split 1 (1 of 2)")
     assert "scored on different videos" in page.inner_text("#by-class .how")
     assert rows(page, "#by-class")[0][4] == "92.86 vs 87.50"
     assert not page.is_visible("#video-lacking")
     page.click("#video-table a:text-is('v4')")
-    assert page.inner_text("#video-lacking") == "part was not scored on v4, so it has no bar."
+    assert page.inner_text("#video-lacking") == "part§ was not scored on v4, so it has no bar."
     assert page.inner_text("#plot-command").endswith("--model ours --video v4 --format pdf")
 
 

@@ -1,10 +1,10 @@
 """What the page says, which must be true."""
 
+import re
 from pathlib import Path
 
 import pytest
 
-from harness.cli import report as command
 from harness.outputs.table import fixed
 from tests.outputs.report.pages import bars, first_column, rows, several_models, two_datasets
 from tests.support.helpers import (
@@ -51,7 +51,7 @@ def test_with_one_model_the_rest_still_works(shared):
 
 
 def test_a_section_without_tables_is_left_out(report, monkeypatch):
-    monkeypatch.setattr(command, "diagnose", lambda datasets: [])
+    monkeypatch.setattr("harness.outputs.report.page.diagnose", lambda datasets: [])
     toy()
     page = report()
     sections = ["Leaderboard", "Splits", "Protocols", "Classes", "Lengths", "Videos"]
@@ -86,14 +86,17 @@ def test_each_cited_row_of_another_protocol_is_told_with_its_own(report):
     write("cited.csv", f"{header}\nOne,toy,3,3,3,3,3,a paper,bcn\nTwo,toy,2,2,2,2,2,a paper,asrf\n")
     write_benchmark({"ours": "ours/toy/split_{split}"}, cite=["One", "Two"], cite_from="cited.csv")
     note = report().inner_text("#leaderboard .note:has(sup:text-is('‡'))")
-    assert "bcn (One) and asrf (Two)" in note
+    assert re.search("One: .* bcn, .*Two: .* asrf, ", note)
 
 
 def test_the_scripts_round_as_the_tables_do(shared):
     values = [12.125, 12.375, -12.125, 0.145, 2.675, 0.005, -0.004, 99.995, 0.5, 1.5, 2.5, 100.0, 0.0625]
     page = shared(toy)
+    scripts = TOP / "harness/outputs/report/static/scripts"
+    modules = "".join((scripts / name).read_text(encoding="utf-8") for name in ("elements.js", "data.js"))
+    code = re.sub(r"(?m)^(import .*|export )", "", modules)
     for decimals in range(4):
-        shown = page.evaluate("([values, to]) => (settings.decimals = to, values.map(fixed))", [values, decimals])
+        shown = page.evaluate(f"() => {{ {code}; settings.decimals = {decimals}; return {values}.map(fixed) }}")
         assert shown == [fixed(value, decimals) for value in values]
 
 
@@ -123,7 +126,7 @@ def test_a_dataset_without_the_baseline_has_its_own_first_model(shared):
 def test_classes_say_which_splits_they_are_of_and_what_a_cell_means(shared):
     page = shared(several_models, "#classes?model=toy/part")
     headings = page.locator(":is(#classes, #lengths) h3 small").all_inner_texts()
-    assert headings == ["part on toy, only split 1 (1 of 2)"] * 4
+    assert headings == ["part§ on toy, only split 1 (1 of 2)"] * 4
     cells = page.locator("#confusion tbody tr:first-child td[title]")
     assert cells.evaluate_all("(cells) => cells.map((cell) => cell.title)") == [
         "add, predicted correctly: 7 frames",
@@ -196,7 +199,7 @@ def test_a_timeline_says_which_of_its_frames_the_scores_leave_out(report):
 def test_the_real_report_is_small_and_opens_on_breakfast(real, report):
     page = report("public-runs", "--root", real)
     assert Path("out/report.html").stat().st_size < 5_000_000
-    page.select_option("#video-model", label="nn-viterbi (1 of 4 splits) on Breakfast")
+    page.select_option("#video-model", label="nn-viterbi§ on Breakfast")
     assert page.inner_text("#video-count") == "1 to 10 of 252"
 
 

@@ -139,3 +139,23 @@ def test_an_opened_video_is_in_view_and_nothing_covers_a_focused_bar(shared, wid
     for key in ["Tab"] * count + ["Shift+Tab"] * (count - 1):
         press(page, key)
         assert page.evaluate(seen) == [True] * 3
+
+
+def test_n_and_p_need_no_focus_and_bring_the_readout_into_view(shared):
+    page = shared(several_models, "#videos")
+    for key, start in [("n", "ours: background, frames 2 to 2"), ("n", "ours: cut, frames 8"), ("p", "ours: backg")]:
+        page.click("#videos h2")
+        press(page, key)
+        assert readout(page).startswith(start)
+        assert page.locator("#readout").evaluate(IS_SEEN)
+    page.type("#video-search", "np")
+    assert (focused(page), page.input_value("#video-search")) == ("video-search", "np")
+
+
+def test_the_readout_is_in_view_of_a_bar_at_the_bottom_of_the_window(shared):
+    page = shared(crowded)
+    page.evaluate("scrollBy(0, timelines.getBoundingClientRect().top - innerHeight + 220)")
+    box = page.locator(".bar").nth(1).bounding_box()
+    page.mouse.move(box["x"] + 5, box["y"] + 5)
+    assert "frames 0 to 1" in readout(page)
+    assert page.locator("#readout").evaluate(IS_SEEN)

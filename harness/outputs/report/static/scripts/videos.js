@@ -1,4 +1,54 @@
-// The list of videos. Only one page of it is ever in the document, so that thousands sort without a stall.
+// The list of videos, and its search.
+import { byId, element } from "./elements.js";
+import {
+  counted, datasets, fixed, hasVideo, HEADLINE_SCORES, headlineMean, modelNamed, sentences, settings, videoScores,
+  wholeNumber,
+} from "./data.js";
+import { chooseByTyping, currentView, goTo, modelChanges, setChanges } from "./address.js";
+import {
+  differenceCell, differenceNote, headingsOf, markOrder, pairText, scoreCell, sortChoice, tableHead, tableRow, textCell,
+} from "./tables.js";
+import { pairTitle } from "./classes.js";
+
+// Which videos the list holds: each is { model, video }, with the video's number in that model's dataset.
+const searchKey = (text) => text.normalize().trim().toLowerCase();
+
+// The video's name in the name or path of its file, as in groundTruth/S1_Tea_C1.txt. Other text stays as it is.
+const withoutFileParts = (text) => text.replace(/^(?:.*[\\/])?(.+)\.(?:[a-z][a-z0-9]*)?$/, "$1");
+
+// The chosen model's videos. A search also finds those that it lacks, each under a model that has it.
+function foundVideos({ address: { search = "" }, model: chosen }) {
+  const wanted = searchKey(search);
+  // A slash follows a video's name in the names of its views.
+  const ofFile = `${withoutFileParts(wanted)}/`;
+  const fits = (name) => name.includes(wanted) || `${name}/`.includes(ofFile);
+  const searched = wanted ? [...new Set([chosen.dataset, ...datasets])] : [chosen.dataset];
+  return searched.flatMap((dataset) => {
+    const namesake = modelNamed(dataset, chosen.name);
+    const candidates = wanted ? [namesake ?? [], dataset.models].flat() : [chosen];
+    return dataset.videos.flatMap(({ name }, video) => {
+      const model = (!wanted || fits(searchKey(name))) && candidates.find((each) => hasVideo(each, video));
+      return model ? [{ model, video }] : [];
+    });
+  });
+}
+
+// The only match, or the only one whose whole name was typed.
+function onlyMatch(view) {
+  const found = foundVideos(view);
+  const wanted = searchKey(view.address.search ?? "");
+  const named = (name) => found.filter(({ model, video }) => searchKey(model.dataset.videos[video].name) === name);
+  return [found, named(wanted), named(withoutFileParts(wanted))].find((matches) => matches.length === 1)?.[0];
+}
+
+byId("video-search").addEventListener("input", ({ target }) => chooseByTyping(target, { search: target.value, page: "" }));
+byId("video-search").addEventListener("keydown", ({ key, isComposing, target }) => {
+  const view = currentView();
+  const match = key === "Enter" && !isComposing && onlyMatch(view);
+  if (match) goTo(target, openingChanges(view, match));
+});
+
+// Only one page of the list is ever in the document, so that thousands of videos sort without a stall.
 const PAGE_ROWS = 10;
 const TIE = 1e-9; // scores that are this close are equal
 
@@ -20,8 +70,8 @@ function videoColumns({ versus }) {
 // Adds the scores that a row shows, and `values`, which has for each column what it is sorted by.
 function withScores(view, { model, video }) {
   const { name, split } = model.dataset.videos[video];
-  const scoresOf = (own) => {
-    const scores = videoScores(own, video);
+  const scoresOf = (scored) => {
+    const scores = videoScores(scored, video);
     return view.versus ? [headlineMean(scores), ...scores] : scores;
   };
   const other = view.versus && modelNamed(model.dataset, view.versus.name);
@@ -30,10 +80,12 @@ function withScores(view, { model, video }) {
   return { model, video, ours, theirs, values: [name, split, ...shown] };
 }
 
+const rowModel = ({ fullTitle, seeds }) => fullTitle + (seeds > 1 ? `, mean of ${seeds} seeds` : "");
+
 function videoRow(view, columns, listed, namesModel) {
   const { model, video, ours, theirs, values: [name, split] } = listed;
   const link = element("a", { id: `video-${datasets.indexOf(model.dataset)}-${video}` }, name);
-  const whose = element("small", {}, model.fullTitle + (model.seeds > 1 ? `, mean of ${model.seeds} seeds` : ""));
+  const whose = element("small", {}, rowModel(model));
   const row = tableRow(columns, [
     { value: name, content: [setChanges(link, openingChanges(view, listed)), ...(namesModel ? [whose] : [])] },
     textCell(split),
@@ -45,17 +97,17 @@ function videoRow(view, columns, listed, namesModel) {
 
 // Over all of the model's videos, whatever is searched for.
 function winsAndLosses({ dataset, model, versus }) {
-  const own = [...dataset.videos.keys()].filter((video) => hasVideo(model, video));
-  const shared = own.filter((video) => hasVideo(versus, video));
+  const modelVideos = [...dataset.videos.keys()].filter((video) => hasVideo(model, video));
+  const shared = modelVideos.filter((video) => hasVideo(versus, video));
   if (!shared.length) return `${model.title} and ${versus.title} were scored on no video in common.`;
   const differences = shared.map((video) => headlineMean(videoScores(model, video)) - headlineMean(videoScores(versus, video)));
   const tests = [(each) => each > TIE, (each) => each < -TIE, (each) => Math.abs(each) <= TIE, Number.isNaN];
   const [better, worse, equal, undefinedOn] = tests.map((test) => differences.filter(test).length);
   return sentences(
-    `By the mean of the ${HEADLINE_SCORES}, ${model.title} is better than ${versus.title} on ${whole(better)} of ${counted(shared.length, "video")},`,
-    `worse on ${whole(worse)}, and equal on ${whole(equal)}.`,
+    `By the mean of the ${HEADLINE_SCORES}, ${model.title} is better than ${versus.title} on ${wholeNumber(better)} of ${counted(shared.length, "video")},`,
+    `worse on ${wholeNumber(worse)}, and equal on ${wholeNumber(equal)}.`,
     undefinedOn && `That mean is undefined on ${counted(undefinedOn, "video")}.`,
-    shared.length < own.length && `${versus.title} was not scored on the other ${counted(own.length - shared.length, "video")}.`,
+    shared.length < modelVideos.length && `${versus.title} was not scored on the other ${counted(modelVideos.length - shared.length, "video")}.`,
   );
 }
 
@@ -75,7 +127,24 @@ function drawPager(page, pages) {
   }
 }
 
-function drawVideoList(view) {
+// Each heading makes room for its column's widest cell on any page, so that no column moves when the rows change.
+function reserveWidths(table, listed, isMixed) {
+  const pen = document.createElement("canvas").getContext("2d");
+  pen.font = `600 16px ${getComputedStyle(table).fontFamily}`;
+  const widest = (texts) => [...new Set(texts)]
+    .map((text) => ({ text, width: pen.measureText(text).width }))
+    .reduce((best, each) => (each.width > best.width ? each : best), { text: "", width: 0 }).text;
+  const highest = (side, at) => fixed(listed.reduce((most, row) => (row[side][at] > most ? row[side][at] : most), 0));
+  const [names, splits, ...scores] = headingsOf(table);
+  names.dataset.widest = widest(listed.flatMap(({ values, model }) => (isMixed ? [values[0], rowModel(model)] : values[0])));
+  splits.dataset.widest = widest(listed.map(({ values }) => values[1]));
+  scores.forEach((heading, at) => {
+    if (listed[0]?.theirs) heading.dataset.widestPair = pairText(highest("ours", at), highest("theirs", at));
+    else heading.dataset.widest = highest("ours", at);
+  });
+}
+
+export function drawVideoList(view) {
   const { address } = view;
   const search = address.search ?? "";
   const columns = videoColumns(view);
@@ -92,6 +161,7 @@ function drawVideoList(view) {
   const shown = listed.slice(first, first + PAGE_ROWS);
   const isMixed = listed.some(({ model }) => model !== view.model);
   table.append(element("tbody", {}, shown.map((each) => videoRow(view, columns, each, isMixed))));
+  reserveWidths(table, listed, isMixed);
   drawPager(page, pages);
 
   if (byId("video-search").value !== search) byId("video-search").value = search;
@@ -99,6 +169,6 @@ function drawVideoList(view) {
   byId("video-wins").textContent = view.versus && !isMixed ? winsAndLosses(view) : "";
   byId("video-note").textContent = listed.length ? listNote(view, isMixed) : "";
   byId("video-count").textContent = listed.length
-    ? `${whole(first + 1)} to ${whole(first + shown.length)} of ${whole(listed.length)}${search.trim() && ` found for “${search.trim()}”`}`
+    ? `${wholeNumber(first + 1)} to ${wholeNumber(first + shown.length)} of ${wholeNumber(listed.length)}${search.trim() && ` found for “${search.trim()}”`}`
     : `No video has “${search.trim()}” in its name.`;
 }

@@ -1,4 +1,8 @@
 // The section Epochs: for each sweep, a chart with a line for each seed.
+import { byId, drawIfChanged, element, svgElement } from "./elements.js";
+import { HEADLINE_SCORES, headlineMean, models, nullsAsNaN, settings, splitsInProse, ticks } from "./data.js";
+import { choose } from "./address.js";
+
 const LINE_COLOURS = ["#2a62a0", "#c25e00", "#2e7d32", "#8e44ad", "#555555"];
 const LINE_DASHES = ["none", "7 3", "2 3", "9 3 2 3"];
 const CURVE_SCORES = [
@@ -9,7 +13,7 @@ const CURVE_SCORES = [
 // `chosen` holds [split, epoch] for each split.
 function chosenEpochs({ seed, chosen }) {
   const epochs = [...new Set(chosen.map(([, epoch]) => epoch))];
-  const splitsOf = (epoch) => chosen.filter(([, own]) => own === epoch).map(([split]) => split);
+  const splitsOf = (epoch) => chosen.filter(([, chosenEpoch]) => chosenEpoch === epoch).map(([split]) => split);
   const uses = epochs.map((epoch) => `epoch ${epoch}${epochs.length > 1 ? ` for ${splitsInProse(splitsOf(epoch))}` : ""}`);
   return `${seed === null ? "Uses" : `Seed ${seed} uses`} ${uses.join("; ")}.`;
 }
@@ -36,7 +40,7 @@ function curveChart(model, shown) {
   const { curves } = model.results;
   const heading = element("h3", {}, model.fullTitle);
   const series = curves.map((curve) => curve.epochs
-    .map((epoch, at) => ({ epoch, score: shown.of(numbers(curve.scores[at])) }))
+    .map((epoch, at) => ({ epoch, score: shown.of(nullsAsNaN(curve.scores[at])) }))
     .filter(({ score }) => !Number.isNaN(score)));
   if (!series.flat().length) return element("figure", {}, [heading, "No epoch has this score on every split."]);
   const { x, y, parts } = chartAxes(series.flat(), shown.title);
@@ -45,7 +49,7 @@ function curveChart(model, shown) {
     const line = { ...pen, "stroke-dasharray": LINE_DASHES[index % LINE_DASHES.length] };
     const points = series[index];
     parts.push(svgElement("polyline", { ...line, points: points.map(({ epoch, score }) => [x(epoch), y(score)]).join(" ") }));
-    for (const { epoch, score } of points.filter((point) => curve.chosen.some(([, own]) => own === point.epoch))) {
+    for (const { epoch, score } of points.filter((point) => curve.chosen.some(([, chosenEpoch]) => chosenEpoch === point.epoch))) {
       parts.push(svgElement("circle", { ...pen, cx: x(epoch), cy: y(score), r: 4.5 }));
     }
     const sample = svgElement("svg", { viewBox: "0 0 30 8", style: "width: 30px" }, svgElement("path", { ...line, d: "M0 4H30" }));
@@ -55,10 +59,10 @@ function curveChart(model, shown) {
   return element("figure", {}, [heading, chart, element("figcaption", {}, captions)]);
 }
 
-function drawCurves({ address }) {
+export function drawCurves({ address }) {
   const shown = CURVE_SCORES.find(({ name }) => name === address.score) ?? CURVE_SCORES[0];
   const select = byId("epoch-score");
-  redraw(select, [], () => select.append(...CURVE_SCORES.map(({ title, name }) => new Option(title, name))));
+  drawIfChanged(select, [], () => select.append(...CURVE_SCORES.map(({ title, name }) => new Option(title, name))));
   select.value = shown.name;
   byId("curves").replaceChildren(...models.filter(({ isSweep }) => isSweep).map((model) => curveChart(model, shown)));
 }
