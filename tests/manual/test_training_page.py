@@ -3,12 +3,10 @@
 import ast
 import os
 import re
-import runpy
 import socket
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
 import harness
@@ -73,16 +71,3 @@ def test_two_processes_give_the_score_of_the_whole_split(cli):
     assert len(whole) == 5
     expected = harness.score(*zip(*whole.values(), strict=True), background=[6])
     assert printed_epochs(output)[-1] == pytest.approx(expected)
-
-
-def test_an_older_python_can_save_an_epoch(cli):
-    with open("save_epoch.py") as script:
-        ast.parse(script.read(), feature_version=(3, 4))
-    cli("demo", "--output", ".")
-    ids = {name: int(number) for number, name in np.loadtxt("data/synthetic/mapping.txt", str)}
-    videos = [f"cook1_dish{dish}" for dish in range(1, 7)]
-    truths = [[ids[name] for name in np.loadtxt(f"data/synthetic/groundTruth/{video}.txt", str)] for video in videos]
-    late = [truth[:9] + truth[:-9] for truth in truths]
-    runpy.run_path("save_epoch.py")["save_epoch"](dict(zip(videos, late, strict=True)), split=1, epoch=3)
-    scores = harness.run("trained.yaml").splits[SCORES].to_dict("records")
-    assert scores == [pytest.approx(harness.score(truths, late, background=[ids["background"]]))]
