@@ -15,8 +15,8 @@ from harness.inputs.formats.content import Content, empty_file
 from harness.inputs.headings import check_units
 from harness.inputs.scores import NO_CLASS, best_classes
 from harness.inputs.table import read_table
+from harness.inputs.table.columns import SCORE_WORDS
 from harness.inputs.table.rows import Row, Table
-from harness.inputs.table.text_table import SCORE_WORDS
 from harness.inputs.table.times import Clock, split_range
 from harness.scoring.segments import from_runs
 from harness.wording import quoted

@@ -10,8 +10,8 @@ from harness.errors import BadFile, Log, located
 from harness.files import read_text
 from harness.inputs.cells import parse_number
 from harness.inputs.table.cutting import cut_rows
+from harness.inputs.table.header import find_header
 from harness.inputs.table.rows import Row
-from harness.inputs.table.text_table import find_header
 from harness.results.citation import Citation
 from harness.scoring.protocol import Protocol
 from harness.scoring.selection import BEST_RULES
