@@ -36,38 +36,36 @@ class Line:
     rows: tuple[str, ...]
 
 
+Series = dict[Line, list[Record]]  # one panel's points, from left to right
+
+
 def curve_values(data: FigureData) -> list[Record]:
-    records = []
-    for dataset in data.datasets:
-        for row in data.rows_on(dataset.name):
-            for metric, x, scored, score_name in _points(data, row):
-                if data.spec.log and x <= 0:
-                    text = f"{quoted(row.name)} has {data.spec.x} {x:g}, which has no place on a log axis."
-                    raise InputError(f"{data.place}: {text} Remove `log`.")
-                if not math.isnan(value := scored.scores[score_name]):
-                    point = {
-                        "metric": metric,
-                        "x": x,
-                        "value": value,
-                        "sd": scored.deviations.get(score_name, math.nan),
-                    }
-                    records.append({"dataset": dataset.name, "model": row.name} | point)
+    records = [
+        {"dataset": dataset.name, "model": row.name} | point
+        for dataset in data.datasets
+        for row in data.rows_on(dataset.name)
+        for point in _points(data, row)
+        if not math.isnan(point["value"])
+    ]
+    for record in records:
+        if data.spec.log and record["x"] <= 0:
+            text = f"{quoted(record['model'])} has {data.spec.x} {record['x']:g}, which has no place on a log axis."
+            raise InputError(f"{data.place}: {text} Remove `log`.")
     return records
 
 
-def _points(data: FigureData, row: Row) -> Iterator[tuple[str, float, Row, str]]:
-    """Yield each point's metric and x, with the row as it scores there and the name of that score."""
+def _points(data: FigureData, row: Row) -> list[Record]:
+    def point(scored: Row, name: str, x: float) -> Record:
+        return {"metric": name, "x": x, "value": scored.scores[name], "sd": scored.deviations.get(name, math.nan)}
+
     metrics = data.spec.metrics or row.dataset.metrics
     if data.spec.x == EPOCH:
-        for epoch, at_epoch in _at_each_epoch(data, row, metrics):
-            yield from ((metric, epoch, at_epoch, metric) for metric in metrics)
-    elif data.spec.x == IOU:
-        row = _at_thresholds(row, metrics)
-        for name in metrics:
-            metric, _, threshold = name.rpartition("_")
-            yield metric, int(threshold), row, name
-    elif number := number_in(row.tags.get(data.spec.x) or ""):
-        yield from ((metric, number[0], row, metric) for metric in metrics)
+        return [point(scored, name, epoch) for epoch, scored in _at_each_epoch(data, row, metrics) for name in metrics]
+    if data.spec.x == IOU:
+        scored, parts = _at_thresholds(row, metrics), [name.rpartition("_") for name in metrics]
+        return [point(scored, f"{name}_{iou}", int(iou)) | {"metric": name} for name, _, iou in parts]
+    number = number_in(row.tags.get(data.spec.x) or "")
+    return [point(row, name, number[0]) for name in metrics] if number else []
 
 
 def _at_thresholds(row: Row, metrics: tuple[str, ...]) -> Row:
@@ -109,14 +107,12 @@ def draw_curves(sheet: Sheet, data: FigureData, records: list[Record]) -> list[R
     for axes, (dataset, metric, series) in zip(panels, charts, strict=True):
         for line, points in series.items():
             _draw_line(axes, line, points, sheet.width / across - 30, has_band="deviations" not in spec.hide)
-        axes.set(xscale="log" if spec.log else "linear")
+        axes.set(xscale="log" if spec.log else "linear", xticks=[])
         axes.margins(*(0.12, 0.12) if _lone_points(series) else (max(0.04, 9 * across / sheet.width), 0.07))
         axes.minorticks_off()
-        axes.set_xticks([])
         axes.grid()
-        axes.set_ylabel(
-            wrap(DETECTION[metric][0] if spec.x == IOU else dataset.scorer.title(metric), TEXT_SIZE, height)
-        )
+        y_title = DETECTION[metric][0] if spec.x == IOU else dataset.scorer.title(metric)
+        axes.set_ylabel(wrap(y_title, TEXT_SIZE, height))
         set_number_ticks(axes.yaxis, height)
 
     width = sheet.measure()
@@ -134,9 +130,6 @@ def draw_curves(sheet: Sheet, data: FigureData, records: list[Record]) -> list[R
     return records
 
 
-Series = dict[Line, list[Record]]  # one panel's points, from left to right
-
-
 def _lines(data: FigureData) -> list[Line]:
     """Join the rows of each sweep. One over several placeholders has a line for each value of those that are not x."""
     x = data.spec.x_tag
@@ -152,12 +145,10 @@ def _lines(data: FigureData) -> list[Line]:
     lines = []
     for (entry, title), names in joined.items():
         if len(names) == 1:  # a sweep's only row is drawn as that row is elsewhere
-            lines.append(Line(data.marked_title(names[0]), data.style(names[0]), tuple(names)))
-        else:
-            is_whole_sweep = title == data.paper.varied[entry].title
-            lines.append(
-                Line(title + data.marks(names), data.style(entry if is_whole_sweep else names[0]), tuple(names))
-            )
+            entry, title = names[0], data.first_row(names[0]).title
+        elif title != data.paper.varied[entry].title:  # one of several lines of its sweep
+            entry = names[0]
+        lines.append(Line(title + data.marks(names), data.style(entry), tuple(names)))
     return lines
 
 
@@ -229,8 +220,7 @@ def _note_of_seeds(data: FigureData) -> str:
     for name, rows in data.rows.items():
         counts |= {len(row.seed_scores) for row in rows.values()} - {1}
         if datasets := [row.dataset.title for row in rows.values() if row.model and len(row.seed_scores) == 1]:
-            single.append(
-                data.first_row(name).title + (f" on {in_prose(datasets)}" if len(datasets) < len(rows) else "")
-            )
+            where = f" on {in_prose(datasets)}" if len(datasets) < len(rows) else ""
+            single.append(data.first_row(name).title + where)
     note = f"Mean \N{PLUS-MINUS SIGN} standard deviation over {seed_range(counts)}."
     return f"{note} One seed only: {'; '.join(single)}." if single else note

@@ -83,14 +83,14 @@ class FigureData:
         return self.first_row(name).title + self.marks([name])
 
     def marks(self, names: Iterable[str]) -> str:
-        return marks(self.caveats(names))
+        return marks(self._caveats(names))
 
-    def caveats(self, names: Iterable[str]) -> set[Caveat]:
+    def _caveats(self, names: Iterable[str]) -> set[Caveat]:
         rows = [row for name in names for row in self.rows[name].values()]
         return caveats_of(rows, hide_marks="marks" in self.spec.hide)
 
     def notes_of_marks(self) -> list[str]:
-        return [f"{mark}\N{NO-BREAK SPACE}{text}" for mark, text in explain_marks(self.caveats(self.rows)).items()]
+        return [f"{mark}\N{NO-BREAK SPACE}{text}" for mark, text in explain_marks(self._caveats(self.rows)).items()]
 
     def style(self, name: str) -> SeriesStyle:
         """Return the style of a row, or of an entry with `vary`. It depends on the benchmark, not on this figure."""
@@ -136,8 +136,7 @@ def first_classes(dataset: DatasetResult, records: list[Record], count: int, not
     """Keep the records of the first `count` classes, and add a note if that leaves any out."""
     classes = list(grouped(records, "class"))
     if count < len(classes):
-        notes.append(
-            f"{dataset.title}: the {count} most frequent of {max(len(classes), dataset.size.classes):,} classes."
-        )
+        every = max(len(classes), dataset.size.classes)
+        notes.append(f"{dataset.title}: the {count} most frequent of {every:,} classes.")
     shown = set(classes[:count])
     return [record for record in records if record["class"] in shown]

@@ -12,10 +12,12 @@ from typing import Any
 import numpy as np
 from matplotlib.text import Text
 
+from harness.errors import InputError
 from harness.outputs.figures.data import FigureData, Picture, Record
 from harness.outputs.figures.labels import TITLE_SIZE, shorten, text_width
 from harness.outputs.figures.sheet import Sheet, draw_to_fit, paper_style
 from harness.outputs.figures.timeline import BESIDE_BARS, Panel, draw_panels, name_bars_beside, panels_of, write_at_edge
+from harness.wording import listed
 
 ENCODER_OPTIONS = {"preset": "veryfast", "crf": "21", "colorspace": "smpte170m"}  # the last says how RGB was converted
 _NARROWEST, _WIDEST, _TALLEST_PICTURE, _MARGIN = 960, 1280, 720, 12  # in pixels
@@ -35,7 +37,10 @@ class Film:
 
     def _draw(self, sheet: Sheet) -> tuple[Panel, list[Text], dict[str, str]]:
         """Draw the bars, with room at their right for the longest class name. Return each bar's text there."""
-        (panel,) = panels_of(sheet, self._data, self._records)
+        panel, *others = panels_of(sheet, self._data, self._records)
+        if others:
+            videos = listed(f"{each.timeline.video} of {each.timeline.dataset.name}" for each in (panel, *others))
+            raise InputError(f"{self._data.place}: a film shows one video, not {videos}. Narrow `video` or `datasets`.")
         classes = list(dict.fromkeys(name for bar in panel.timeline.bars for name in bar.classes))
         words = dict(zip(classes, shorten(classes, TITLE_SIZE, 0.33 * sheet.width), strict=True))
         longest = _WRONG + max(words.values(), key=lambda text: text_width(text, TITLE_SIZE))

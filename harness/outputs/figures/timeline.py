@@ -1,5 +1,6 @@
 """Timelines: a video's truth, and under it each prediction. A panel's y counts points down from its first bar."""
 
+import math
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
@@ -9,8 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
+from harness.errors import InputError
 from harness.outputs.figures.colours import ClassColours, colours_of, ink
-from harness.outputs.figures.data import FigureData, Record, grouped
+from harness.outputs.figures.data import FigureData, Record
 from harness.outputs.figures.labels import (
     CLASS_SIZE,
     TEXT_SIZE,
@@ -20,16 +22,74 @@ from harness.outputs.figures.labels import (
     text_width,
     wrap,
 )
-from harness.outputs.figures.sheet import GAP, Sheet
-from harness.outputs.figures.stills import Stills, stills_of
+from harness.outputs.figures.sheet import GAP, INCH, Sheet
 from harness.outputs.figures.tracks import Timeline, timeline_of, typical_videos, videos_of
 from harness.outputs.table import fixed
-from harness.wording import listed, printable
+from harness.wording import printable
 
 BAR, _BETWEEN_BARS = 10.5, 3.0  # their heights, unless the figure is squeezed
 BESIDE_BARS = 5.5  # the gap to a name or a score
 _NAMES_SHARE, _BARS_SHARE = 0.24, 0.55  # of the width: the most for names beside the bars, and the least for the bars
 _SWATCH_EDGE: dict[str, Any] = {"edgecolor": "#777777", "linewidth": 0.25}
+_USUAL_STILLS = 6
+_TALLEST_STILL, _LINES_HEIGHT = 80.0, 8.0
+_SHARE_OF_ROOM = 0.97  # the rest parts a still from its neighbours
+_DPI, _MOST_PIXELS = 300, 300_000  # of all of a video's stills: a PDF then stays under 1 MB, even if they are noise
+
+
+class Stills:
+    """Pictures of the video in a row above its bars, each tied to its moment by a thin line."""
+
+    def __init__(self, data: FigureData, timeline: Timeline, squeeze: float) -> None:
+        """Choose the moments: the middles of equal parts, or the times that `frames` lists."""
+        frames, fps = data.spec.frames or _USUAL_STILLS, timeline.fps or 1
+        end = timeline.frames / fps
+        times = [(part + 0.5) * end / frames for part in range(frames)] if isinstance(frames, int) else sorted(frames)
+        if times[-1] > end:
+            text = (
+                f"{timeline.video} ends after {end:g} {timeline.dataset.length_unit}, but `frames` has {times[-1]:g}."
+            )
+            raise InputError(f"{data.place}: {text} Give times in the unit of the axis.")
+        self.times, self.video, self.squeeze = times, data.open_video(timeline), squeeze
+        self.labels = [min(math.floor(time * fps + 1e-6), timeline.frames - 1) for time in times]
+
+    def height(self, width: float) -> float:
+        """Return the room that they and their lines take above bars of this width."""
+        return self._size(width)[1] + _LINES_HEIGHT
+
+    def draw(self, axes: Axes, width: float, bars_top: float) -> None:
+        """Draw them in a panel of this width, whose y counts points downwards."""
+        count, duration = len(self.times), axes.get_xlim()[1]
+        still_width, still_height = self._size(width)
+        scale = min(_DPI / INCH, math.sqrt(_MOST_PIXELS / count / still_width / still_height))
+        pixels = math.ceil(still_width * scale), math.ceil(still_height * scale)
+        labels = [
+            min(math.floor(time * (self.timeline.fps or 1) + 1e-6), self.timeline.frames - 1) for time in self.times
+        ]
+
+        span, bottom = still_width / width * duration, bars_top - _LINES_HEIGHT
+        # They reach from one end of the bars to the other, unless they are too few or too narrow for that.
+        fills_row = count > 1 and count * span > 0.9 * duration
+        pitch = (duration - span) / (count - 1) if fills_row else duration / count
+        first = (duration - span - (count - 1) * pitch) / 2
+        for index, (time, picture) in enumerate(zip(self.times, self.video.pictures(self.labels, pixels), strict=True)):
+            left = first + index * pitch
+            extent = (left, left + span, bottom, bottom - still_height)
+            axes.imshow(picture, extent=extent, aspect="auto", interpolation="none", clip_on=False, in_layout=False)
+            line: dict[str, Any] = {
+                "color": "black",
+                "linewidth": 0.4,
+                "marker": "o",
+                "markersize": 1.2,
+                "markevery": [1],
+            }
+            start = min(max(time, left + 0.1 * span), left + 0.9 * span)  # upright, if the moment is under its still
+            axes.plot([start, time], [bottom, bars_top], clip_on=False, in_layout=False, zorder=3, **line)
+
+    def _size(self, width: float) -> tuple[float, float]:
+        shape = self.video.size[0] / self.video.size[1]
+        height = min(_TALLEST_STILL * self.squeeze, _SHARE_OF_ROOM * width / len(self.times) / shape)
+        return height * shape, height
 
 
 @dataclass
@@ -58,8 +118,6 @@ def segment_values(data: FigureData) -> list[Record]:
                     | ({"view": bar.view} if bar.view else {})
                     for start, end, name in zip([0, *ends], ends, bar.classes, strict=False)
                 ]
-    if records and (lacking := [video for video in spec.video if video not in grouped(records, "video")]):
-        data.log.warn(data.place, f"none of its rows was scored on {listed(lacking)}, which was left out.")
     return records
 
 
@@ -74,7 +132,7 @@ def draw_timelines(sheet: Sheet, data: FigureData, records: list[Record]) -> lis
     is_beside = bars_width >= least_width and all(name.count("\n") < 2 for name in names)
     for panel in panels:
         if data.spec.video_file:
-            panel.stills = stills_of(data, panel.timeline, sheet.squeeze)
+            panel.stills = Stills(data, panel.timeline, sheet.squeeze)
         if is_beside:
             name_bars_beside(sheet, panel, columns)
         else:

@@ -308,13 +308,13 @@ def test_an_unknown_figure_gets_the_nearest_name():
 def test_what_a_figure_leaves_out_is_told(cli):
     more = {"partial": {"path": write_model("partial"), "splits": [1]}}
     figures = {
-        "some": {"kind": "curve", "x": "rate", "metrics": ["acc"]},
+        "some": {"kind": "timeline", "rows": ["ours", "partial"], "video": "v3"},
         "none": {"kind": "timeline", "rows": ["partial"], "video": "v3"},
         "tall": {"kind": "timeline", "video": ["v1", "v2", "v3", "v4"]},
     }
     benchmark(figures, more, paper={"width": 5, "height": 3})
     told = cli("run", "bench.yaml").err
-    assert "figure some: ours, partial has no value in it" in told
+    assert "figure some: it has no value for partial" in told
     assert "figure none: none of its rows has a value" in told
     assert "figure tall: it does not fit on a page" in told
     assert set(snapshot("out/figures")) == {"some.pdf", "some.csv"}

@@ -184,7 +184,7 @@ def test_a_wrong_video_is_refused_by_name_and_nothing_is_written(refused, figure
         (FILM | {"frames": 4}, "a film has no stills"),
         (STILLS | {"video": None, "video_file": "v.mp4"}, "can show only one video"),
         *((STILLS | {"frames": each}, "from 1 to 50, or a list") for each in (0, 51, 2.5, [], [-1], ["nan"], "all")),
-        (STILLS | {"frames": [2, 7]}, "has the time 7, but v ends after 6 s"),
+        (STILLS | {"frames": [2, 7]}, "v ends after 6 s, but `frames` has 7"),
         (FILM | {"video": ["v", "w"]}, "a film shows one video, not v of toy, w of toy"),
     ],
 )

@@ -241,7 +241,7 @@ def test_a_notebook_can_show_a_figure_without_pyplot():
 def test_characters_that_the_font_lacks_get_one_warning(cli):
     toy(title="Ours ✓ λ 切")
     (warning,) = cli("plot", "bench.yaml", "--format", "pdf").err.splitlines()
-    assert "boxes: 切. Use --format svg" in warning
+    assert "lacks 切, which show as boxes. The format svg" in warning
     assert cli("plot", "bench.yaml").err == ""
 
 
