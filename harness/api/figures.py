@@ -16,8 +16,7 @@ from harness.api.arguments import (
     with_shared_arguments,
 )
 from harness.config.benchmark import Benchmark, expanded
-from harness.config.figure_spec import FigureSpec
-from harness.config.figures import read_figure, read_keys
+from harness.config.figures import FigureSpec, read_figure, read_keys
 from harness.config.python_values import plain_value, section_of
 from harness.config.source import fill
 from harness.config.yaml_file import Section

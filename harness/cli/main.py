@@ -92,7 +92,7 @@ def _stopping_as_on_ctrl_c() -> Iterator[None]:
 
 def _perform(options: Namespace, log: Log, err: Stream) -> str:
     # These load numpy, which --help does not need.
-    from harness.cli import checkout, commands, demo, fetch, plot, report
+    from harness.cli import checkout, commands, demo, fetch, report
     from harness.cli.invocation import Invocation, request_of
 
     functions = {
@@ -105,7 +105,7 @@ def _perform(options: Namespace, log: Log, err: Stream) -> str:
         "compare": commands.compare,
         "audit": commands.audit,
         "diagnose": commands.diagnose,
-        "plot": plot.plot,
+        "plot": commands.plot,
         "report": report.report,
         "pack": commands.pack,
         "list": commands.list_bundled,

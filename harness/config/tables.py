@@ -6,8 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from harness.config.dataset import Dataset
-from harness.config.figure_spec import FigureSpec, VariedEntry
-from harness.config.figures import look_order, read_figure
+from harness.config.figures import FigureSpec, VariedEntry, look_order, read_figure
 from harness.config.model import Tags
 from harness.config.protocol import check_metrics
 from harness.config.table_spec import TableSpec, check_datasets, check_latex, read_table

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from harness.config.benchmark import Benchmark
-from harness.config.figure_spec import EPOCH, KINDS, MULTIPLIERS, FigureSpec, number_in
+from harness.config.figures import EPOCH, KINDS, MULTIPLIERS, FigureSpec, number_in
 from harness.config.model import Entry
 from harness.errors import Log
 from harness.results.citation import Citation

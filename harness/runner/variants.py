@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from harness.config.benchmark import Benchmark
-from harness.config.figure_spec import FigureSpec, VariedEntry
+from harness.config.figures import FigureSpec, VariedEntry
 from harness.config.model import Entry
 from harness.config.source import PLACEHOLDER
 from harness.config.tables import Paper

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from harness.config.benchmark import Benchmark
-from harness.config.figure_spec import EPOCH, IOU
+from harness.config.figures import EPOCH, IOU
 from harness.errors import Log
 from harness.inputs.published.csv_file import TAGS, Citations
 from harness.wording import quoted, suggestion

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 
 from harness.analysis.classes import ClassCounts
 from harness.analysis.diagnosis import diagnose, lengths_of
-from harness.config.figure_spec import COUNTS
+from harness.config.figures import COUNTS
 from harness.outputs.figures.colours import ink
 from harness.outputs.figures.data import FigureData, Record, first_classes, grouped, most_frequent_first
 from harness.outputs.figures.labels import (

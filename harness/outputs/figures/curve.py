@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from harness.config.figure_spec import EPOCH, IOU, MULTIPLIERS, number_in
+from harness.config.figures import EPOCH, IOU, MULTIPLIERS, number_in
 from harness.errors import InputError
 from harness.outputs.figures.colours import SeriesStyle
 from harness.outputs.figures.data import FigureData, Record, grouped
@@ -40,7 +40,7 @@ Series = dict[Line, list[Record]]  # one panel's points, from left to right
 
 
 def curve_values(data: FigureData) -> list[Record]:
-    records = [
+    records: list[Record] = [
         {"dataset": dataset.name, "model": row.name} | point
         for dataset in data.datasets
         for row in data.rows_on(dataset.name)

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.config.figure_spec import KINDS, FigureSpec
+from harness.config.figures import KINDS, FigureSpec
 from harness.config.tables import Paper
 from harness.errors import Log
 from harness.outputs.figures.colours import SeriesStyle

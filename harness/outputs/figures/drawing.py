@@ -7,7 +7,7 @@ from functools import partial
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from harness.config.figure_spec import inches_of
+from harness.config.figures import inches_of
 from harness.errors import InputError
 from harness.outputs.figures import bars, confusion, curve, timeline
 from harness.outputs.figures.data import FigureData, Record, grouped

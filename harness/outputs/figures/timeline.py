@@ -33,6 +33,7 @@ _NAMES_SHARE, _BARS_SHARE = 0.24, 0.55  # of the width: the most for names besid
 _SWATCH_EDGE: dict[str, Any] = {"edgecolor": "#777777", "linewidth": 0.25}
 _USUAL_STILLS = 6
 _TALLEST_STILL, _LINES_HEIGHT = 80.0, 8.0
+_TIE: dict[str, Any] = {"color": "black", "linewidth": 0.4, "marker": "o", "markersize": 1.2, "markevery": [1]}
 _SHARE_OF_ROOM = 0.97  # the rest parts a still from its neighbours
 _DPI, _MOST_PIXELS = 300, 300_000  # of all of a video's stills: a PDF then stays under 1 MB, even if they are noise
 
@@ -63,9 +64,6 @@ class Stills:
         still_width, still_height = self._size(width)
         scale = min(_DPI / INCH, math.sqrt(_MOST_PIXELS / count / still_width / still_height))
         pixels = math.ceil(still_width * scale), math.ceil(still_height * scale)
-        labels = [
-            min(math.floor(time * (self.timeline.fps or 1) + 1e-6), self.timeline.frames - 1) for time in self.times
-        ]
 
         span, bottom = still_width / width * duration, bars_top - _LINES_HEIGHT
         # They reach from one end of the bars to the other, unless they are too few or too narrow for that.
@@ -76,15 +74,8 @@ class Stills:
             left = first + index * pitch
             extent = (left, left + span, bottom, bottom - still_height)
             axes.imshow(picture, extent=extent, aspect="auto", interpolation="none", clip_on=False, in_layout=False)
-            line: dict[str, Any] = {
-                "color": "black",
-                "linewidth": 0.4,
-                "marker": "o",
-                "markersize": 1.2,
-                "markevery": [1],
-            }
             start = min(max(time, left + 0.1 * span), left + 0.9 * span)  # upright, if the moment is under its still
-            axes.plot([start, time], [bottom, bars_top], clip_on=False, in_layout=False, zorder=3, **line)
+            axes.plot([start, time], [bottom, bars_top], clip_on=False, in_layout=False, zorder=3, **_TIE)
 
     def _size(self, width: float) -> tuple[float, float]:
         shape = self.video.size[0] / self.video.size[1]

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import harness
-from harness.config.figure_spec import FigureSpec, inches_of
+from harness.config.figures import FigureSpec, inches_of
 from harness.config.venues import VENUES
 from harness.errors import Log
 from harness.outputs.figures.curve import _numbers_with_units

@@ -10,7 +10,7 @@ from matplotlib.colors import to_hex
 import harness
 from harness.analysis.classes import ClassScores
 from harness.analysis.diagnosis import LengthBin
-from harness.config.figure_spec import KINDS, number_in
+from harness.config.figures import KINDS, number_in
 from tests.support.helpers import (
     GUESS,
     POOR,

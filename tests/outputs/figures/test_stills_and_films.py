@@ -203,7 +203,7 @@ def test_a_film_never_replaces_its_own_video(refused):
 
 def test_the_demo_makes_a_video_that_fits_its_labels(cli, monkeypatch):
     library("av")
-    monkeypatch.setattr("harness.cli.demo_data._truth", lambda random: ["background"] * 8 + ["take"] * 12)  # for speed
+    monkeypatch.setattr("harness.cli.demo._truth", lambda random: ["background"] * 8 + ["take"] * 12)  # for speed
     cli("demo", "--video", "--output", "demo")
     assert set(snapshot("demo/figures")) == {"stills.pdf", "stills.csv", "film.mp4", "film.csv"}
     assert len(frames_of("demo/videos/cook1_dish1.mp4")[0]) == len(frames_of("demo/figures/film.mp4")[0]) == 20
