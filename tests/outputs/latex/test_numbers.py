@@ -75,7 +75,7 @@ def test_what_the_run_lacks_stops_latex_and_is_named(cli, pdflatex, program):
     part = {"path": write_model("ours"), "splits": [1]}
     write_benchmark({"ours": write_model("ours"), "part": part, "too": part}, cite_from="rows.csv", tables={"t": {}})
     cli("run", "bench.yaml")
-    assert "lacks splits" in pdflatex(document(r"\tasgain{part}{too}{toy}{acc}"))
+    assert "lacks splits" in pdflatex(document(r"\input{out/numbers}\tasgain{part}{too}{toy}{acc}"))
     faults = {
         r"\tasscore{our_s}{toy}{acc}": 'no row "our_s" in this run',
         r"\tasgain{ours}{MS-TCN}{toy}{acc}": 'no row "MS-TCN" in this run',
