@@ -136,7 +136,8 @@ class Evaluator:
     def compute(self) -> dict[str, float]:
         """Return the scores of all videos so far, from 0 to 100: by default f1_10, f1_25, f1_50, edit and acc."""
         if not self._split.videos:
-            raise InputError("there are 0 truths with a real frame, so there is nothing to score. Give a video.")
+            remedy = "Give a video. A `mask` must be true where a frame is real."
+            raise InputError(f"there are 0 truths with a real frame, so there is nothing to score. {remedy}")
         log, protocol = Log(), self._keywords.protocol
         overlay, classes = self._split.overlay(self._keywords, log)
         warn_of_window(protocol, classes.roles, (video.truth.lengths for video in self._split.videos.values()), log)

@@ -132,6 +132,7 @@ def test_a_list_is_not_merged():
 def test_compute_keeps_the_videos_and_reset_forgets_them():
     made = filled(videos=["a", "b"])
     made.update([], [])
+    made.update(TRUE, GUESSED, mask=np.zeros_like(REAL))
     assert made.compute() == made.compute() == EXPECTED
     made.reset()
     with pytest.raises(harness.InputError, match="nothing to score"):

@@ -304,3 +304,22 @@ def test_ids_of_a_dataset_that_merges_classes():
 def test_a_misspelt_dataset_that_would_give_other_scores(dataset, protocol, meant):
     with pytest.raises(harness.InputError, match=f"Did you mean `{meant}`"):
         harness.Evaluator(protocol=protocol, dataset=dataset)
+
+
+@pytest.mark.parametrize(
+    ("truth", "keys", "settled_by"),
+    [
+        (["Background", "cut"], {}, {"background": []}),
+        (["bg", "cut"], {}, {"background": ["bg"]}),
+        ([-1, 0], {"background": []}, {"ignore": [-1]}),
+        ([0] * 1200 + [1] * 1200, {"fps": 25, "expect": {"seconds_a_video": 2450}}, {"fps": 1}),
+    ],
+)
+def test_run_asks_the_same_of_a_truth_in_memory(truth, keys, settled_by):
+    def run(**settings):
+        model = {"predictions": {"v": [truth[-1]] * len(truth)}}
+        return harness.run(datasets=[{"ground_truth": {"v": truth}, **settings}], models={"m": model})
+
+    with pytest.raises(harness.InputError, match=next(iter(settled_by))):
+        run(**keys)
+    assert run(**keys | settled_by).leaderboard["acc"].item() == (100 if "ignore" in settled_by else 50)

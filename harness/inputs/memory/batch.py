@@ -154,10 +154,10 @@ def _read_masks(mask: Any, truths: list[Frames], predictions: list[Frames]) -> l
     if len(rows) != len(truths):
         raise InputError(f"`mask` has {counted(len(rows), 'row')} for {counted(len(truths), 'video')}. Give (B, T).")
     masks = _each("mask", _read_mask, rows, truths, predictions)
-    if masks and not any(row.all() for row in masks):
+    if any(row.any() for row in masks) and not any(row.all() for row in masks):
         # An inverted mask keeps only the padding, which has one label and which the longest video lacks.
         kept = [truth.values[row] for truth, row in zip(truths, masks, strict=True) if len(row) == len(truth.values)]
-        keeps_one_label = all((labels == labels[:1]).all() for labels in kept)
+        keeps_one_label = bool(kept) and all((labels == labels[:1]).all() for labels in kept)
         keeps_only_ends = all((row[:-1] <= row[1:]).all() for row in masks)
         hides_a_video = not all(row.any() for row in masks)
         if keeps_one_label + keeps_only_ends + hides_a_video > 1:
@@ -181,13 +181,12 @@ def _read_mask(row: Any, truth: Frames, prediction: Frames) -> Flags:
 
 def _without_masked_frames(truth: Frames, prediction: Frames, mask: Flags | None) -> tuple[NDArray[Any], Frames]:
     """Apply each mask to the sides that have its length. The other side may be padded to another, or not at all."""
-    masks = [flags for flags in (mask, truth.is_real, prediction.is_real) if flags is not None]
-    if not masks:
+    if mask is None and truth.is_real is None and prediction.is_real is None:
         return truth.values, prediction
     true, predicted = np.ones(len(truth.values), bool), np.ones(len(prediction.values), bool)
     for is_real in (true, predicted):
-        for flags in masks:
-            if len(flags) == len(is_real):
+        for flags in (mask, truth.is_real, prediction.is_real):
+            if flags is not None and len(flags) == len(is_real):
                 is_real &= flags
     if _is_one_longer(len(predicted), len(true)) and predicted.all() and true.sum() != len(predicted):
         predicted = np.append(true, true[-1])  # a half-rate model's further frame goes with the one before it

@@ -3,13 +3,25 @@
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from harness.outputs.figures import timeline
 from harness.outputs.table import fixed
 from tests.outputs.report.pages import bars, first_column, many_models, rows, several_models
-from tests.support.helpers import GUESS, POOR, SCORES, TRUTH, table, write, write_benchmark, write_dataset, write_model
+from tests.support.helpers import (
+    GUESS,
+    POOR,
+    SCORES,
+    TRUTH,
+    library,
+    table,
+    write,
+    write_benchmark,
+    write_dataset,
+    write_model,
+)
 
 
 def compared(ours, theirs):
@@ -134,6 +146,26 @@ def test_the_plot_command_draws_the_two_models_with_the_flags_of_the_report(repo
     page.select_option("#video-model", "toy/good")
     page.click("#video-table tr:has(td:text-is('2')) a:text-is('v1')")
     assert pasted(page) == ("2", {"good": 83.33, "poor": 8.33})
+
+
+def test_the_recipes_make_a_film_of_the_open_video(report, cli):
+    av = library("av")
+    write_dataset(fps=2)
+    path = write_model("ours")
+    write("bench.yaml", f"datasets: [toy.yaml]\noutput: out\nmodels: {{ours: '{path}', base: '{path}'}}\n")
+    Path("videos").mkdir()
+    with av.open("videos/v2.mp4", "w") as video:
+        stream = video.add_stream("mpeg4", 2, width=64, height=48)
+        for _ in TRUTH[1]["v2"]:
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8))))
+        video.mux(stream.encode())
+    page = report(address="#open-video?versus=base&video=v2")
+    (film,) = cli(*shlex.split(page.inner_text("#film-command"))[1:]).out.splitlines()
+    write("bench.yaml", Path("bench.yaml").read_text() + page.inner_text("#film-entry"))
+    cli("run", "bench.yaml")
+    for file in (film, "out/figures/supplement.mp4"):
+        with av.open(file) as made:
+            assert made.duration / av.time_base == pytest.approx(4, abs=0.5)
 
 
 def test_the_plot_command_needs_no_benchmark_file(report, pasted):

@@ -72,7 +72,7 @@ def test_sorting_moves_no_column(shared, benchmark, address, table):
 def test_headings_show_that_they_sort_and_stay_in_view(shared):
     page = shared(many_models, height=400)
     heading = page.locator("#diagnosis thead th").first
-    assert heading.locator("a").evaluate("(link) => getComputedStyle(link, '::after').width") == "7px"
+    assert heading.locator("a").evaluate("(link) => getComputedStyle(link, '::after').paddingLeft") == "7px"
     page.locator("#diagnosis tbody tr").nth(60).scroll_into_view_if_needed()
     assert page.locator("#diagnosis table").bounding_box()["y"] < -400
     assert heading.evaluate(IS_SEEN)
@@ -116,3 +116,10 @@ def test_the_notes_say_what_is_corrected_and_what_is_left_out(shared):
 def test_the_scripts_leave_no_global_name(shared):
     page = shared(two_crowded)
     assert page.evaluate("[typeof draw, typeof byId, typeof models, typeof modules]") == ["undefined"] * 4
+
+
+def test_a_stacked_table_repeats_its_title_on_paper_too(shared, program):
+    shared(crowded).pdf(path="paper.pdf", format="A4")
+    with_rows = [text for text in printed_pages(program, "paper.pdf") if "\nSplit\n" in text and "Jaccard" in text]
+    assert len(with_rows) > 1
+    assert all("toy" in text.splitlines() for text in with_rows)

@@ -127,7 +127,7 @@ function labelCells(table) {
   headings.forEach((heading, column) => {
     const cells = rows.map((row) => row.cells[column]);
     const texts = cells.map((cell) => cell.firstChild?.textContent ?? "");
-    const isLong = texts.some((text) => text.length > LONG_FIGURE);
+    const isLong = texts.some((text) => text.length > LONG_FIGURE) || /\S{10}/.test(heading);
     cells.forEach((cell, at) => {
       cell.dataset.label = heading;
       cell.classList.toggle("long", isLong);
