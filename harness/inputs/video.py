@@ -117,15 +117,18 @@ class _VideoFile:
         require_pyav()
         self._path = path
         with self._opened() as (container, stream):
-            stamps, keys, end = [], [], 0.0
+            stamps, keys, end = list[int](), list[int](), 0.0
             for packet in container.demux():
-                if packet.is_corrupt:
-                    raise InputError(f"{path}: is cut off or damaged. {_GET_IT_AGAIN}")
-                if (stamp := packet.dts if packet.pts is None else packet.pts) is not None:
-                    end = max(end, (stamp + (packet.duration or 0)) * float(packet.time_base))
-                    if packet.stream_index == stream.index and not packet.is_discard:
+                if (stamp := packet.dts if packet.pts is None else packet.pts) is None:
+                    continue
+                end = max(end, (stamp + (packet.duration or 0)) * float(packet.time_base))
+                if packet.stream_index == stream.index:
+                    if packet.is_corrupt:
+                        raise InputError(f"{path}: is cut off or damaged. {_GET_IT_AGAIN}")
+                    if packet.is_keyframe:
+                        keys.append(stamp)
+                    if keys and stamp >= keys[0] and not packet.is_discard:  # no player shows the others
                         stamps.append(stamp)
-                        keys += [stamp] * packet.is_keyframe
             unit, pixel_shape = float(stream.time_base), float(stream.sample_aspect_ratio or 1)
             is_avi = container.format.name == "avi"
             promised = stream.frames * unit if is_avi else (container.duration or 0) / 1e6
@@ -190,7 +193,10 @@ class _VideoFile:
         import av
 
         try:
-            with open_binary(self._path) as file, av.open(file, container_options=_ONLY_THIS_FILE) as container:
+            with (
+                open_binary(self._path) as file,
+                av.open(file, container_options=_ONLY_THIS_FILE, metadata_errors="ignore") as container,
+            ):
                 if not container.streams.video:
                     raise InputError(f"{self._path}: holds no pictures. Give a video file.")
                 yield container, container.streams.video[0]

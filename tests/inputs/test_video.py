@@ -63,6 +63,11 @@ def test_a_phones_video_stands_upright(turns, matrix):
     assert (video.size, shown(video, [0, 21])) == ((WIDTH, HEIGHT), [0, 21])
 
 
+def test_a_tag_in_an_old_encoding_does_no_harm():
+    content = write_video("v.avi", range(30), 15, "mpeg4").read_bytes()
+    assert shown(Video(write("v.avi", content.replace(b"Lavf", b"K\xfcch")), 30, 15, None), [21]) == [21]
+
+
 def test_pixels_that_are_not_square_keep_the_pictures_shape():
     path = write_video("v.mp4", range(30), 15, change=lambda pixels: pixels[:, ::2], **{"x264-params": "sar=2/1"})
     assert Video(path, 30, 15, None).size == (WIDTH, HEIGHT)

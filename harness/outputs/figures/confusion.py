@@ -112,7 +112,8 @@ def _name_cells(axes: Axes, names: list[str], shares: Floats, *, has_true_names:
         axes.set_yticks(range(rows), names, size=CLASS_SIZE)
         axes.set_ylabel("True")
     axes.tick_params(length=0, pad=3)
-    axes.spines[:].set(visible=True, color="#888888")
+    axes.spines[:].set_visible(True)
+    axes.spines[:].set_color("#888888")
 
 
 def _draw_cells(axes: Axes, shares: Floats, width: float) -> None:
