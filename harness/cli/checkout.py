@@ -1,4 +1,4 @@
-"""The commands that need no benchmark file: `eval` and `init`."""
+"""The commands that need no benchmark file: `eval`, `init` and `fetch`."""
 
 import os
 import re
@@ -17,10 +17,9 @@ from harness.config.source import fill
 from harness.errors import InputError, Log
 from harness.files import relative_path
 from harness.inputs.checkouts import datasets
-from harness.inputs.checkouts.draft import dataset_keys, draft
 from harness.inputs.checkouts.known import Checkout, Keys, choose_protocol, recognise
 from harness.inputs.checkouts.predictions import Run, runs_to_evaluate
-from harness.inputs.checkouts.survey import Survey, survey
+from harness.inputs.checkouts.survey import survey
 from harness.inputs.dataset.truth import Truth
 from harness.results.adjustments import described
 from harness.results.tree import ModelResult
@@ -142,68 +141,51 @@ def init(call: Invocation) -> str:
     checkout = recognise(top)
     reference, reason = choose_protocol(request.protocol, checkout)
     protocol = load_protocol(reference, Path(), "--protocol", log)
-    found = survey(
-        checkout, None if request.data is None else Path(request.data).expanduser(), call.options.background, log
-    )
-    if found.warning:
-        log.warn("", found.warning)
-    if not found.models:
-        raise InputError(
-            f"{top}: no whole split of predictions was found for {listed(found.datasets)}. Each video needs a file of "
-            f"its name. {checkout.advice_on_predictions()} For other layouts, use run --model NAME=PATH."
-        )
-
+    draft = survey(checkout, request.data, call.options.background, log)
     scoring: Keys = {"protocol": reference}
     if metrics := _further_metrics(checkout, protocol):
         scoring["metrics"] = metrics
-    trial, refused = _try_scoring(found, scoring, call)
+    trial = Log()
+    refused = _refused_models(draft.keys() | scoring, call, trial)
     if reference not in bundled.names("protocol"):  # in a benchmark, a file's path starts at the benchmark's folder
         scoring["protocol"] = relative_path(os.path.expanduser(reference), file.parent)
-    scored = [(model, name) for model, keys in found.models.items() for name in keys if (model, name) not in refused]
-    if not scored:
-        texts = (f"# {name}\n{text}" for name, text in draft(file.name, found, scoring, reason, ()).items())
+    draft = replace(draft, settings=draft.settings | scoring)
+    models = {row: keys for row, keys in draft.models.items() if row not in refused}
+    if not models:
+        texts = (f"# {name}\n{text}" for name, text in draft.files(file.name).items())
         trial.raise_problems("\n".join(["Nothing was written. To add keys, start from this draft:\n", *texts]))
-    for (model, name), problem in refused.items():
-        log.warn(f"{model} on {name} was left out, and stands in a comment", problem, "refused")
-    if file.name in (f"{name}.yaml" for _, name in scored):
-        raise InputError(f"{file} is needed for the dataset of that name. Give another --output.")
-    _write_new(file.parent, draft(file.name, found, scoring, reason, refused))
+    for row, problem in refused.items():
+        log.warn(f"{draft.models[row]['path']} was left out on {row[1]}", problem, "refused")
 
+    files = replace(draft, models=models).files(file.name)
+    if taken := [file.with_name(name) for name in files if os.path.lexists(file.with_name(name))]:
+        raise InputError(f"{listed(taken)} is already there, and is never overwritten. Move it, or give --output.")
+    with staging(file.parent) as stage:
+        for name, text in files.items():
+            (stage / name).write_bytes(text.encode())
+        swap_in(stage, file.parent, list(files))
     call.tell(f"note: the protocol is {protocol.name}, {reason}.")
     if checkout.method.note:
         call.tell(f"note: {checkout.method.note}")
-    models, names = (dict.fromkeys(column) for column in zip(*scored, strict=True))
-    summary = printable(f"Wrote {file}: {counted(len(models), 'model')} ({listed(models)}) on {listed(names)}.")
+    rows, names = (dict.fromkeys(column) for column in zip(*models, strict=True))
+    summary = printable(f"Wrote {file}: {counted(len(rows), 'model')} ({listed(rows)}) on {listed(names)}.")
     return f"{summary}\nScore it with:\n  {command_line(['tas-harness', 'run', file])}"
 
 
-def _try_scoring(found: Survey, scoring: Keys, call: Invocation) -> tuple[Log, dict[tuple[str, str], str]]:
-    """Score all that was found. Return the log, and the first problem of each model and dataset that has one."""
-    used = {name for by_dataset in found.models.values() for name in by_dataset}
-    keys = scoring | {
-        "data": found.data,
-        "datasets": [dataset_keys(dataset, found) for name, dataset in found.datasets.items() if name in used],
-        "models": {model: {"datasets": by_dataset} for model, by_dataset in found.models.items()},
-    }
-    log = Log()
+def _refused_models(keys: Keys, call: Invocation, log: Log) -> dict[tuple[str, str], str]:
+    """Score a benchmark, and return the first problem of each model and dataset that has one."""
     benchmark = load(Request(section_of(keys, "the draft")), log)
+    rows = {entry.scope: (entry.name, entry.dataset) for entry in benchmark.entries}
     try:
         evaluate(benchmark, log, progress=call.progress)
     except InputError:
-        if not log.problems.by_scope().keys() <= {entry.scope for entry in benchmark.entries}:
+        if not log.problems.by_scope().keys() <= rows.keys():
             raise
-    problems = log.problems.by_scope()
-    return log, {
-        (each.name, each.dataset): problems[each.scope][0] for each in benchmark.entries if each.scope in problems
-    }
+    return {rows[scope]: problems[0] for scope, problems in log.problems.by_scope().items()}
 
 
-def _write_new(folder: Path, files: dict[str, str]) -> None:
-    if taken := [folder / name for name in files if os.path.lexists(folder / name)]:
-        raise InputError(
-            f"{listed(taken)} is already there, and is never overwritten. Move it, or give another --output."
-        )
-    with staging(folder) as stage:
-        for name, text in files.items():
-            (stage / name).write_bytes(text.encode())
-        swap_in(stage, folder, list(files))
+def fetch(call: Invocation) -> str:
+    from harness.inputs import download  # requests is slow to import
+
+    data = Path(call.request.data or "data").expanduser()
+    return download.fetch(call.options.names, call.options.source, data, call.progress, call.tell)

@@ -92,7 +92,7 @@ def _stopping_as_on_ctrl_c() -> Iterator[None]:
 
 def _perform(options: Namespace, log: Log, err: Stream) -> str:
     # These load numpy, which --help does not need.
-    from harness.cli import checkout, commands, demo, fetch, report
+    from harness.cli import checkout, commands, demo, report
     from harness.cli.invocation import Invocation, request_of
 
     functions = {
@@ -100,7 +100,7 @@ def _perform(options: Namespace, log: Log, err: Stream) -> str:
         "run": commands.run,
         "check": commands.check,
         "init": checkout.init,
-        "fetch": fetch.fetch,
+        "fetch": checkout.fetch,
         "eval": checkout.usual_eval,
         "compare": commands.compare,
         "audit": commands.audit,

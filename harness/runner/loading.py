@@ -8,9 +8,9 @@ from dataclasses import replace
 from harness.config import bundled
 from harness.config.benchmark import Benchmark, Request, expanded
 from harness.config.benchmark_file import load_benchmark
-from harness.config.checkout_lists import with_checkout_lists
 from harness.config.table_spec import TableSpec
 from harness.errors import BadFile, Log
+from harness.inputs.checkouts.datasets import with_checkout_lists
 from harness.inputs.locate.runs import missing_folder
 from harness.runner.packs.format import is_pack_file, read_pack
 from harness.runner.variants import with_variants

@@ -18,7 +18,7 @@ import pytest
 
 from harness.config import bundled
 from harness.config.bundled import FETCHABLE
-from harness.inputs.downloads import remote
+from harness.inputs import download
 from tests.support.helpers import lines, snapshot, table, write
 
 VIDEOS = [f"S{number % 4 + 1}_dish{number}" for number in range(200)]
@@ -223,7 +223,7 @@ def test_an_archive_that_is_called_html_is_no_web_page(cli, refused, server):
 
 
 def test_a_span_is_fetched_in_parts_of_bounded_size(cli, server, monkeypatch):
-    monkeypatch.setattr(remote, "_LARGEST_RANGE", 999)
+    monkeypatch.setattr(download, "_LARGEST_RANGE", 999)
     cli(*server.command)
     assert (snapshot("data"), server.requests > 20) == (EXPECTED, True)
 
@@ -258,9 +258,8 @@ def test_what_file_managers_leave_is_neither_taken_nor_counted(cli):
     assert snapshot("data") == EXPECTED | {"gtea/groundTruth/.DS_Store": b"mine"}
 
 
-def test_a_bundled_dataset_that_the_archive_lacks_is_refused_before_any_request(refused, server, monkeypatch):
+def test_a_bundled_dataset_that_the_archive_lacks_is_refused_before_any_request(refused, server):
     assert set(FETCHABLE) <= set(bundled.names("dataset"))
-    monkeypatch.setattr(bundled, "names", lambda kind: [*FETCHABLE, "cholec80"])
     message = refused("fetch", "cholec80", *server.command[1:])
     assert '"cholec80" is not in the archive' in message
     assert "only gtea, 50salads and breakfast" in message
@@ -301,7 +300,7 @@ def test_what_is_there_already_is_never_replaced(cli, refused):
 
 def test_other_faults_of_name_or_archive(refused):
     write("data.zip", archive())
-    assert "Did you mean `gtea`?" in refused("fetch", "GTEA", "--from", "data.zip")
+    assert "can get only gtea, " in refused("fetch", "GTEA", "--from", "data.zip")
     assert "lacks data/breakfast/groundTruth" in refused("fetch", "gtea", "breakfast", "--from", "data.zip")
     assert "cannot be read" in refused("fetch", "gtea", "--from", "nowhere.zip")
     assert "not a whole zip" in refused("fetch", "gtea", "--from", write("cut.zip", archive()[:9000]))

@@ -8,8 +8,7 @@ import pytest
 import harness
 from harness.config import bundled
 from harness.config.dataset import bundled_dataset
-from harness.inputs.published.citations import bundled_citations
-from harness.inputs.published.usual_data import fold_digest
+from harness.inputs.published.citations import bundled_citations, fold_digest
 from harness.results.caveats import Caveat, marks
 from harness.results.rows import rows_of
 from harness.scoring.protocol import FAMILIES
@@ -76,7 +75,7 @@ def test_published_rows_are_marked_beside_other_folds(real, change, is_usual):
 
 
 def test_ed_tcns_row_is_marked_on_50salads_even_under_its_own_protocol(real):
-    reason = "ED-TCN was scored on its authors' own folds and labels."
+    reason = "Scored on its authors' own folds and labels."
     assert cited_on_salads(real, protocol="tcn")["ED-TCN"] == ("\N{DOUBLE DAGGER}", reason)
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.config import bundled
-from harness.config.checkout_lists import in_checkout, with_lists_found
-from harness.config.dataset import Dataset, Expected, bundled_dataset, dataset_from
+from harness.config.benchmark import Benchmark
+from harness.config.dataset import Dataset, Expected, ListFiles, bundled_dataset, dataset_from
 from harness.config.python_values import section_of
 from harness.config.source import fill
 from harness.errors import BadFile, Log
@@ -22,6 +22,7 @@ from harness.wording import command_line, nearest, quoted, suggestion
 
 BACKGROUND = "background"  # the one class that MS-TCN's evaluator drops
 NO_BACKGROUND = "none"
+_TO_CHECKOUT = "../../"  # from <checkout>/dataset/<the dataset's folder>
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,11 @@ def dataset_keys(name: str, folder: Path, checkout: Checkout, log: Log) -> Keys 
     """Return the keys of a dataset file for this folder. For a bundled dataset, they say only what differs."""
     original, layout = _bundled(name), _layout_of(folder, checkout)
     has_mapping = os.path.lexists(mapping := mapping_file(folder, "mapping.txt"))
-    # Where the truth lacks the class, a prediction may still have it.
-    default_background = {"background": [BACKGROUND], "optional_classes": [BACKGROUND]}
     if original and (layout is None or os.path.isdir(folder / parts_of(original.ground_truth.path)[0])):
         keys: Keys = {"extends": original.name}
         if layout and layout.ground_truth["path"] == original.ground_truth.path:
             if not has_mapping and original.ground_truth.labels != "ids":  # names need none
-                keys |= {"mapping": None, "optional_classes": [*(original.background or ()), *original.padding]}
+                keys["mapping"] = None
             if _lists_path(layout, folder, checkout) != fill(layout.split["path"], {"dataset": folder.name}):
                 keys["splits"] = _lists(layout, list(original.splits), folder, checkout)
         return keys
@@ -89,7 +88,8 @@ def dataset_keys(name: str, folder: Path, checkout: Checkout, log: Log) -> Keys 
         "name": name,
         "ground_truth": layout.ground_truth,
         "mapping": mapping.name if has_mapping else None,
-        **default_background,
+        "background": [BACKGROUND],
+        "optional_classes": [BACKGROUND],
         "splits": _lists(layout, _splits_on_disk(layout, folder, checkout), folder, checkout),
     }
 
@@ -107,7 +107,7 @@ def read_dataset(keys: Keys, folder: Path, checkout: Checkout, log: Log, split: 
     if dataset is None:
         return None
     root = None if folder.name == (dataset.folder or dataset.name) else folder.as_posix()
-    dataset = _on_split(with_lists_found(replace(dataset, root=root), folder, checkout.folder, log), split, log)
+    dataset = _on_split(_with_lists_found(replace(dataset, root=root), folder, checkout.folder, log), split, log)
     truth = None if log.failed else read_truth(dataset, folder, log.about(f"dataset {dataset.name}"))
     return FoundDataset(folder, keys, truth) if truth else None
 
@@ -125,6 +125,37 @@ def ask_about_background(dataset: FoundDataset, log: Log) -> None:
         keeping = f"--background {BACKGROUND if dataset.has_class(BACKGROUND) else NO_BACKGROUND}"
         remedy = f"To leave it out of Edit and F1, add {dropping}. To score it as an action, add {keeping}."
         log.error(str(dataset.folder), f"is the class {quoted(alike[0])} the background? {remedy}")
+
+
+def with_checkout_lists(benchmark: Benchmark, log: Log) -> Benchmark:
+    """Find the skeleton datasets' test lists, which lie in a method's checkout and not with the labels."""
+    datasets = [
+        _with_lists_found(each, benchmark.labels_folder(each), benchmark.root, log) for each in benchmark.datasets
+    ]
+    log.raise_problems()
+    return replace(benchmark, datasets=datasets)
+
+
+def _with_lists_found(dataset: Dataset, labels: Path, checkout: Path, log: Log) -> Dataset:
+    splits = dict(dataset.splits)
+    for split, listing in dataset.splits.items():
+        match listing:
+            case ListFiles([file]) if file.path.startswith(f"{_TO_CHECKOUT}csv/"):
+                if path := _in_checkout(file.path, labels, checkout):
+                    splits[split] = ListFiles((replace(file, path=path),))
+                elif os.path.isdir(labels) and dataset.name in bundled.names("dataset"):
+                    text = f"the test lists of {dataset.name} come with DeST's repository, and not with the labels."
+                    remedy = f"Work in a checkout of DeST or LaDy, or copy its folder csv into {checkout.absolute()}."
+                    log.error("", f"{text} {remedy}")
+    return replace(dataset, splits=splits)
+
+
+def _in_checkout(path: str, labels: Path, checkout: Path) -> str | None:
+    """Find a path from the labels. Where they are behind a link or on another disk, `..` leads elsewhere."""
+    if os.path.exists(labels / path):
+        return path
+    others = map(os.path.abspath, [labels / path, checkout / path.removeprefix(_TO_CHECKOUT)])
+    return next(filter(os.path.exists, others), None)
 
 
 def _bundled(name: str) -> Dataset | None:
@@ -154,7 +185,7 @@ def _layout_of(folder: Path, checkout: Checkout) -> LabelLayout | None:
 def _lists_path(layout: LabelLayout, folder: Path, checkout: Checkout) -> str:
     """Return the path of the split lists, with {split} in it, from the dataset's folder."""
     lists_folder, _, file = fill(layout.split["path"], {"dataset": folder.name}).rpartition("/")
-    return f"{in_checkout(lists_folder, folder, checkout.folder) or lists_folder}/{file}"
+    return f"{_in_checkout(lists_folder, folder, checkout.folder) or lists_folder}/{file}"
 
 
 def _splits_on_disk(layout: LabelLayout, folder: Path, checkout: Checkout) -> list[str]:

@@ -16,7 +16,7 @@ from harness.inputs.formats import FOLDER_ENDINGS
 from harness.inputs.locate.patterns import Scan, has_ending, parts_of
 
 _ARRAY_ENDINGS = (".npy", ".npz")
-_SPLIT_WORD = r"(?i:split|fold|(?<![a-z])(?:cv|s))[-_=. ]?"
+_SPLIT_WORD = r"(?P<word>(?i:split|fold|(?<![a-z])(?:cv|s)))[-_=. ]?"
 _OTHER_COUNTER = re.compile(r"(seed|epoch)[-_=]?0*$", re.IGNORECASE)
 _MOST_NUMBERS = 6  # in one path that may be its split's; each doubles the ways of reading it
 
@@ -94,30 +94,20 @@ def _runs_at(start: Path, layout: PredictionLayout, dataset: FoundDataset) -> li
     """Find a run for each value of {model} and {epoch} under which the layout's path holds any of the videos."""
     truth = dataset.truth
     scan = Scan({"dataset": f"(?i:{re.escape(dataset.name)})", "split": "|".join(map(re.escape, truth.splits))})
-    found: dict[tuple[tuple[str, str], ...], set[str]] = {}  # the names, by the values of the other placeholders
+    places: dict[str, set[str]] = {}
+    run_names = {}
     for path, values in scan.matches(str(start), parts_of(layout.path), {}):
-        names = found.setdefault(tuple(item for item in values.items() if item[0] != "video"), set())
+        place = fill(layout.path, values | {"video": "{video}"})
+        names, run_names[place] = places.setdefault(place, set()), values.get("model", layout.name)
         if "video" in values:
             names.add(values["video"])
         elif os.path.isdir(path):
             names.update(scan.names_in(path))
         elif has_ending(layout.path):  # one file of all videos
             names.update(video for split in truth.splits.values() for video in split.videos)
-
-    paths: dict[str, dict[str, Place]] = {}
-    without_split, run_names = [], {}
-    for items, names in found.items():
-        values = dict(items)
-        place = Place(fill(layout.path, values), names)
-        run_names[place.path] = values.get("model", layout.name)
-        split = values.pop("split", None)
-        if split is None:
-            without_split.append(place)
-        elif _share(place, truth.splits[split].videos):
-            paths.setdefault(fill(layout.path, values), {})[split] = place
     return [
         _run(Run(start, path, run_names[next(iter(by_split.values())).path], layout.keys), by_split, truth)
-        for path, by_split in (paths | _join_splits(without_split, truth)).items()
+        for path, by_split in _join_splits([Place(*item) for item in places.items()], truth).items()
     ]
 
 
@@ -173,12 +163,15 @@ def _join_splits(places: Sequence[Place], truth: Truth) -> dict[str, dict[str, P
 
 
 def _splits_held(place: Place, truth: Truth) -> list[str]:
-    """Return the splits of which a place holds the largest share, or the one of them that its path names."""
-    shares = {name: _share(place, split.videos) for name, split in truth.splits.items()}
-    fullest = [name for name, share in shares.items() if share and share == max(shares.values())]
-    # Some methods predict the training videos too.
-    named = {name: found.end() for name in shares for found in _named_split(name).finditer(place.path) if shares[name]}
-    return [max(named, key=named.__getitem__)] if named and len(fullest) > 1 else fullest
+    """Return the split that a place's path names, if it has any of its videos, or else those that it has most of.
+
+    The name comes first, since some methods predict the training videos too.
+    """
+    shares = {name: share for name, split in truth.splits.items() if (share := _share(place, split.videos))}
+    named = [(found, name) for name in shares for found in _named_split(name).finditer(place.path)]
+    if named:  # by the longest word, and then the last: `s2` beside `split1` is a seed
+        return [max(named, key=lambda each: (len(each[0]["word"]), each[0].end()))[1]]
+    return [name for name, share in shares.items() if share == max(shares.values())]
 
 
 def _named_split(split: str) -> re.Pattern[str]:

@@ -1,10 +1,13 @@
-"""What `init` finds in a folder: its datasets, and each model's keys on each of them."""
+"""What `init` finds in a folder, as the draft of a benchmark file."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import yaml
 
 from harness.config.dataset import bundled_dataset
 from harness.config.source import fill
@@ -22,34 +25,83 @@ _NOT_ENTERED = re.compile(
 _COUNTER = re.compile(r"(?i)(split|fold|cv|seed|epoch)[-_=. ]?\d+|((?<![a-z])s|split|fold|cv)?[-_=. ]?0*\{split\}")
 _SAYS_NOTHING = re.compile(r"(?i)|\.|.*\{video\}.*|(result|prediction|pred|output|run)s?")
 
-Models = dict[str, dict[str, Keys]]  # each model's keys on each dataset
+_HEADER = """\
+# Paths start at the folder in which `tas-harness init` was run. From elsewhere, name it with --root.
+# Rename the models as you like. A model with `splits` has finished only those, and is not ranked.
+# To show published rows beside yours, add a line such as `cite: [MS-TCN, ASFormer]`.
+"""
 
 
 @dataclass(frozen=True)
-class Survey:
-    data: Path  # holds the datasets' folders
-    datasets: dict[str, FoundDataset]
-    models: Models
-    warning: str  # the known faults of the checkouts that were found
+class Draft:
+    """A benchmark for what a folder holds."""
+
+    settings: Keys
+    datasets: dict[str, Keys]
+    models: dict[tuple[str, str], Keys]  # by model and dataset
+
+    def keys(self) -> Keys:
+        """Return the keys of one benchmark, with each dataset's own keys in the place of its name."""
+        used = {dataset for _, dataset in self.models}
+        datasets = [name for name in self.datasets if name in used]
+        models: Keys = {}
+        for (model, dataset), keys in self.models.items():
+            models.setdefault(model, {"datasets": {}})["datasets"][dataset] = keys
+        for model, keys in models.items():
+            first, *others = keys["datasets"].values()
+            if all(other == first for other in others):
+                names = list(keys["datasets"])
+                models[model] = first | ({} if names == datasets else {"datasets": names})
+        return self.settings | {"datasets": [self.datasets[name] for name in datasets], "models": models}
+
+    def files(self, benchmark_file: str) -> dict[str, str]:
+        """Return each file's text by its name. Only a bundled dataset in its usual form needs no file."""
+        keys, files, references = self.keys(), {}, []
+        for dataset in keys["datasets"]:
+            name = dataset.get("name") or dataset["extends"]
+            if dataset.keys() != {"extends"}:
+                name += ".yaml"
+                files[name] = _as_yaml(dataset)
+            references.append(name)
+        if benchmark_file in files:
+            raise InputError(f"{benchmark_file} is needed for the dataset of that name. Give another --output.")
+        return files | {benchmark_file: _HEADER + _as_yaml(keys | {"datasets": references})}
 
 
-def survey(checkout: Checkout, data: Path | None, background: Sequence[str], log: Log) -> Survey:
+def _as_yaml(keys: Keys) -> str:
+    # By way of JSON, since a value that stands twice would be written as an alias.
+    return yaml.safe_dump(json.loads(json.dumps(keys)), sort_keys=False, allow_unicode=True, width=120)
+
+
+def survey(checkout: Checkout, data: str | None, background: Sequence[str], log: Log) -> Draft:
     """Look through a folder, which may be a checkout or may hold several."""
     top, folders = checkout.folder, dict(_walk(checkout.folder))
     checkouts = [found for folder in folders if (found := recognise(top / folder)).markers]
-    labelled = _labelled_folders(checkout, data, [top / folder for folder in folders])
+    labelled = _labelled_folders(checkout, Path(data).expanduser() if data else None, [top / each for each in folders])
     datasets = _read_datasets(labelled, checkout, background, log)
-
     models: dict[tuple[str, ...], dict[str, Keys]] = {}  # by the words that tell a model from the others
     for name, dataset in datasets.items():
         for words, runs in _sweeps(_runs(dataset, datasets, checkouts, top, folders), name, top):
-            if keys := _model_keys(runs, name, log):
+            if keys := _model_keys(runs, dataset, log):
                 while name in models.setdefault(words, {}):
                     words += ("",)
                 models[words][name] = keys
-    warnings = dict.fromkeys(found.benchmark["warning"] for found in checkouts if "warning" in found.benchmark)
-    named = dict(zip(_short_names(list(models)), models.values(), strict=True))
-    return Survey(labelled[0].parent, datasets, named, " ".join(warnings))
+    if not models:
+        raise InputError(
+            f"{top}: no whole split of predictions was found for {listed(datasets)}. Each video needs a file of its "
+            f"name. {checkout.advice_on_predictions()} For other layouts, use run --model NAME=PATH."
+        )
+
+    parent, settings = labelled[0].parent, {"data": labelled[0].parent.as_posix()}
+    if warnings := {found.benchmark["warning"] for found in checkouts if "warning" in found.benchmark}:
+        settings["warning"] = " ".join(sorted(warnings))
+        log.warn("", settings["warning"])
+    dataset_keys = {name: dataset.keys for name, dataset in datasets.items()}
+    for name, dataset in datasets.items():
+        if dataset.folder.parent != parent or dataset.truth.dataset.root:
+            dataset_keys[name] = dataset.keys | {"root": dataset.folder.as_posix()}
+    named = zip(_short_names(list(models)), models.values(), strict=True)
+    return Draft(settings, dataset_keys, {(model, name): keys for model, each in named for name, keys in each.items()})
 
 
 def _walk(top: Path) -> Iterator[tuple[str, set[str]]]:
@@ -204,9 +256,9 @@ def _with_placeholders(run: Run, dataset: str) -> tuple[str, dict[str, int]]:
     return (run.start / path).as_posix(), numbers
 
 
-def _model_keys(runs: Sequence[Run], dataset: str, log: Log) -> Keys:
+def _model_keys(runs: Sequence[Run], found: FoundDataset, log: Log) -> Keys:
     """Return the keys that score what all seeds of a model have finished, or none if that is nothing."""
-    path = _with_placeholders(runs[0], dataset)[0]
+    dataset, path = found.name, _with_placeholders(runs[0], found.name)[0]
     finished: dict[int | None, dict[int, set[str]]] = {}  # the whole splits, by seed and epoch
     for run in runs:
         numbers = _with_placeholders(run, dataset)[1]
@@ -218,7 +270,9 @@ def _model_keys(runs: Sequence[Run], dataset: str, log: Log) -> Keys:
         log.warn(place, f"split {listed(unfinished)} of {dataset} lacks videos, and was left out.", "unfinished")
     if not splits:
         return {}
-    keys = {"path": path, **runs[0].keys, "splits": sorted(splits, key=lambda split: split.zfill(9))}
+    keys = {"path": path, **runs[0].keys}
+    if len(splits) < len(found.truth.splits):
+        keys["splits"] = [split for split in found.truth.splits if split in splits]
     if "{epoch}" in path:
         shared = set.intersection(*({epoch for epoch, whole in epochs.items() if whole >= splits} for epochs in seeds))
         if shared:

@@ -1,21 +1,25 @@
 """The published rows that a benchmark asks for, and whether each was scored as the benchmark's own rows are."""
 
+import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 
 from harness.config import bundled
 from harness.config.benchmark import Benchmark
+from harness.config.dataset import Dataset, PooledDataset, bundled_dataset
+from harness.config.figures import EPOCH, IOU
 from harness.config.protocol import bundled_protocol, bundled_protocols
 from harness.errors import Log
-from harness.inputs.published.csv_file import Citations, read_citations
-from harness.inputs.published.row_names import check_row_names
+from harness.inputs.dataset.truth import Truth
+from harness.inputs.published.csv_file import TAGS, Citations, read_citations
 from harness.results.citation import Citation
 from harness.scoring.protocol import FAMILIES, Protocol
 from harness.wording import listed, quoted, suggestion
 
 _SAME_ON_EVERY_DATASET = ("venue", "year")
+_UNKNOWN_ROW = "is neither a model nor a published method"
 
 
 @cache
@@ -33,17 +37,14 @@ def citations_for(benchmark: Benchmark, differences: Mapping[str, str], log: Log
     """
     settings, paper = benchmark.settings, benchmark.paper
     reproducing = [entry for entry in benchmark.entries if entry.model.reproduces]
-    names_rows = bool(paper.row_choices or paper.row_places)
-    if not (settings.cite or settings.cite_from or reproducing or names_rows):
+    if not (settings.cite or settings.cite_from or reproducing or paper.row_choices or paper.row_places):
         return [], {}
     ours, users = bundled_citations(benchmark.protocol.family), _users_citations(benchmark, log)
     known = ours | {key: _with_bundled_tags(citation, ours) for key, citation in users.items()}
 
     cited = [(method, dataset.name) for method in settings.cite for dataset in benchmark.datasets]
     cited = list(dict.fromkeys([*cited, *users, *_named_in_tables(benchmark, known)]))
-    check_row_names(benchmark, known, [method for method, _ in cited], log)
-    if names_rows and log.failed:
-        log.raise_problems()  # a misspelt name should not cost a run
+    _check_row_names(benchmark, known, [method for method, _ in cited], log)
 
     usable: Citations = {}
     targets = {(each.name, each.dataset): (each.model.reproduces or "", each.dataset) for each in reproducing}
@@ -56,6 +57,8 @@ def citations_for(benchmark: Benchmark, differences: Mapping[str, str], log: Log
         _check_method(method, known, benchmark, benchmark.places["cite"], log)
     for entry in reproducing:
         _check_method(entry.model.reproduces or "", known, benchmark, f'model "{entry.name}"', log)
+    if log.failed:
+        log.raise_problems()  # a misspelt name should not cost a run
     reproduced = {row: usable[key] for row, key in targets.items() if key in usable}
     return [usable[key] for key in cited if key in usable], reproduced
 
@@ -122,3 +125,82 @@ def _beside_benchmark(citation: Citation, benchmark: Benchmark) -> Citation:
         same_protocol = theirs == benchmark.protocol.name
     tags = {tag: value or "" for tag, value in benchmark.paper.tags_of(citation.method, citation.tags).items()}
     return replace(citation, tags=tags, same_protocol=same_protocol)
+
+
+def difference_from_usual(truth: Truth) -> str:
+    """Return a sentence that says how the dataset differs from the bundled one of its name. Empty if it does not."""
+    dataset = truth.dataset
+    if dataset.name not in bundled.names("dataset"):
+        return ""
+    usual = bundled_dataset(dataset.name)
+    knows_folds = bool(usual.usual_folds) and not isinstance(dataset, PooledDataset)
+    if _scoring_keys(dataset) != _scoring_keys(usual) or not (knows_folds or _splits(dataset) == _splits(usual)):
+        return f"Published on the usual {usual.title}; this dataset file has other classes, splits or frames."
+    # The folds may be numbered in any order, since a mean over them stays the same.
+    folds = sorted(fold_digest(split.videos) for split in truth.splits.values())
+    if knows_folds and folds != sorted(usual.usual_folds):
+        return f"Published on the usual folds of {usual.title}; these test lists deal the videos in another way."
+    return ""
+
+
+def fold_digest(videos: Iterable[str]) -> str:
+    """Return what `usual_folds` holds for a split of these videos."""
+    return hashlib.sha256("\n".join(sorted(videos)).encode()).hexdigest()[:10]
+
+
+def _scoring_keys(dataset: Dataset) -> tuple[object, ...]:
+    roles = [set(names) for names in (dataset.background or (), dataset.padding, dataset.ignore)]
+    return roles, dataset.merge, dataset.score_every, dataset.activity, dataset.boundaries
+
+
+def _splits(dataset: Dataset) -> dict[str, list[str] | None]:
+    """Return each split's videos, where the dataset file itself lists them."""
+    return {name: sorted(videos) if isinstance(videos, tuple) else None for name, videos in dataset.splits.items()}
+
+
+def _check_row_names(benchmark: Benchmark, known: Citations, cited: Collection[str], log: Log) -> None:
+    """Refuse a row or a tag that does not exist. `cited` holds the methods that a table without `rows` shows."""
+    paper, models = benchmark.paper, list(benchmark.model_names)
+    methods = [method for method, _ in known]
+    named = [([name], place, f"is in `{key}`, but {_UNKNOWN_ROW}") for (key, name), place in paper.row_places.items()]
+    named += [(list(spec.row_names), place, _UNKNOWN_ROW) for spec, place in paper.row_choices]
+    if benchmark.may_lack_variants:  # the flags may hide a row of any name
+        models += [name for names, _, _ in named for name in names if name not in methods]
+    everyone = list(dict.fromkeys([*models, *benchmark.variants, *methods]))
+    for names, place, fault in named:
+        _check(names, everyone, place, fault, log)
+
+    for table, spec in paper.tables.items():
+        shown, fault = spec.row_names or [*models, *cited], "is not a row of this table"
+        if not set(spec.row_names) <= set(everyone):  # until `rows` is corrected, anyone may be meant to be in it
+            shown, fault = everyone, _UNKNOWN_ROW
+        if spec.row_names or not benchmark.may_lack_variants:
+            for key, chosen in spec.singled_out.items():
+                _check(chosen, shown, paper.places.get((table, key), ""), fault, log)
+        for name in spec.singled_out["baseline"]:
+            if name in shown and name in everyone and name not in models:
+                reason = "A test needs each video's predictions, and a published row has only its scores."
+                remedy = "Name one of your models, or show the gain with `difference_from`."
+                log.error(paper.places[table, "baseline"], f"{quoted(name)} cannot be the baseline. {reason} {remedy}")
+    if not benchmark.may_lack_variants:
+        _check_tags(benchmark, known, log)
+
+
+def _check_tags(benchmark: Benchmark, known: Citations, log: Log) -> None:
+    paper, fault = benchmark.paper, "is not a tag of any model or published row"
+    holders = [*(entry.model.tags for entry in benchmark.entries), *paper.tags.values(), TAGS]
+    tags = list(dict.fromkeys(tag for holder in [*holders, *(row.tags for row in known.values())] for tag in holder))
+    # The tags of a model that the flags leave out were not kept, so nothing that shows it can be checked.
+    left_out = set(benchmark.model_names) - {entry.name for entry in benchmark.entries}
+    for name, figure in paper.figures.items():
+        if figure.x and left_out.isdisjoint(figure.row_names or benchmark.model_names):
+            _check([figure.x], [*tags, EPOCH, IOU], paper.figure_places.get((name, "x"), ""), fault, log)
+    for name, table in paper.tables.items():
+        if left_out.isdisjoint(table.row_names or benchmark.model_names):
+            _check(table.tags, tags, paper.places.get((name, "tags"), ""), fault, log)
+
+
+def _check(names: Iterable[str], choices: Collection[str], place: str, fault: str, log: Log) -> None:
+    for name in names:
+        if name not in choices:
+            log.error(place, f"{quoted(name)} {fault}. {suggestion(name, choices, most=3)}")

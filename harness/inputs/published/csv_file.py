@@ -109,7 +109,7 @@ def _citation(cells: dict[str, str], metrics: Sequence[str], dataset_names: Mapp
         tags={name: cell for name, cell in cells.items() if name not in ("", *_REQUIRED, *_OPTIONAL, *columns)},
         spreads={name: float(numbers[f"{name}_spread"]) for name in scores if f"{name}_spread" in numbers},
         decimals={name: max(0, -int(number.as_tuple().exponent)) for name, number in numbers.items()},
-        dataset_difference=other_data and f"{cells['method']} was scored on {other_data}.",
+        dataset_difference=other_data and f"Scored on {other_data}.",
     )
 
 

@@ -94,7 +94,7 @@ def test_numbered_runs_are_never_mixed(cli, folder):
     assert sorted(rows_after_init(cli).values()) == [(BAD, 2), (GOOD, 2)]
 
 
-@pytest.mark.parametrize("folder", ["split_{split}", "fold{split}", "S{split}", "s2/split{split}"])
+@pytest.mark.parametrize("folder", ["split_{split}", "fold{split}", "S{split}", "s2/split{split}", "fold{split}/s2"])
 def test_predictions_of_the_training_videos_are_not_scored(cli, folder):
     save(f"results/{folder}/{{video}}", {1: EVERY_VIDEO | POOR[2], 2: EVERY_VIDEO | POOR[1]})
     assert list(rows_after_init(cli).values()) == [(GOOD, 2)]
@@ -164,11 +164,10 @@ def test_two_text_files_of_a_video_are_asked_about(refused):
         assert "v1 and v1.txt could each be meant" in refused(*command)
 
 
-def test_a_model_that_run_would_refuse_stands_in_a_comment(cli):
+def test_a_model_that_run_would_refuse_is_left_out(cli):
     save(USUAL)
     save("short/toy/split_{split}/{video}", {split: dict.fromkeys(videos, "a") for split, videos in GUESS.items()})
-    assert "short on toy was left out" in cli("init").err
-    assert "#    path: short/{dataset}/split_{split}\n" in Path("benchmark.yaml").read_text()
+    assert "short/{dataset}/split_{split} was left out on toy: short/toy/split_1" in cli("init").err
     assert harness.run("benchmark.yaml").leaderboard["model"].tolist() == ["ours"]
 
 
@@ -239,8 +238,9 @@ def test_a_background_that_is_no_class_is_refused(refused):
         assert '"idle"' in refused(*command, "--background=idle")
 
 
-@pytest.mark.parametrize("dataset", ["toy", "gtea"])
-@pytest.mark.parametrize("first_truth", ["..aaaabbbb..", "ccaaaabbbbcc"], ids=["in the truth", "only predicted"])
+@pytest.mark.parametrize(
+    ("dataset", "first_truth"), [("toy", "..aaaabbbb.."), ("toy", "ccaaaabbbbcc"), ("gtea", "..aaaabbbb..")]
+)
 def test_names_need_no_mapping(cli, dataset, first_truth):
     save(USUAL.replace("toy", dataset))
     write("data/toy/groundTruth/v1.txt", lines(first_truth))
@@ -248,6 +248,20 @@ def test_names_need_no_mapping(cli, dataset, first_truth):
     with_mapping = cli("eval", "--dataset", dataset).out
     os.remove(f"data/{dataset}/mapping.txt")
     assert cli("eval", "--dataset", dataset).out == with_mapping
+
+
+def test_without_its_mapping_a_bundled_dataset_must_name_its_background(refused):
+    save(USUAL.replace("toy", "gtea"))
+    rename_background("BG")
+    os.remove("data/toy/mapping.txt")
+    os.rename("data/toy", "data/gtea")
+    assert '`background` names "background", which the truth lacks' in refused("eval")
+
+
+def test_a_split_that_lacks_a_test_video_is_not_taken_for_the_split_of_its_training_videos(cli):
+    save(USUAL, {1: EVERY_VIDEO | POOR[2], 2: GUESS[2]})
+    os.remove("results/toy/split_1/v1")
+    assert rows_after_init(cli) == {"ours": (80, 1)}
 
 
 def test_init_drops_the_background_without_a_mapping_too(cli):

@@ -1,1 +1,0 @@
-"""Getting labels, for `fetch`."""
