@@ -73,6 +73,9 @@ def _dataset_to_evaluate(call: Invocation, checkout: Checkout) -> datasets.Found
     options, log, dataset = call.options, call.log, None
     folder = datasets.labels_folder(options.dataset, call.request.data, checkout)
     if keys := datasets.dataset_keys(options.dataset, folder, checkout, log):
+        if "mapping" in keys and keys.get("extends") in bundled.FETCHABLE:
+            remedy = f"`tas-harness fetch {keys['extends']}` gets it."
+            call.tell(f"note: {folder} has no mapping.txt, without which labels must be names. {remedy}")
         keys = datasets.with_background(keys, options.background)
         dataset = datasets.read_dataset(keys, folder, checkout, log, options.split)
     if dataset and not options.background:

@@ -255,7 +255,9 @@ def test_without_its_mapping_a_bundled_dataset_must_name_its_background(refused)
     rename_background("BG")
     os.remove("data/toy/mapping.txt")
     os.rename("data/toy", "data/gtea")
-    assert '`background` names "background", which the truth lacks' in refused("eval")
+    message = refused("eval")
+    assert '`background` names "background", which the truth lacks' in message
+    assert "`tas-harness fetch gtea` gets it" in message
 
 
 def test_a_split_that_lacks_a_test_video_is_not_taken_for_the_split_of_its_training_videos(cli):
