@@ -12,7 +12,7 @@ from harness.inputs.published.citations import bundled_citations, fold_digest
 from harness.results.caveats import Caveat, marks
 from harness.results.rows import rows_of
 from harness.scoring.protocol import FAMILIES
-from tests.support.helpers import SCORES, table, write, write_benchmark, write_dataset, write_model
+from tests.support.helpers import SCORES, blocks, table, write, write_benchmark, write_dataset, write_model
 
 HEADER = "method,dataset,f1_10,f1_25,f1_50,edit,acc,source"
 
@@ -91,6 +91,7 @@ def test_the_tcn_papers_saved_predictions_score_as_under_its_own_evaluator(real,
     flags = ["tcn", "--root", real / "TemporalConvolutionalNetworks", "--output=out"]
     outcome = cli("run", *flags)
     assert ("warning" in outcome.err, "\N{DOUBLE DAGGER}" in outcome.out) == (False, False)
+    assert blocks("docs/reproducing.md", "text")[0] in outcome.out
     ours, theirs = (
         scores.set_index(["dataset", "model", "split"])[SCORES].sort_index()
         for scores in (table("splits.csv"), table("tcn.csv", real / "expected"))
