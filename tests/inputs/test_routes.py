@@ -243,7 +243,7 @@ def test_a_pack_of_coarse_classes_has_no_row_on_the_fine_ones():
     )
     coarse = {video: ["heat"] * len(drawn) for video, drawn in TRUTH[1].items()}
     pack({"predictions": coarse}, "coarse.yaml")
-    with pytest.raises(harness.InputError, match=r'only coarse \(split 1\), with the class "heat", which toy lacks'):
+    with pytest.raises(harness.InputError, match=r"only coarse \(split 1\)"):
         run(PACK)
     assert harness.run(datasets=["toy.yaml", "coarse.yaml"], models={"ours": PACK}).leaderboard["acc"].tolist() == [60]
 

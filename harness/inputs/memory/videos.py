@@ -176,12 +176,14 @@ def is_tensor(value: Any) -> bool:
 def as_array(value: Any) -> NDArray[Any]:
     """Convert a list or a tensor to an array. A masked array stays one."""
     try:
-        if is_tensor(value):
+        if type(value) is np.ndarray or isinstance(value, np.ma.MaskedArray):
+            array = value
+        elif is_tensor(value):
             array = _tensor_as_array(value.detach().cpu())
         elif isinstance(value, list | tuple):
             array = _list_as_array(value)
         else:
-            array = value if isinstance(value, np.ma.MaskedArray) else np.asarray(value)
+            array = np.asarray(value)
     except (TypeError, ValueError, RuntimeError) as error:
         cause = str(error).partition("\n")[0]
         raise BadFile("type", f"cannot be read as an array ({cause}). Pass a list, an array or a tensor.") from None
