@@ -36,6 +36,13 @@ def test_a_score_keeps_the_digits_that_were_published(cell, score, decimals):
     assert row.decimals == {"acc": decimals, "acc_spread": 2}
 
 
+def test_a_no_break_space_in_a_pasted_name_is_a_space():
+    write_dataset()
+    write("rows.csv", f"{HEADER}\nMy\N{NO-BREAK SPACE}net,toy,1,2,3,4,5,A paper\n")
+    write_benchmark({"ours": write_model("ours")}, cite=["My net"], cite_from="rows.csv")
+    assert [row.method for row in harness.run("bench.yaml").datasets[0].cited] == ["My net"]
+
+
 def test_only_a_method_that_gives_no_row_at_all_is_warned_of(cli):
     write_dataset()
     write("other.yaml", "root: data/toy\nbackground: [background]\n")

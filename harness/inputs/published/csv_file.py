@@ -35,7 +35,7 @@ def read_citations(
     """
     metrics = list(dict.fromkeys([*protocol.scores, *extra_metrics]))
     try:
-        header, rows = _cut(read_text(file), protocol.scores, metrics)
+        header, rows = _cut(read_text(file).replace("\N{NO-BREAK SPACE}", " "), protocol.scores, metrics)
     except BadFile as fault:
         log.bad_file(file, fault)
         return {}
@@ -84,7 +84,7 @@ def _citation(cells: dict[str, str], metrics: Sequence[str], dataset_names: Mapp
     for name in _REQUIRED:
         if not cells[name]:
             raise BadFile("row", f"has no {name}. Give each row its method, dataset and source.")
-    if not all(cell.replace("\N{NO-BREAK SPACE}", " ").isprintable() for cell in cells.values()):
+    if not all(cell.isprintable() for cell in cells.values()):
         raise BadFile("row", "holds a control character. Remove it.")
     columns = _number_columns(metrics)
     numbers = {name: _number(name, cells[name]) for name in columns if cells.get(name, "").lower() not in _NOT_REPORTED}
