@@ -44,7 +44,7 @@ def findings(scratch: Path) -> Iterator[Finding]:
             return sum(1 for _ in container.decode(video=0))
 
     ours, plain = fastest(call(stills), call(decode), rounds=1)
-    yield Finding("six stills of a ten-minute video", ours, "decoding it", plain, 5)
+    yield Finding("reading six stills of a ten-minute video", ours, "decoding it", plain, 5)
 
     short, longer = (_film_job(clip, seconds, scratch / str(seconds)) for seconds in (CLIP_SECONDS, FILM_SECONDS))
     folder = scratch / str(FILM_SECONDS)
