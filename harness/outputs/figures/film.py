@@ -5,12 +5,13 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import tee
+from itertools import pairwise, tee
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from harness.errors import InputError
 from harness.outputs.figures.data import FigureData, Picture, Record
@@ -95,7 +96,9 @@ class Film:
         """Return a function that gives the timeline's picture, with the words for a label. Only those are redrawn."""
         canvas: Any = self.figure.canvas
         bars = self._panel.timeline.bars
-        boxes = [text.get_window_extent().padded(1) for text in self._texts]
+        panel = self._panel.axes.bbox
+        edges = np.linspace(panel.y1, panel.y0, len(bars) + 1).round()
+        boxes = [Bbox.from_extents(panel.x1, bottom, self.figure.bbox.x1, top) for top, bottom in pairwise(edges)]
         for text in self._texts:
             text.set_text("")
         canvas.draw()
