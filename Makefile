@@ -5,7 +5,7 @@ REAL ?= ../shared/real
 # A file's tests stay in one process, so that a browser starts once.
 SIDE_BY_SIDE ?= --numprocesses auto --maxprocesses 8 --dist loadfile
 # These test files use every dependency between them.
-EVERY_LIBRARY := promises config formats readers fetch output_folder run analysis evaluator python_results numbers \
+EVERY_LIBRARY := stored config formats readers fetch output_folder run analysis evaluator python_results numbers \
 	table_controls timelines figures
 
 .PHONY: demo test test-oldest lint bench results

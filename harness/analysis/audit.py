@@ -12,9 +12,8 @@ from harness.results.columns import Columns
 from harness.results.rows import model_rows
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.protocol import FAMILIES, Protocol
-from harness.scoring.scorer import Scorer, Scores, in_batches, mean
+from harness.scoring.scorer import TIE, Scorer, Scores, in_batches, mean
 from harness.scoring.segments import Flags
-from harness.scoring.selection import TIE
 
 Rescore = Callable[[Protocol], Scores]
 

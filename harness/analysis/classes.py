@@ -143,7 +143,7 @@ def group_scores(model: ModelResult) -> dict[str, Scores]:
     if not groups:
         return {}
     names = tuple(f"{name}_{group}" for group in groups for name in GROUP_METRICS)
-    scorer = replace(model.scorer, protocol=replace(model.scorer.protocol, scores=names), further=())
+    scorer = replace(model.scorer, protocol=replace(model.scorer.protocol, scores=names), extra_metrics=())
     # Every seed has the same splits, so this is the mean over splits and then over seeds.
     scores = mean(scorer.score_splits(scorer.scored_frames(split.overlay) for split in model.splits))
     return {group: {name: scores[f"{name}_{group}"] for name in GROUP_METRICS} for group in groups}

@@ -11,12 +11,10 @@ from harness.analysis.classes import THRESHOLD, per_seed
 from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult, SplitResult
 from harness.scoring.matching import Matching
-from harness.scoring.mistakes import CORRECT, KINDS, kinds_of
-from harness.scoring.overlay import Overlay, changes
+from harness.scoring.overlay import CORRECT, KINDS, Overlay, changes, kinds_of
 from harness.scoring.protocol import Protocol
-from harness.scoring.scorer import Scorer, Scores, cut_and_merged, mean, minus
+from harness.scoring.scorer import TIE, Scorer, Scores, cut_and_merged, mean, minus
 from harness.scoring.segments import Floats, Ints
-from harness.scoring.selection import TIE
 
 Repair = frozenset[str]  # the kinds whose frames are given their true label
 _REPAIRS = [
@@ -66,7 +64,7 @@ def diagnosis_columns(diagnoses: Sequence[Diagnosis]) -> Columns:
 
 
 def _costs(model: ModelResult) -> list[Cost]:
-    scorer = replace(model.scorer, further=())
+    scorer = replace(model.scorer, extra_metrics=())
     stretches, frames = np.zeros((2, len(KINDS)))
 
     def every_repair() -> Iterator[Overlay]:

@@ -9,11 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.scoring.metrics.by_class import ByClass
-from harness.scoring.scorer import ScoreArrays, Scorer, Scores, mean, minus
+from harness.scoring.counts import ByClass, Tallies, Totals
+from harness.scoring.scorer import TIE, ScoreArrays, Scorer, Scores, mean, minus
 from harness.scoring.segments import Ints
-from harness.scoring.selection import TIE
-from harness.scoring.sums import Tallies, Totals
 
 SEED = 0
 _VALUES_AT_ONCE = 500_000  # fewer cost more in calls than they gain by staying in the processor's cache

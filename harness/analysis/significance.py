@@ -14,9 +14,8 @@ from harness.analysis.randomisation import ModelCounts, p_values
 from harness.errors import InputError, Log
 from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult
-from harness.scoring.scorer import ScoreArrays, Scorer, Scores, Tallies, mean, minus
+from harness.scoring.scorer import TIE, ScoreArrays, Scorer, Scores, Tallies, mean, minus
 from harness.scoring.segments import Floats, Ints
-from harness.scoring.selection import TIE
 from harness.wording import listed, quoted
 
 DRAWS = 10_000

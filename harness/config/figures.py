@@ -15,7 +15,7 @@ from harness.config.validation import Text, Texts, Written, as_tuple, checked, c
 from harness.config.venues import CVPR, Page
 from harness.config.yaml_file import Section
 from harness.errors import InputError, Log
-from harness.scoring.metrics.segments import DETECTION
+from harness.scoring.metrics.standard import DETECTION
 from harness.scoring.protocol import Protocol
 from harness.wording import in_prose, quoted, suggestion
 
@@ -187,7 +187,7 @@ def _check_video_keys(spec: FigureSpec, section: Section, log: Log) -> None:
         log.error(section.place("video_file"), f"{quoted(spec.video_file)} can show only one video. {remedy}")
 
 
-def look_order(figures: Collection[FigureSpec], models: Collection[str]) -> tuple[str, ...]:
+def style_order(figures: Collection[FigureSpec], models: Collection[str]) -> tuple[str, ...]:
     """Order the rows that curves and bars show, which get the first styles since those differ most."""
     figures = [spec for spec in figures if KINDS[spec.kind].has_styles]
     named = [name for spec in figures for name in spec.row_names]

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from harness.config.dataset import Dataset
-from harness.config.figures import FigureSpec, VariedEntry, look_order, read_figure
+from harness.config.figures import FigureSpec, VariedEntry, read_figure, style_order
 from harness.config.model import Tags
 from harness.config.protocol import check_metrics
 from harness.config.table_spec import TableSpec, check_datasets, check_latex, read_table
@@ -27,7 +27,7 @@ class Paper:
     has_numbers: bool = False  # whether a run writes numbers.tex
     tables: dict[str, TableSpec] = field(default_factory=dict)
     figures: dict[str, FigureSpec] = field(default_factory=dict)
-    look_order: tuple[str, ...] = ()  # the rows that have the first choice of colours and markers
+    style_order: tuple[str, ...] = ()  # the rows that have the first choice of colours and markers
     varied: dict[str, VariedEntry] = field(default_factory=dict)  # by name
     bibkeys: dict[str, str] = field(default_factory=dict)
     tags: dict[str, dict[str, str | None]] = field(default_factory=dict)  # by row
@@ -95,7 +95,7 @@ def read_paper(benchmark: Section, datasets: Mapping[str, Dataset] | None, proto
             paper.figures[name] = figure
             paper.figure_places.update({(name, key): place for key, place in section.places.items()})
     models = benchmark["models"] if isinstance(benchmark.get("models"), Section) else {}
-    return replace(paper, look_order=look_order(paper.figures.values(), models))
+    return replace(paper, style_order=style_order(paper.figures.values(), models))
 
 
 def _check_headings(paper: Paper, shared: Sequence[object], log: Log) -> None:

@@ -53,7 +53,6 @@ _SomeCells = Annotated[tuple[str, ...], Meta(min_length=1)]
 Cells = Annotated[tuple[str, ...], Written(str | _SomeCells, as_tuple, "a value, or a list of one or more")]
 Count = Annotated[int, Meta(ge=0, description="a whole number, 0 or more")]
 Step = Annotated[int, Meta(ge=1, le=limits.FRAMES, description=f"a whole number from 1 to {limits.FRAMES:,}")]
-Nested = Any
 
 _SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _MISFITS = (msgspec.ValidationError, ValueError)

@@ -7,8 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from harness.config.in_memory import InMemory
-from harness.config.source import Source, fill
+from harness.config.source import InMemory, Source, fill
 from harness.errors import SAID_ONCE, BadFile, Log
 from harness.inputs.cells import nfc
 from harness.inputs.decoders import Decoder, Videos, decode_video, videos_in

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from harness import limits
-from harness.config.in_memory import InMemory
 from harness.config.model import Entry
-from harness.config.source import Source
+from harness.config.source import InMemory, Source
 from harness.errors import SAID_ONCE, BadFile, Log
 from harness.files import file_id
 from harness.inputs.cells import nfc

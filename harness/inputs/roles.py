@@ -13,7 +13,7 @@ import numpy as np
 
 from harness.config import bundled
 from harness.config.dataset import Dataset, bundled_dataset
-from harness.config.groups import named_groups
+from harness.config.protocol import named_groups
 from harness.errors import BadFile, Log
 from harness.inputs.cells import parse_number, parse_whole_number
 from harness.inputs.labels import Labels

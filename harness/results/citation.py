@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from harness.scoring.selection import ON_TEST_VIDEOS
+from harness.scoring.scorer import ON_TEST_VIDEOS
 
 
 @dataclass(frozen=True)

@@ -117,7 +117,7 @@ def caveats_of(rows: Iterable[Row], *, hide_marks: bool = False) -> set[Caveat]:
 
 def _ranked(rows: Sequence[Row]) -> list[Row]:
     """Rank by the mean of the headline scores, where higher is better. Equal rows share a rank."""
-    means = {row: round(row.dataset.scorer.merit(row.scores), 9) for row in rows if row.has_usual_videos}
+    means = {row: round(row.dataset.scorer.headline_mean(row.scores), 9) for row in rows if row.has_usual_videos}
     means = {row: value for row, value in means.items() if not math.isnan(value)}
     ascending = sorted(means.values())
     ranks = {row: 1 + len(ascending) - bisect_right(ascending, value) for row, value in means.items()}

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from harness.results.adjustments import Adjustment
 from harness.results.citation import Citation
 from harness.scoring.overlay import Overlay
-from harness.scoring.scorer import Scorer, Scores, Tallies, mean
+from harness.scoring.scorer import ON_TEST_VIDEOS, Scorer, Scores, Tallies, mean
 from harness.scoring.segments import Batch
-from harness.scoring.selection import ON_TEST_VIDEOS
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class EpochScores:
     epoch: int
     split: str
     scores: Scores
-    validation: float | None  # the merit on the validation videos
+    validation: float | None  # the headline mean on the validation videos
 
 
 @dataclass(frozen=True)

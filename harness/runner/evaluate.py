@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from harness.config.benchmark import Benchmark
-from harness.config.groups import named_groups
+from harness.config.protocol import named_groups
 from harness.errors import Log
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth

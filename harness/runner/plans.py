@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from harness.config.in_memory import InMemory
-from harness.config.layout import as_layout
 from harness.config.model import Entry
-from harness.config.source import fill
+from harness.config.source import InMemory, as_layout, fill
 from harness.errors import BadFile, Log
 from harness.inputs.checks import doubt_of_accuracy
 from harness.inputs.dataset.mapping import read_mapping
@@ -147,7 +145,7 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
             log.absorb(outcome.log)
             name, result = part.truth.name, outcome.result
             if result and part.is_validation:
-                validated[name] = scorer.merit(scorer.split_scores(result.counts))
+                validated[name] = scorer.headline_mean(scorer.split_scores(result.counts))
             elif result:
                 tested[name] = result
                 if outcome.doubt:
@@ -157,8 +155,8 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
         if epoch is not None:
             history += [EpochScores(epoch, split, scores[split], validated.get(split)) for split in scores]
         if epoch in sweep.candidates and not log.problems.counts:
-            merits = validated or {split: scorer.merit(each) for split, each in scores.items()}
-            chosen |= {split: tested[split] for split in best.offer(merits)}
+            values = validated or {split: scorer.headline_mean(each) for split, each in scores.items()}
+            chosen |= {split: tested[split] for split in best.offer(values)}
 
     for split, result in chosen.items():
         if (split, result.epoch) in doubtful:

@@ -32,15 +32,15 @@ _PIECES_AT_ONCE = 20_000  # past this, joining overlays saves no time
 class Scorer:
     protocol: Protocol
     roles: ClassRoles
-    further: tuple[str, ...] = ()  # metrics beside the protocol's headline ones
+    extra_metrics: tuple[str, ...] = ()  # beside the protocol's headline ones
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Send a worker only the fields, since the cached formulas cannot be pickled."""
-        return Scorer, (self.protocol, self.roles, self.further)
+        return Scorer, (self.protocol, self.roles, self.extra_metrics)
 
     @cached_property
     def metrics(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*self.protocol.scores, *self.further]))
+        return tuple(dict.fromkeys([*self.protocol.scores, *self.extra_metrics]))
 
     def metric(self, name: str) -> Metric:
         return metric(name, self.protocol)
@@ -128,12 +128,12 @@ class Scorer:
         """Return the unweighted mean over splits."""
         return mean([self.split_scores(counts) for counts in splits])
 
-    def merit(self, scores: Mapping[str, Value]) -> Value:
+    def headline_mean(self, scores: Mapping[str, Value]) -> Value:
         """Return the mean of the headline scores, by which rows, epochs and videos are ordered."""
         headline = [scores[name] for name in self.protocol.scores]
         if not any(map(may_be_empty, self.protocol.scores)):
             return average(headline)
-        # An empty group is so for every model, and is left out. Any other missing score leaves no merit.
+        # An empty group is so for every model, and is left out. Any other missing score leaves no mean.
         required = [0 * scores[name] for name in self.protocol.scores if not may_be_empty(name)]
         return reduce(add, required, _average_of_present(headline))
 
@@ -221,11 +221,11 @@ class BestEpoch:
         self._shared = rule == "best-shared"
         self._best: dict[str, float] = {}
 
-    def offer(self, merits: Mapping[str, float]) -> list[str]:
+    def offer(self, values: Mapping[str, float]) -> list[str]:
         """Take an epoch's headline mean in each split, and return the splits for which it is the best so far."""
         if self._shared:
-            merits = dict.fromkeys(merits, fmean(merits.values()))
-        merits = {split: -1.0 if math.isnan(merit) else merit for split, merit in merits.items()}  # undefined is worst
-        improved = {split: merit for split, merit in merits.items() if merit > self._best.get(split, -math.inf) + TIE}
+            values = dict.fromkeys(values, fmean(values.values()))
+        values = {split: -1.0 if math.isnan(value) else value for split, value in values.items()}  # undefined is worst
+        improved = {split: value for split, value in values.items() if value > self._best.get(split, -math.inf) + TIE}
         self._best |= improved
         return list(improved)

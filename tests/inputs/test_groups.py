@@ -49,7 +49,7 @@ def test_they_work_in_tables_compare_sweeps_and_packs(cli):
     for epoch, guess in enumerate([POOR, GUESS], 1):
         write_model(f"ours/{epoch}", guess)
     models = {"poor": write_model("poor", POOR), "ours": "ours/{epoch}/{dataset}/split_{split}"}
-    write_benchmark(models, tables={"main": {"metrics": METRICS, "baseline": "poor"}})
+    write_benchmark(models, metrics=METRICS, tables={"main": {"metrics": METRICS, "baseline": "poor"}})
     cli("run", "bench.yaml")
     means = np.mean([expected(pairs) for pairs in PAIRS.values()], axis=0)
     assert table("leaderboard.csv").set_index("model").loc["ours", METRICS].tolist() == pytest.approx(means)

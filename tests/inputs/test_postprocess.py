@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import harness
-from harness.config.postprocess import STEP_NAMES
+from harness.config.model import STEP_NAMES
 from harness.inputs.postprocess import STEPS, postprocessed
 from harness.scoring.segments import Batch, Segments, runs_of
 from tests.support.helpers import SCORES, decoded, lines, names, one_video, toy, write_benchmark

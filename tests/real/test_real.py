@@ -25,7 +25,8 @@ def tolerance(protocol):
     return 1e-3 if protocol in ("fact", "asrf") else 1e-8  # their code adds small constants to denominators
 
 
-@pytest.mark.parametrize("protocol", PROTOCOLS)
+# `tcn` is checked on its own paper's files, in test_published.py.
+@pytest.mark.parametrize("protocol", [name for name in PROTOCOLS if name != "tcn"])
 def test_every_split_under_every_protocol(real, protocol):
     expected = pd.read_csv(real / "expected/protocols.csv")
     assert len(expected) == 182

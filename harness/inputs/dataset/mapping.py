@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness import limits
-from harness.config.layout import Layout
+from harness.config.source import Layout
 from harness.errors import BadFile, PlaceInFile
 from harness.inputs.cells import casefolded, nfc, parse_number, parse_whole_number, unquoted
 from harness.inputs.formats import load_list

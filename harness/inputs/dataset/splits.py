@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.config.dataset import ListFiles, Listing
-from harness.config.layout import Layout
-from harness.config.source import fill
+from harness.config.source import Layout, fill
 from harness.errors import BadFile, Log, located
 from harness.inputs.cells import nfc, parse_number, unquoted
 from harness.inputs.formats import load_list, video_name

@@ -1,6 +1,7 @@
 """Reading a dataset's labels, each file once, and checking them as a whole."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,8 +10,7 @@ import numpy as np
 
 from harness.config.bundled import FETCHABLE
 from harness.config.dataset import ONLY_SPLIT, Dataset, Lists, PooledDataset
-from harness.config.in_memory import InMemory
-from harness.config.layout import as_layout
+from harness.config.source import InMemory, as_layout
 from harness.errors import BadFile, Log
 from harness.inputs.checks import check_first_lines
 from harness.inputs.dataset.mapping import mapping_file, read_mapping
@@ -41,9 +41,13 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
     if os.path.isfile(folder):
         log.error(str(folder), "is a file. A dataset's `root` is a folder: name the file in `ground_truth`.")
         return None
-    if not os.path.isdir(folder) and not isinstance(source.path, InMemory):
-        log.absent(str(folder), f"there is no such folder. {_layout_advice(dataset)}")
-        return None
+    first_folder = re.match(r"[^/\\{*~]+(?=[/\\])", source.path)  # without it, every split would be missed in turn
+    for needed in (
+        [] if isinstance(source.path, InMemory) else [folder, folder / (first_folder[0] if first_folder else "")]
+    ):
+        if not os.path.lexists(needed):
+            log.absent(str(needed), f"there is no such folder. {_layout_advice(dataset)}")
+            return None
     if dataset.mapping and not os.path.lexists(file):
         log.absent(str(file), f"there is no such file. {_layout_advice(dataset)}")
         return None
@@ -247,7 +251,7 @@ def _layout_advice(dataset: Dataset) -> str:
     text = f"The folder of {dataset.name} should hold {layout}. "
     name = dataset.folder or dataset.name
     if dataset.root or name not in FETCHABLE:
-        return text + "Correct the dataset's `root`, or give --root or --data."
+        return text + f"Correct the dataset's `root`, or give {'--root' if dataset.root else '--root or --data'}."
     return text + (
         f"That is the layout of the data.zip that comes with MS-TCN: get it with `tas-harness fetch {name}`, "
         "or point --data or --root at your copy."

@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from harness.config.dataset import Dataset
-from harness.config.layout import Layout
-from harness.config.source import fill
+from harness.config.source import Layout, fill
 from harness.errors import BadFile, located
 from harness.inputs.cells import casefolded, nfc, parse_number
 from harness.inputs.formats import load, video_name

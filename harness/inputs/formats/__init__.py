@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from harness.config.layout import Layout
+from harness.config.source import Layout
 from harness.errors import BadFile
 from harness.files import read_text
 from harness.inputs.formats.array_files import read_matlab, read_npy, read_npz

@@ -13,7 +13,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from harness import limits
-from harness.config.layout import Layout
+from harness.config.source import Layout
 from harness.errors import BadFile
 from harness.files import open_binary, read_bytes
 from harness.inputs.formats.content import (

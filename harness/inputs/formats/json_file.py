@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from harness import limits
-from harness.config.layout import Layout
+from harness.config.source import Layout
 from harness.errors import BadFile
 from harness.files import read_text
 from harness.inputs.formats.content import Document, check_row_count, empty_file

@@ -10,7 +10,7 @@ from datetime import datetime, time, timedelta
 from typing import Any
 
 from harness import limits
-from harness.config.layout import Layout
+from harness.config.source import Layout
 from harness.errors import BadFile
 from harness.files import read_bytes
 from harness.inputs.formats.content import TabbedText, check_unpacked_size, damage_as_bad_file

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from harness.config import bundled
-from harness.config.dataset import Dataset, Forgiven, bundled_dataset, check_activity
-from harness.config.groups import check_group_names, check_named_groups, named_groups
-from harness.config.protocol import check_metrics, load_protocol
+from harness.config.dataset import Dataset, Forgiven, bundled_dataset, check_activity, check_group_names
+from harness.config.protocol import check_metrics, check_named_groups, load_protocol, named_groups
 from harness.config.python_values import section_of
 from harness.config.validation import checked
 from harness.config.yaml_file import read_yaml
@@ -102,10 +101,10 @@ def read_keywords(
     name = (dataset or "").casefold()
     usual = bundled_dataset(name) if name in bundled.names("dataset") else Dataset(name)
     is_bundled = name in bundled.names("dataset")
-    needs_facts = rules.has_clusters or rules.family == "phases"
+    needs_facts = rules.has_clusters or rules.has_phases
     if name and not is_bundled and name not in rules.score_every:
         _check_unknown_dataset(name, rules, left_out, lacks_facts=needs_facts and not facts)
-    if usual.score_every > 1 and rules.family != "phases":
+    if usual.score_every > 1 and not rules.has_phases:
         text = f"`run` scores one frame in {usual.score_every} of {name}, but here every frame that is given counts."
         log.warn("dataset", f"{text} If yours are at the full rate, pass labels[::{usual.score_every}].")
 

@@ -14,7 +14,7 @@ from harness.inputs.table.header import find_header
 from harness.inputs.table.rows import Row
 from harness.results.citation import Citation
 from harness.scoring.protocol import Protocol
-from harness.scoring.selection import BEST_RULES
+from harness.scoring.scorer import BEST_RULES
 from harness.wording import listed, quoted, suggestion
 
 TAGS = ("venue", "year", "features")

@@ -5,8 +5,7 @@ from functools import partial
 from itertools import pairwise
 from statistics import mode
 
-from harness.config.layout import Layout
-from harness.config.source import Source
+from harness.config.source import Layout, Source
 from harness.errors import BadFile
 from harness.inputs.cells import FAILED_FORMULA as FAILED_FORMULA
 from harness.inputs.cells import FORMULA_REMEDY as FORMULA_REMEDY

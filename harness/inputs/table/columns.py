@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
-from harness.config.layout import Layout
+from harness.config.source import Layout
 from harness.errors import BadFile
 from harness.inputs.cells import FAILED_FORMULA, FORMULA_REMEDY, casefolded, parse_number
 from harness.inputs.headings import check_positions

@@ -9,8 +9,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from harness.config.layout import Layout
-from harness.config.source import Source
+from harness.config.source import Layout, Source
 from harness.errors import BadFile
 from harness.inputs.cells import casefolded, parse_number, parse_whole_number
 from harness.inputs.headings import LABEL_HEADINGS, is_known_heading, is_video_heading

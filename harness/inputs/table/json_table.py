@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
-from harness.config.layout import Layout
+from harness.config.source import Layout
 from harness.errors import BadFile
 from harness.inputs.cells import casefolded
 from harness.inputs.formats.content import Document, check_row_count

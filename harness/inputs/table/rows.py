@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from harness.config.layout import Layout
+from harness.config.source import Layout
 from harness.errors import BadFile, PlaceInFile
 from harness.inputs.cells import fuzzy_key, nfc, parse_whole_number
 from harness.wording import listed, quoted

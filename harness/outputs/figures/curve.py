@@ -19,7 +19,7 @@ from harness.outputs.figures.point_names import name_points
 from harness.outputs.figures.sheet import Sheet, panels_across, set_titles
 from harness.outputs.selection import seed_range
 from harness.results.rows import Row
-from harness.scoring.metrics.segments import DETECTION
+from harness.scoring.metrics.standard import DETECTION
 from harness.scoring.scorer import Scorer, Scores, mean
 from harness.wording import in_prose, listed, quoted
 

@@ -96,7 +96,7 @@ class FigureData:
         """Return the style of a row, or of an entry with `vary`. It depends on the benchmark, not on this figure."""
         benchmark, paper = self.results.benchmark, self.paper
         published = sorted({row.method for dataset in self.results.datasets for row in dataset.cited})
-        order = [*paper.look_order, *benchmark.model_names, *paper.varied, *benchmark.settings.cite, *published]
+        order = [*paper.style_order, *benchmark.model_names, *paper.varied, *benchmark.settings.cite, *published]
         return SeriesStyle(list(dict.fromkeys(order)).index(name))
 
     def panels(self, records: Iterable[Record], key: str) -> list[tuple[DatasetResult, Any, list[Record]]]:

@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from harness.results.tree import DatasetResult, ModelResult, SplitResult
-from harness.scoring.mistakes import KINDS, kinds_of
-from harness.scoring.overlay import SURPLUS, Overlay
+from harness.scoring.overlay import KINDS, SURPLUS, Overlay, kinds_of
 from harness.scoring.scorer import ScoreArrays, Scores
 from harness.scoring.segments import Ints, from_runs
 
@@ -99,7 +98,9 @@ def typical_videos(dataset: DatasetResult, split: str = "") -> list[str]:
         (-score, video)
         for track in tracks
         if track.model is tracks[0].model
-        for score, video in zip(track.model.scorer.merit(track.scores).tolist(), track.split.videos, strict=True)
+        for score, video in zip(
+            track.model.scorer.headline_mean(track.scores).tolist(), track.split.videos, strict=True
+        )
     )
     return [ranked[place][1] for place in (0, len(ranked) // 2, -1) if ranked]
 

@@ -13,7 +13,7 @@ from harness.outputs.table import ROUNDING_SLACK
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.rows import Row, model_rows
 from harness.results.tree import DatasetResult, ModelResult, SeedResult, SplitResult
-from harness.scoring.mistakes import CORRECT, KINDS
+from harness.scoring.overlay import CORRECT, KINDS
 from harness.scoring.scorer import Scores, mean
 
 

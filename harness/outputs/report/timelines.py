@@ -8,9 +8,8 @@ import msgspec
 import numpy as np
 
 from harness.outputs.figures.tracks import NOT_SCORED, Track
-from harness.scoring.mistakes import CORRECT
-from harness.scoring.overlay import Overlay, changes
-from harness.scoring.relaxation import forgiven_intervals
+from harness.scoring.metrics.phases import forgiven_intervals
+from harness.scoring.overlay import CORRECT, Overlay, changes
 from harness.scoring.segments import Ints
 
 # The kind of a piece that differs from the truth, but that a relaxed protocol counts as right.

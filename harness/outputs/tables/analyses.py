@@ -24,7 +24,7 @@ from harness.outputs.table import (
 from harness.outputs.tables.row_cells import OVER_VIDEOS, Footnotes, name_cell, terminal_signature, verdict_marks
 from harness.results.rows import model_rows
 from harness.results.tree import DatasetResult, ModelResult
-from harness.scoring.mistakes import KINDS
+from harness.scoring.overlay import KINDS
 from harness.wording import counted, in_prose
 
 _MOST_REVERSALS = 50  # that are spelled out: their number grows with the square of the models
@@ -213,11 +213,11 @@ def _largest_cost(model: ModelResult, costs: list[Cost], decimals: int) -> str:
     if not any(cost.stretches for cost in costs):
         return f"{model.title} has no wrong frame."
     scorer = model.scorer
-    worst = max((cost for cost in costs if cost.kind in KINDS), key=lambda cost: scorer.merit(cost.lost))
+    worst = max((cost for cost in costs if cost.kind in KINDS), key=lambda cost: scorer.headline_mean(cost.lost))
     most = max(worst.lost, key=lambda name: (not math.isnan(worst.lost[name]), worst.lost[name]))
     return (
         f"{model.title} loses most to {worst.kind} errors ({KINDS[worst.kind]}): "
-        f"they cost {fixed(scorer.merit(worst.lost), decimals)} points in the mean of the scores, "
+        f"they cost {fixed(scorer.headline_mean(worst.lost), decimals)} points in the mean of the scores, "
         f"and {fixed(worst.lost[most], decimals)} in {scorer.title(most)}."
     )
 

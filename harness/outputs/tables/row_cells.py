@@ -136,7 +136,7 @@ def describe_family_spread(dataset: DatasetResult) -> str:
     """Say what the ± is, where the protocol's family has one of its own."""
     protocol = dataset.scorer.protocol
     over = "videos" if protocol.order == "phases-then-videos" else "videos for Acc, and otherwise over phases"
-    return f"Each {PLUS_MINUS} is the standard deviation over {over}." if protocol.family == "phases" else ""
+    return f"Each {PLUS_MINUS} is the standard deviation over {over}." if protocol.has_phases else ""
 
 
 def describe_high_f1(rows: Iterable[Row]) -> str:

@@ -17,7 +17,7 @@ from harness.results.adjustments import Kind
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.tree import DatasetResult, ModelResult, SplitResult
 from harness.scoring.overlay import changes
-from harness.scoring.selection import BEST_RULES
+from harness.scoring.scorer import BEST_RULES
 from harness.version import __version__
 from harness.wording import listed, quoted
 

@@ -8,7 +8,6 @@ from harness.scoring.counts import Metric
 from harness.scoring.metrics import boundaries, classes, standard
 from harness.scoring.protocol import Protocol
 
-frames = standard
 METRICS = standard.METRICS | classes.METRICS  # those that work in every family
 
 _KIND = "|".join(standard.DETECTION)

@@ -11,7 +11,7 @@ from harness.outputs.figures.tracks import NOT_SCORED, Track
 from harness.outputs.report.timelines import FORGIVEN, packed_pieces
 from harness.runner.evaluate import evaluate
 from harness.runner.loading import load
-from harness.scoring.mistakes import CORRECT
+from harness.scoring.overlay import CORRECT
 from tests.support.helpers import write_benchmark, write_dataset, write_model
 
 WINDOW = 3  # scored frames

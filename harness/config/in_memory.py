@@ -1,5 +1,0 @@
-"""Moved to `source`."""
-
-from harness.config.source import InMemory
-
-__all__ = ["InMemory"]

@@ -1,5 +1,0 @@
-"""Moved to `model`."""
-
-from harness.config.model import STEP_NAMES
-
-__all__ = ["STEP_NAMES"]

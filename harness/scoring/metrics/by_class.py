@@ -1,5 +1,0 @@
-"""Moved."""
-
-from harness.scoring.counts import ByClass
-
-__all__ = ["ByClass"]

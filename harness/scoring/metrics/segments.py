@@ -1,5 +1,0 @@
-"""Moved."""
-
-from harness.scoring.metrics.standard import DETECTION
-
-__all__ = ["DETECTION"]

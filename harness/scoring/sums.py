@@ -1,5 +1,0 @@
-"""Moved."""
-
-from harness.scoring.counts import Tallies, Totals
-
-__all__ = ["Tallies", "Totals"]
