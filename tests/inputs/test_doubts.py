@@ -529,7 +529,7 @@ def many_videos(side, names):
 @pytest.mark.parametrize("splits", [None, "list.txt"])
 def test_a_videos_name_may_start_with_a_hash(clean, splits):
     names, keys = ["#u", "v", "w"], INTERVALS | {"columns": ["video", "start", "end", "label"]}
-    write("list.txt", "#a comment\n" + "\n".join(names))
+    write("list.txt", "#a comment\n#data/v.txt\n" + "\n".join(names))
     truth, guess = write("all.csv", many_videos(TRUTH, names)), write("ours.csv", many_videos(GUESS, names))
     assert (
         Files(model=keys | {"path": str(guess)}, source=keys | {"path": str(truth)}, dataset={"splits": splits}).run()

@@ -181,7 +181,7 @@ BY_NAME = {"video": "clip", "start": "at/from", "end": "at/to", "label": "step"}
 @pytest.mark.parametrize(
     ("file", "content", "keys", "message"),
     [
-        ("p.jsonl", ROW, {}, 'has the keys "clip", "at/from", "at/to", "step"'),
+        ("p.jsonl", ROW, {}, 'with the keys "clip", "at", "step"'),
         ("p.jsonl", ROW * 2, INTERVALS | {"columns": BY_NAME}, "p.jsonl:2: overlaps line 1"),
         (
             "p.csv",

@@ -23,6 +23,7 @@ class ListEntry(NamedTuple):
     place: str
     written: str
     cells: Sequence[str] = ()  # all that stands on its line, unless a header says what that is
+    is_optional: bool = False  # it may be a header or a comment, and counts only if a video has that name
 
 
 class SplitList(NamedTuple):
@@ -32,10 +33,7 @@ class SplitList(NamedTuple):
 
     def names(self) -> tuple[str, ...]:
         """Return the likeliest video of each entry, before any truth is looked at."""
-        entries = (
-            self.entries[1:] if len(self.entries) > 1 and is_video_heading(self.entries[0].written) else self.entries
-        )
-        return tuple(video_name(entry.written) for entry in entries if not entry.written.startswith("#"))
+        return tuple(video_name(entry.written) for entry in self.entries if not entry.is_optional)
 
 
 def read_split_list(split: str, given: Listing, folder: Path, log: Log) -> SplitList:
@@ -62,7 +60,11 @@ def _read_file(path: str, layout: Layout) -> list[ListEntry]:
         check_table_text(content)
         lines = (unquoted(re.split(r"\s#|^#(?![^\s#])", line)[0]) for line in content.split("\n"))
         numbered = [(number, line) for number, line in enumerate(lines, 1) if line]
-        return [ListEntry(located(path, number), line, re.split(r"[\s,;]+", line)) for number, line in numbered]
+        header = numbered[0][1] if len(numbered) > 1 and is_video_heading(numbered[0][1]) else None
+        return [
+            ListEntry(located(path, number), line, re.split(r"[\s,;]+", line), line == header or line[0] == "#")
+            for number, line in numbered
+        ]
     if not layout.columns and "video" not in layout.roles:
         layout = replace(layout, columns=("video",))
     table = read_table(content, layout)
@@ -74,7 +76,7 @@ def _read_file(path: str, layout: Layout) -> list[ListEntry]:
         is_plain = len(row.cells) == 1 and not isinstance(layout.columns, dict) and "video" in layout.columns
         if video not in first_rows or is_plain or (table.separator and first_rows[video] == row.cells):
             has_unnamed_cells = table.separator and not table.header.cells
-            entries.append(ListEntry(located(path, row.line), video, row.cells if has_unnamed_cells else ()))
+            entries.append(ListEntry(located(path, row.line), video, row.cells if has_unnamed_cells else (), video[:1] == "#"))
         first_rows.setdefault(video, row.cells)
     return entries + [ListEntry(path, video) for video in table.empty_videos if video not in first_rows]
 
@@ -82,21 +84,22 @@ def _read_file(path: str, layout: Layout) -> list[ListEntry]:
 def listed_videos(split: SplitList, files: LabelFiles, log: Log) -> list[str]:
     """Return the listed videos that have a truth, sorted, so that no result depends on the order of a list."""
     videos: dict[str, str] = {}
-    missing = []
-    for position, (place, written, _) in enumerate(split.entries):
+    missing, on_lines = [], {}
+    for place, written, cells, is_optional in split.entries:
         video = _video_of(written, files)
-        is_header = position == 0 and len(split.entries) > 1 and is_video_heading(written)
-        if video is None and not (is_header or written.startswith("#")):  # only a video's name makes `#x` no comment
+        if is_optional and not (video and written.startswith(video)):
+            continue
+        if video is None:
             missing.append(video_name(written))
-        elif video and nfc(video) in videos:
+        elif nfc(video) in videos:
             text = f"{video} is listed twice in split {split.name}, and would count twice. Remove one."
             log.error(place, text, "twice")
-        elif video:
+        else:
             videos[nfc(video)] = video
-    for place, written, cells in split.entries:
-        is_whole = written.startswith("#") or (written not in cells and _video_of(written, files))
-        words = [] if is_whole or len(cells) < 2 else [cell for cell in cells if cell and parse_number(cell) is None]
-        on_line = {video for word in words if (video := _video_of(unquoted(word), files))}
+        words = [cell for cell in cells if cell and parse_number(cell) is None]
+        if len(words) > 1 and (video is None or written in cells):
+            on_lines[place] = {other for word in words if (other := _video_of(unquoted(word), files))}
+    for place, on_line in on_lines.items():
         if len(on_line) > 1 and not set(map(nfc, on_line)) <= videos.keys():
             text = f"several videos stand on one line: {listed(sorted(on_line), 3)}. Write a video's name on each line."
             log.error(place, text, "one line")

@@ -35,21 +35,13 @@ from harness.wording import counted, in_prose, listed
 
 def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
     """Return what could be read, so that predictions can be checked against it even after a problem."""
-    source, cache = dataset.ground_truth, ParseCache()
-    layout = as_layout(dataset.mapping or "")
+    source, cache, layout = dataset.ground_truth, ParseCache(), as_layout(dataset.mapping or "")
     file = mapping_file(folder, layout.path)
     if os.path.isfile(folder):
         log.error(str(folder), "is a file. A dataset's `root` is a folder: name the file in `ground_truth`.")
         return None
-    first_folder = re.match(r"[^/\\{*~]+(?=[/\\])", source.path)  # without it, every split would be missed in turn
-    for needed in (
-        [] if isinstance(source.path, InMemory) else [folder, folder / (first_folder[0] if first_folder else "")]
-    ):
-        if not os.path.lexists(needed):
-            log.absent(str(needed), f"there is no such folder. {_layout_advice(dataset)}")
-            return None
-    if dataset.mapping and not os.path.lexists(file):
-        log.absent(str(file), f"there is no such file. {_layout_advice(dataset)}")
+    if missing := _first_missing(dataset, folder, file):
+        log.absent(str(missing), f"there is no such {'file' if dataset.mapping and missing == file else 'folder'}. {_layout_advice(dataset)}")
         return None
     mapping = ClassMap("the dataset's `classes`", dict(enumerate(dataset.classes))) if dataset.classes else None
     try:
@@ -103,6 +95,16 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
         may_have_header=all(video.possible_header for video in tested.values()),
         failed=log.failed,
     )
+
+
+def _first_missing(dataset: Dataset, folder: Path, mapping: Path) -> Path | None:
+    """Find what every split needs but is not there, so that it is told once."""
+    needed, path = [], dataset.ground_truth.path
+    if not isinstance(path, InMemory):
+        first_folder = re.match(r"([^/\\{*~]+)[/\\]", path)
+        needed = [folder, folder / first_folder[1]] if first_folder else [folder]
+    needed += [mapping] if dataset.mapping else []
+    return next((each for each in needed if not os.path.lexists(each)), None)
 
 
 def _with_activities(split: Split, dataset: Dataset, log: Log) -> Split:

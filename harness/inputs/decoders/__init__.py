@@ -16,7 +16,7 @@ from harness.inputs.decoders.tables import decode_rows, read_label_table
 from harness.inputs.decoders.text import decode_text
 from harness.inputs.formats import video_name
 from harness.inputs.formats.content import Content, Document, NamedArrays
-from harness.inputs.table.json_table import described, follow, paths_in
+from harness.inputs.table.json_table import described, follow
 from harness.inputs.table.rows import Row
 from harness.wording import counted, listed, quoted, suggestion
 
@@ -128,12 +128,9 @@ def _videos_in_table(content: Content, context: Context) -> Videos:
 def _label_lists(document: Document, source: Source) -> Videos:
     path = source.rows or ""
     if not path and not isinstance(document.value, dict):
-        first = document.value[0] if isinstance(document.value, list) and document.value else None
-        remedy = "For rows, give their `columns` in order, as in `columns: [video, start, end, label]`."
-        if isinstance(first, dict):
-            remedy = f"Its first item has the keys {listed(map(quoted, paths_in(first)), 20)}. Say which is which:"
-            remedy += " `columns: {video: ..., start: ..., end: ..., label: ...}`, or with `frame` for a single time."
-        raise BadFile("videos", f"is {described(document.value)}, not an object with a list for each video. {remedy}")
+        first = document.value[0] if isinstance(document.value, list) and document.value else document.value
+        text = f"is no object with a list for each video, but starts with {described(first)}."
+        raise BadFile("videos", f"{text} For rows, give their `columns`: `video`, `start`, `end` and `label`.")
     nodes = follow(document, path if "{video}" in path else f"{path}/{{video}}")
     if not any(isinstance(node.value, list) for node in nodes):
         raise BadFile("rows", f"is {described(nodes[0].value)}, not a video's labels. {_GIVE_ROWS}", nodes[0].path)

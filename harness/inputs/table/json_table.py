@@ -109,15 +109,6 @@ def described(value: Any) -> str:
     return f"a list of {len(value):,}" if isinstance(value, list) else f"the value {quoted(json.dumps(value))}"
 
 
-def paths_in(value: Any, above: str = "") -> list[str]:
-    """List the paths to its single values, as `columns` takes them. A list is judged by its first item."""
-    if isinstance(value, dict):
-        return [path for key, inner in value.items() for path in paths_in(inner, f"{above}/{key}")]
-    if isinstance(value, list) and value:
-        return paths_in(value[0], f"{above}/{'*' if isinstance(value[0], dict | list) else 0}")
-    return [above[1:]]
-
-
 def read_json_table(document: Document, layout: Layout) -> Table:
     if isinstance(layout.columns, dict):
         columns = [_Column(role, path, path) for role, paths in layout.columns.items() for path in paths]
