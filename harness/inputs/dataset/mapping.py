@@ -16,10 +16,9 @@ from harness.inputs.formats.content import Content, Document
 from harness.inputs.headings import is_known_heading, names_role
 from harness.inputs.labels import ClassMap
 from harness.inputs.table import read_table
-from harness.inputs.table.cutting import check_table_text, cut_rows
 from harness.inputs.table.header import find_header
 from harness.inputs.table.json_table import follow
-from harness.inputs.table.rows import SAMPLE
+from harness.inputs.table.rows import SAMPLE, check_table_text, cut_rows
 from harness.wording import quoted
 
 _GAP = r"[\s,;:|]+"

@@ -15,7 +15,7 @@ from harness.inputs.formats import load_list, video_name
 from harness.inputs.headings import is_video_heading
 from harness.inputs.label_files import LabelFiles
 from harness.inputs.table import read_table
-from harness.inputs.table.cutting import check_table_text
+from harness.inputs.table.rows import check_table_text
 from harness.wording import listed
 
 
@@ -76,7 +76,9 @@ def _read_file(path: str, layout: Layout) -> list[ListEntry]:
         is_plain = len(row.cells) == 1 and not isinstance(layout.columns, dict) and "video" in layout.columns
         if video not in first_rows or is_plain or (table.separator and first_rows[video] == row.cells):
             has_unnamed_cells = table.separator and not table.header.cells
-            entries.append(ListEntry(located(path, row.line), video, row.cells if has_unnamed_cells else (), video[:1] == "#"))
+            entries.append(
+                ListEntry(located(path, row.line), video, row.cells if has_unnamed_cells else (), video[:1] == "#")
+            )
         first_rows.setdefault(video, row.cells)
     return entries + [ListEntry(path, video) for video in table.empty_videos if video not in first_rows]
 

@@ -16,9 +16,8 @@ from harness.inputs.headings import is_video_heading, words_of
 from harness.inputs.label_files import ParseCache
 from harness.inputs.locate.paths import Locator
 from harness.inputs.table import read_table
-from harness.inputs.table.cutting import SEPARATORS
 from harness.inputs.table.header import find_header
-from harness.inputs.table.rows import Row, Table
+from harness.inputs.table.rows import SEPARATORS, Row, Table
 from harness.inputs.table.times import Clock, Timing, rounded, seconds_of_clock
 from harness.wording import listed, quoted
 

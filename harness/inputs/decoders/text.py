@@ -13,8 +13,8 @@ from harness.inputs.formats.content import TabbedText, check_frames, empty_file
 from harness.inputs.headings import LABEL_HEADINGS
 from harness.inputs.labels import TABLE_REMEDY, Labels, looks_like_a_row
 from harness.inputs.table import NOT_JSON
-from harness.inputs.table.cutting import refuse_markup, word_pattern
 from harness.inputs.table.header import SAY_WHICH
+from harness.inputs.table.rows import refuse_markup, word_pattern
 from harness.scoring.segments import Segments
 from harness.wording import quoted
 

@@ -9,9 +9,8 @@ from pathlib import Path
 from harness.errors import BadFile, Log, located
 from harness.files import read_text
 from harness.inputs.cells import parse_number
-from harness.inputs.table.cutting import cut_rows
 from harness.inputs.table.header import find_header
-from harness.inputs.table.rows import Row
+from harness.inputs.table.rows import Row, cut_rows
 from harness.results.citation import Citation
 from harness.scoring.protocol import Protocol
 from harness.scoring.scorer import BEST_RULES

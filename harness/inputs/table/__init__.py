@@ -19,10 +19,21 @@ from harness.inputs.headings import is_known_heading as is_known_heading
 from harness.inputs.headings import is_video_heading as is_video_heading
 from harness.inputs.labels import Labels
 from harness.inputs.table.columns import WORD, Columns, find_separator, position_of
-from harness.inputs.table.cutting import SEPARATORS, Repeats, check_table_text, counting_rows, cut_rows, equal_rows
 from harness.inputs.table.header import header_by_name, header_by_position
 from harness.inputs.table.json_table import read_json_table
-from harness.inputs.table.rows import NO_ROW, CellGetters, Row, RowFilter, Table
+from harness.inputs.table.rows import (
+    NO_ROW,
+    SEPARATORS,
+    CellGetters,
+    Repeats,
+    Row,
+    RowFilter,
+    Table,
+    check_table_text,
+    counting_rows,
+    cut_rows,
+    equal_rows,
+)
 from harness.inputs.table.rows import SAMPLE as SAMPLE
 from harness.inputs.table.rows import Positions as Positions
 from harness.inputs.table.times import TIME_FORMS as TIME_FORMS

@@ -10,8 +10,7 @@ from harness.errors import BadFile
 from harness.inputs.cells import FAILED_FORMULA, FORMULA_REMEDY, casefolded, parse_number
 from harness.inputs.headings import check_positions
 from harness.inputs.labels import Labels
-from harness.inputs.table.cutting import cut_rows
-from harness.inputs.table.rows import SAMPLE, Positions, Row
+from harness.inputs.table.rows import SAMPLE, Positions, Row, cut_rows
 from harness.inputs.table.times import TIME_FORMS, is_time, split_range
 from harness.wording import quoted
 

@@ -15,8 +15,7 @@ from harness.inputs.cells import casefolded, parse_number, parse_whole_number
 from harness.inputs.headings import LABEL_HEADINGS, is_known_heading, is_video_heading
 from harness.inputs.labels import Labels
 from harness.inputs.table.columns import WORD, Columns, first_rows
-from harness.inputs.table.cutting import SEPARATORS, cut_rows
-from harness.inputs.table.rows import NO_ROW, SAMPLE, Row
+from harness.inputs.table.rows import NO_ROW, SAMPLE, SEPARATORS, Row, cut_rows
 from harness.inputs.table.times import is_time
 from harness.wording import listed, nearest, quoted
 
