@@ -4,35 +4,32 @@ import filecmp
 import io
 import os
 import re
-import shutil
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import requests
 from urllib3 import BaseHTTPResponse, Retry
 from urllib3.exceptions import HTTPError, InvalidHeader
 
 from harness import limits
-from harness.atomic import staging, swap_in
+from harness.atomic import Change, change_all, staging
 from harness.config.bundled import FETCHABLE
 from harness.config.dataset import bundled_dataset
 from harness.errors import InputError, Log
-from harness.files import unreadable
+from harness.files import open_binary, unreadable
 from harness.version import __version__
 from harness.wording import counted, in_prose, listed, quoted
 
 _LABEL_FILE = re.compile(r"data/(?P<dataset>[^/]+)/(mapping\.txt|(groundTruth|splits)/.*[^/])", re.DOTALL)
 _CLUTTER = re.compile(r"/(\.[^./]|(__MACOSX|Thumbs\.db|desktop\.ini)(/|$))", re.IGNORECASE)  # .DS_Store and its like
 _UNSAFE_PATH = re.compile(r"[\\:]|(^|/)\.{0,2}(/|$)")
-_TAIL = 2**16  # holds the records that end an archive, which are read backwards
-_GAP = 2**18  # unwanted bytes between two members that cost less than another request
-_LARGEST_RANGE = 2**24
+_BLOCK = 2**16  # the least that is asked for. A folder's members lie together, so one block holds many of them.
 _BUSY = (408, 429, 500, 502, 503, 504)
-_CONTENT_RANGE = re.compile(r"bytes\s+(?P<first>\d{1,19})-(?P<last>\d{1,19})/(?P<size>\d{1,19}|\*)", re.IGNORECASE)
+_CONTENT_RANGE = re.compile(r"bytes\s+(?P<first>\d{1,19})-\d{1,19}/(?P<size>\d{1,19})", re.IGNORECASE)
 
 
 def fetch(
@@ -43,25 +40,19 @@ def fetch(
     if others := [quoted(name) for name in names if name not in FETCHABLE]:
         text = f"{listed(others)} is not in the archive, from which `fetch` can get only {in_prose(FETCHABLE)}."
         raise InputError(f"{text} Get other labels from their makers.")
-
-    def is_wanted(member: str) -> bool:
-        found = _LABEL_FILE.fullmatch(member)
-        return found is not None and found["dataset"] in names and not _CLUTTER.search(member)
-
     try:
-        with _open(source, is_wanted, tell) as archive:
-            members = [member for member in archive.infolist() if is_wanted(member.filename)]
+        with _open(source, tell) as file, zipfile.ZipFile(file) as archive:
+            members = [member for member in archive.infolist() if _dataset_of(member.filename) in names]
             members.sort(key=lambda member: member.header_offset)
             _check_members(members, names, source)
             with staging(data) as stage:
                 for done, member in enumerate(members, 1):
-                    target = stage / member.filename.removeprefix("data/")
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    with archive.open(member) as packed, open(target, "wb") as unpacked:
-                        shutil.copyfileobj(packed, unpacked)
+                    archive.extract(member, stage)
                     progress(done, len(members))
-                summaries = [_summary(name, stage, data) for name in names]
-                swap_in(stage, data, [path for name in names for path in _new_paths(stage, data, name)])
+                unpacked = stage / "data"
+                summaries = [_summary(name, unpacked, data) for name in names]
+                new_paths = [path for name in names for path in _new_paths(unpacked, data, name)]
+                change_all(stage, [Change(data / path, unpacked / path) for path in new_paths])
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
         raise InputError(f"{source}: is not a whole zip archive ({error}). Get it again, or correct --from.") from None
     except _DownloadError as error:
@@ -70,26 +61,19 @@ def fetch(
     return "\n".join(summaries)
 
 
-@contextmanager
-def _open(source: str, is_wanted: Callable[[str], bool], tell: Callable[[str], None]) -> Iterator[zipfile.ZipFile]:
-    """Open the archive at a path or an address. `tell` is given a line before each wait for the server."""
-    if not source.lower().startswith(("http://", "https://")):
-        try:
-            archive = zipfile.ZipFile(os.path.expanduser(source))
-        except OSError as error:
-            raise InputError(f"{source}: {unreadable(error).text}") from None
-        with archive:
-            yield archive
-        return
-    retry = _retry_policy(tell)
-    with requests.Session() as session:
-        session.headers.update({"User-Agent": f"tas-harness/{__version__}", "Accept-Encoding": "identity"})
-        for scheme in ("http://", "https://"):
-            session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
-        file = _RemoteFile(source, session, retry)
-        with zipfile.ZipFile(file) as archive:
-            file.spans = _wanted_spans(archive, is_wanted, file.size)
-            yield archive
+def _open(source: str, tell: Callable[[str], None]) -> BinaryIO:
+    if source.lower().startswith(("http://", "https://")):
+        return io.BufferedReader(_RemoteFile(source, _retry_policy(tell)), _BLOCK)
+    try:
+        return open_binary(os.path.expanduser(source))
+    except OSError as error:
+        raise InputError(f"{source}: {unreadable(error).text}") from None
+
+
+def _dataset_of(member: str) -> str | None:
+    """Return the dataset whose labels, mapping or split list this member is."""
+    found = _LABEL_FILE.fullmatch(member)
+    return found["dataset"] if found and not _CLUTTER.search(member) else None
 
 
 def _check_members(members: Sequence[zipfile.ZipInfo], names: Sequence[str], source: str) -> None:
@@ -154,92 +138,68 @@ def _retry_policy(tell: Callable[[str], None]) -> Retry:
 
 
 class _RemoteFile(io.RawIOBase):
-    """A file to read and seek in. A read that begins in one of `spans` downloads the rest of that span too."""
+    """A file on a web server, of which only the parts that are read are downloaded."""
 
-    def __init__(self, url: str, session: requests.Session, retry: Retry) -> None:
-        self._url, self._session, self._retry = url, session, retry
-        self.spans: list[range] = []
-        self.size = self._ask_for_size()
-        self._position = 0
-        self._held_from = max(0, self.size - _TAIL)
-        self._held = self._download(self._held_from, self.size)
+    def __init__(self, url: str, retry: Retry) -> None:
+        self._url, self._retry, self._position = url, retry, 0
+        self._session = requests.Session()
+        self._session.headers.update({"User-Agent": f"tas-harness/{__version__}", "Accept-Encoding": "identity"})
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
+        self._size = self._request(1)[1]
+
+    def close(self) -> None:
+        self._session.close()
+        super().close()
+
+    def readable(self) -> bool:
+        return True
 
     def seekable(self) -> bool:
         return True
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        origin = {os.SEEK_SET: 0, os.SEEK_CUR: self._position, os.SEEK_END: self.size}[whence]
+        origin = {os.SEEK_SET: 0, os.SEEK_CUR: self._position, os.SEEK_END: self._size}[whence]
         if origin + offset < 0:
             raise zipfile.BadZipFile("it is too short")
         self._position = origin + offset
         return self._position
 
-    def read(self, size: int = -1) -> bytes:
-        end = self.size if size < 0 else min(self._position + size, self.size)
-        parts = []
-        while (start := self._position) < end:
-            if not 0 <= start - self._held_from < len(self._held):
-                stop = max([end, *(span.stop for span in self.spans if start in span)])
-                self._held_from, self._held = start, self._download(start, min(stop, start + _LARGEST_RANGE))
-            parts.append(self._held[start - self._held_from : end - self._held_from])
-            self._position += len(parts[-1])
-        return b"".join(parts)
-
-    def _ask_for_size(self) -> int:
-        with self._request("0-0") as (_, sent):
-            if sent["size"] != "*":
-                return int(sent["size"])
-        with self._request("-1") as (_, sent):
-            return int(sent["last"]) + 1
-
-    def _download(self, start: int, end: int) -> bytes:
-        """Return these bytes. The session repeats a request that fails, and this resumes an answer that breaks off."""
-        content, retry = bytearray(), self._retry
-        while (position := start + len(content)) < end:
-            with self._request(f"{position}-{end - 1}") as (response, sent):
-                if sent["size"] not in ("*", str(self.size)):
-                    raise _DownloadError("the archive changed meanwhile")
-                if int(sent["first"]) != position:
-                    raise _DownloadError("the server ignores Range requests")
-                with suppress(requests.RequestException):
-                    for chunk in response.iter_content(2**14):
-                        content += chunk
-                        if start + len(content) > end:
-                            break
-            if start + len(content) > position:
-                retry = self._retry
-            elif retry.total:
-                retry = retry.increment()
-                retry.sleep()
-            else:
+    def readinto(self, buffer: Any) -> int:
+        """Read at least one byte, unless the file has ended. The caller asks again for the rest, which resumes."""
+        count, retry = min(len(buffer), self._size - self._position), self._retry
+        if count <= 0:
+            return 0
+        while True:
+            content, size = self._request(count)
+            if size != self._size:
+                raise _DownloadError("the archive changed meanwhile")
+            if content:
+                buffer[: len(content)] = content
+                self._position += len(content)
+                return len(content)
+            if not retry.total:
                 raise _DownloadError("the answers keep breaking off")
-        return bytes(content[: end - start])
+            retry = retry.increment()
+            retry.sleep()
 
-    @contextmanager
-    def _request(self, wanted: str) -> Iterator[tuple[requests.Response, re.Match[str]]]:
-        """Ask for a range of bytes. Yield the answer, with its body unread, and the range that it holds."""
+    def _request(self, count: int) -> tuple[bytes, int]:
+        """Ask for the next `count` bytes. Return those that came before any break, and the file's size."""
+        wanted = {"Range": f"bytes={self._position}-{self._position + count - 1}"}
         try:
-            response = self._session.get(self._url, headers={"Range": f"bytes={wanted}"}, stream=True, timeout=60)
+            response = self._session.get(self._url, headers=wanted, stream=True, timeout=60)
         except (requests.RequestException, HTTPError) as error:
             raise _DownloadError(getattr(error.args[0], "reason", error)) from None
         with response:
             if not response.ok:
                 raise _DownloadError(f"the server answered {response.status_code}")
             sent = _CONTENT_RANGE.match(response.headers.get("Content-Range", ""))
-            if sent is None:
-                raise _DownloadError("the server ignores Range requests, or answers with a web page")
-            yield response, sent
-
-
-def _wanted_spans(archive: zipfile.ZipFile, is_wanted: Callable[[str], bool], size: int) -> list[range]:
-    """Return where the wanted members lie, with near neighbours joined."""
-    starts = sorted({member.header_offset for member in archive.infolist() if member.header_offset < size})
-    wanted = {member.header_offset for member in archive.infolist() if is_wanted(member.filename)}
-    spans: list[range] = []
-    for start, end in pairwise([*starts, size]):
-        if start not in wanted:
-            continue
-        if spans and start - spans[-1].stop <= _GAP:
-            start = spans.pop().start
-        spans.append(range(start, end))
-    return spans
+            if sent is None or int(sent["first"]) != self._position:
+                raise _DownloadError("the server ignores Range requests, hides the size, or answers with a web page")
+            content = bytearray()
+            with suppress(requests.RequestException):
+                for chunk in response.iter_content(2**14):
+                    content += chunk
+                    if len(content) > count:
+                        break
+            return bytes(content[:count]), int(sent["size"])

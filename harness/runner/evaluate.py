@@ -79,7 +79,6 @@ def evaluate(
                 model = packs.score(entry, truths[entry.dataset], scorers[entry.dataset], published)
             if model:
                 models[entry.dataset].append(replace(model, tags=benchmark.paper.tags_of(model.name, model.tags)))
-        next(outcomes, None)  # lets the workers end, rather than be stopped
     packs.tell_of_unused(is_fatal=not any(models.values()))
     log.raise_problems(advice_on_absences(benchmark, log))
 

@@ -1,10 +1,12 @@
 """Running tasks here, in a pool of processes, or on the caller's executor. Outcomes come back in order."""
 
 import os
+import signal
 import sys
+import threading
 import uuid
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from functools import partial
 
@@ -13,6 +15,7 @@ from harness.runner.task import Outcome, Task, perform
 
 FRAMES_A_WORKER = 8_000_000  # about the work that repays starting a process afresh
 IN_FLIGHT = 256  # bounds the memory that waiting tasks and outcomes take
+_MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
 
 
 def outcomes_of(tasks: Sequence[Task], jobs: int | None, executor: Executor | None) -> Generator[Outcome, None, None]:
@@ -24,7 +27,8 @@ def outcomes_of(tasks: Sequence[Task], jobs: int | None, executor: Executor | No
         if executor is not None:
             yield from _on_executor(tasks, executor)
         elif min(jobs, len(tasks)) > 1:
-            yield from _on_own_pool(tasks, min(jobs, len(tasks)))
+            with process_pool(min(jobs, len(tasks))) as pool:
+                yield from _on_executor(tasks, pool)
         else:
             yield from map(perform, tasks)
     except _deaths() as error:
@@ -46,19 +50,41 @@ def _deaths() -> tuple[type[Exception], ...]:
     return (BrokenExecutor, dask.KilledWorker) if dask else (BrokenExecutor,)
 
 
-def _on_own_pool(tasks: Sequence[Task], size: int) -> Iterator[Outcome]:
-    from harness.runner.pool import interruptibly, process_pool  # slow to import, and small runs never need it
+def process_pool(size: int) -> Executor:
+    from concurrent.futures import ProcessPoolExecutor  # slow to import, and small runs never need it
 
-    with process_pool(size) as pool:
-        yield from _in_order((pool.submit(interruptibly, task) for task in tasks), deque())
+    size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
+    return ProcessPoolExecutor(size, initializer=_start_worker)
+
+
+def _start_worker() -> None:
+    """Leave Ctrl-C and hang-ups to the parent: a worker that died while sending its outcome would hang the pool."""
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _on_executor(tasks: Sequence[Task], executor: Executor) -> Iterator[Outcome]:
-    # Dask answers a call that it has seen before from memory, although the files may have changed since.
+    """Yield the outcomes in order. After a failure or Ctrl-C, cancel the tasks that have not begun."""
     run = uuid.uuid4().hex
     waiting: deque[Future[Outcome]] = deque()
     try:
-        yield from _in_order((executor.submit(partial(_perform, task, run)) for task in tasks), waiting)
+        for task in tasks:
+            waiting.append(executor.submit(partial(_perform, task, run)))
+            if len(waiting) >= IN_FLIGHT:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
     except BaseException as error:
         if not isinstance(error, BrokenExecutor):  # before Python 3.12, cancelling can hang a broken pool
             for future in waiting:
@@ -66,14 +92,6 @@ def _on_executor(tasks: Sequence[Task], executor: Executor) -> Iterator[Outcome]
         raise
 
 
-def _in_order(futures: Iterable[Future[Outcome]], waiting: deque[Future[Outcome]]) -> Iterator[Outcome]:
-    for future in futures:
-        waiting.append(future)
-        if len(waiting) >= IN_FLIGHT:
-            yield waiting.popleft().result()
-    while waiting:
-        yield waiting.popleft().result()
-
-
 def _perform(task: Task, run: str) -> Outcome:
+    """Perform a task. Without `run`, Dask would answer a repeated call from memory, though its files have changed."""
     return perform(task)

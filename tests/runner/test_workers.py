@@ -4,14 +4,14 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
+from itertools import cycle
 from types import SimpleNamespace
 
 import pytest
 
 import harness
 from harness.runner import workers
-from harness.runner.pool import process_pool
 from tests.support.helpers import (
     GUESS,
     POOR,
@@ -28,27 +28,20 @@ from tests.support.helpers import (
 SCRIPT = """
 import multiprocessing, os, signal, sys, time
 from harness.cli.main import program
-from harness.runner import pool
+from harness.runner import workers
 {patch}
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a suite that runs in the background ignores it
     multiprocessing.set_start_method("{method}")
     sys.exit(program())
 """
-STALL = "pool.perform = lambda task: (os.write(1, b'working\\n'), time.sleep(600))"
-UNDER_NOHUP = """
-signal.signal(signal.SIGHUP, signal.SIG_IGN)
-def perform(task, perform=pool.perform):
+WAITING = """
+def perform(task, perform=workers.perform):
     os.write(1, b'working\\n')
     while not os.path.exists('go'):
         time.sleep(0.01)
     return perform(task)
-pool.perform = perform
-"""
-AS_ON_WINDOWS = """
-del signal.SIGHUP, signal.pthread_kill
-os.kill = lambda *_: os._exit(9)
-pool.perform = lambda task: (os.write(1, b'working\\n'), [time.sleep(0.01) for _ in range(60_000)])
+workers.perform = perform
 """
 METHODS = multiprocessing.get_all_start_methods()
 
@@ -85,17 +78,17 @@ def test_problems_from_all_workers_arrive_together(refused):
 def test_a_worker_that_dies_is_an_error(cli):
     cli("run", "bench.yaml")
     before = snapshot()
-    done = python(script("spawn", "pool.perform = lambda task: os._exit(9)"), "run", "bench.yaml", "--jobs", "2")
+    done = python(script("spawn", "workers.perform = lambda task: os._exit(9)"), "run", "bench.yaml", "--jobs", "2")
     assert (done.returncode, "Traceback" in done.stderr, snapshot()) == (2, False, before)
     assert "a worker process died" in done.stderr
 
 
 @contextmanager
-def at_work(method, patch=STALL):
-    """A run whose two workers have each begun a task. Its pipes close only once every worker has gone."""
+def at_work(method, patch=""):
+    """A run whose two workers wait in a task for the file `go`. Its pipes close only once every worker has gone."""
     if not hasattr(os, "killpg"):
         pytest.skip("needs process groups")
-    command = [sys.executable, script(method, patch), "run", "bench.yaml", "--jobs", "2"]
+    command = [sys.executable, script(method, WAITING + patch), "run", "bench.yaml", "--jobs", "2"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, text=True, start_new_session=True, **pipes) as run:
         try:
@@ -106,57 +99,56 @@ def at_work(method, patch=STALL):
             raise
 
 
-@pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("target", ["group", "parent"])
-def test_ctrl_c_stops_everything_and_keeps_earlier_output(cli, method, target):
+@pytest.mark.parametrize(("method", "send"), list(zip(cycle(METHODS), ["killpg", "killpg", "kill"])))
+def test_ctrl_c_stops_everything_and_keeps_earlier_output(cli, method, send):
     cli("run", "bench.yaml")
     before = snapshot()
     with at_work(method) as run:
-        (os.killpg if target == "group" else os.kill)(run.pid, signal.SIGINT)
+        getattr(os, send)(run.pid, signal.SIGINT)
+        write("go", "")
         _, errors = run.communicate(timeout=30)
     assert (run.returncode, errors, snapshot()) == (130, "Interrupted.\n", before)
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize(
-    ("send", "name", "status"), [("kill", "SIGKILL", -9), ("kill", "SIGHUP", 130), ("killpg", "SIGHUP", 130)]
-)
-def test_no_worker_outlives_a_parent_that_is_killed_or_hung_up_on(method, send, name, status):
-    with at_work(method, f"{STALL}\nsignal.signal(signal.SIGHUP, signal.SIG_DFL)") as run:
-        getattr(os, send)(run.pid, getattr(signal, name))
+def test_no_worker_outlives_a_parent_that_is_killed(method):
+    with at_work(method) as run:
+        run.kill()
         run.communicate(timeout=30)
-    assert run.returncode == status
+    assert run.returncode == -9
 
 
-def test_under_nohup_a_hang_up_changes_nothing():
-    with at_work(METHODS[0], UNDER_NOHUP) as run:
-        os.killpg(run.pid, signal.SIGHUP)
+@pytest.mark.parametrize(
+    ("send", "handler", "status"),
+    [("kill", "SIG_DFL", 130), ("killpg", "SIG_DFL", 130), ("killpg", "SIG_IGN", 0)],
+)
+def test_a_hang_up_stops_everything_except_under_nohup(send, handler, status):
+    with at_work(METHODS[0], f"signal.signal(signal.SIGHUP, signal.{handler})") as run:
+        getattr(os, send)(run.pid, signal.SIGHUP)
         write("go", "")
         run.communicate(timeout=30)
-    assert (run.returncode, "run.json" in snapshot()) == (0, True)
+    assert (run.returncode, "run.json" in snapshot()) == (status, status == 0)
 
 
 def test_ctrl_c_needs_no_signal_that_windows_lacks():
-    with at_work("spawn", AS_ON_WINDOWS) as run:
-        os.kill(run.pid, signal.SIGINT)
+    with at_work("spawn", "del signal.SIGHUP") as run:
+        os.killpg(run.pid, signal.SIGINT)
+        write("go", "")
         _, errors = run.communicate(timeout=30)
     assert (run.returncode, errors) == (130, "Interrupted.\n")
 
 
 @pytest.mark.parametrize(("platform", "expected"), [("win32", 61), ("linux", 64)])
 def test_windows_gets_no_more_workers_than_it_allows(monkeypatch, platform, expected):
-    monkeypatch.setattr("harness.runner.pool.sys", SimpleNamespace(platform=platform))
-    monkeypatch.setattr("harness.runner.pool.ProcessPoolExecutor", lambda size, **_: nullcontext(size))
-    with process_pool(64) as size:
-        assert size == expected
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", lambda size, **_: size)
+    assert workers.process_pool(64) == expected
 
 
 def test_small_work_starts_no_process_and_large_work_takes_every_core(cli, monkeypatch):
     sizes = []
     monkeypatch.setattr(workers, "usable_cores", lambda: 3)
-    monkeypatch.setattr(
-        "harness.runner.pool.ProcessPoolExecutor", lambda size, **_: sizes.append(size) or ThreadPoolExecutor(size)
-    )
+    monkeypatch.setattr(workers, "process_pool", lambda size: sizes.append(size) or ThreadPoolExecutor(size))
     cli("run", "bench.yaml")
     monkeypatch.setattr(workers, "FRAMES_A_WORKER", 1)
     cli("run", "bench.yaml")
