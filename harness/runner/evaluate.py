@@ -16,7 +16,6 @@ from harness.inputs.roles import check_groups_fit, check_relaxation, warn_of_gro
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, ModelResult
-from harness.runner.advice import advice_on_absences
 from harness.runner.figure_checks import check_figures
 from harness.runner.packs import PackScorer, is_pack
 from harness.runner.plans import collect_model, plan_model
@@ -27,6 +26,7 @@ from harness.scoring.scorer import Scorer
 from harness.version import __version__
 
 Progress = Callable[[int, int], None]  # told how much is done, of how much
+_ON_ABSENCES = "Add what is missing, or correct its path. To score only the rest, narrow with --dataset or --split."
 
 
 def no_progress(done: int, total: int) -> None:
@@ -80,7 +80,7 @@ def evaluate(
             if model:
                 models[entry.dataset].append(replace(model, tags=benchmark.paper.tags_of(model.name, model.tags)))
     packs.tell_of_unused(is_fatal=not any(models.values()))
-    log.raise_problems(advice_on_absences(benchmark, log))
+    log.raise_problems(_ON_ABSENCES if log.absences else "")
 
     datasets = [_dataset_result(benchmark, truth, scorers[name], models[name], cited) for name, truth in truths.items()]
     return BenchmarkResult(benchmark, datasets, log.warnings.lines(), log.files_read)

@@ -82,7 +82,7 @@ def test_another_datasets_labels_are_refused_in_a_few_lines(real, refused):
 def test_a_paper_runs_by_name_in_a_checkout(real, cli, refused, paper, edit):
     os.symlink(real / "data", "data")
     os.symlink(real / "Self-Action/results", "results")
-    assert "add: --dataset gtea --dataset 50salads" in refused("run", paper, "--output", "out")
+    assert "narrow with --dataset" in refused("run", paper, "--output", "out")
     printed = cli("run", paper, "--dataset", "gtea", "--dataset", "50salads", "--output", "out").out
     assert table("leaderboard.csv")["edit"].round(2).tolist() == [81.85, edit]
     assert printed.count("\nDifference") == 2

@@ -106,14 +106,17 @@ def test_names_stay_text_in_markdown_and_spreadsheets(cli):
     assert r"| \@a\|b \*c\* &lt;i&gt;\[d\](e) |" in Path("out/leaderboard.md").read_text()
 
 
-@pytest.mark.parametrize("command", [["run", "--baseline", "poor"], ["report"], ["plot"], ["diagnose"], ["audit"]])
-def test_the_same_inputs_give_the_same_bytes(command):
+def test_the_same_inputs_give_the_same_bytes():
     write_dataset()
     write_benchmark({"ours": write_model("ours"), "poor": write_model("poor", POOR)})
+    script = """
+import sys
+from harness.cli.main import main
+for command in ["run --baseline poor", "report", "plot", "diagnose", "audit"]:
+    assert main([*command.split(), "bench.yaml", "--output", sys.argv[1]]) == 0
+"""
     for seed in "12":
-        done = python(
-            "-m", "harness", *command, "bench.yaml", "--output", seed, env=os.environ | {"PYTHONHASHSEED": seed}
-        )
+        done = python("-c", script, seed, env=os.environ | {"PYTHONHASHSEED": seed})
         assert done.returncode == 0, done.stderr
     assert snapshot("1") == snapshot("2") != {}
 
@@ -279,7 +282,7 @@ def test_a_protocols_own_headline_scores_lead_rank_and_are_cited(cli):
 def test_split_narrows_any_command_and_the_error_without_it_names_the_flag(cli, refused):
     toy()
     shutil.rmtree("ours/toy/split_1")
-    assert refused().endswith("To score only what has predictions, add: --split 2\n")
+    assert refused().endswith("narrow with --dataset or --split.\n")
     for command in ("check", "audit", "diagnose", "report", "run"):
         cli(command, "bench.yaml", "--split", 2)
     assert table("leaderboard.csv")[["acc", "splits", "complete"]].to_numpy().tolist() == [[80, 1, False]]
