@@ -123,7 +123,7 @@ class Benchmark:
         usual = self.data / _folder_of(dataset)
         if os.path.isdir(usual):
             return usual
-        folders = {_folder_of(each) for each in self.datasets}
+        folders = set(map(_folder_of, self.datasets))
         if (given := Path(os.path.abspath(self.data))).name in folders:
             return self.data if given.name == _folder_of(dataset) else given.with_name(_folder_of(dataset))
         top = fill(dataset.ground_truth.path, {"dataset": dataset.name}).partition("/")[0]
@@ -132,18 +132,16 @@ class Benchmark:
     def require_models(self) -> None:
         if not self.entries:
             names = listed(dataset.name for dataset in self.datasets)
-            text = f"no model is named for {names}. Add one under `models`, or give --model NAME=PATH."
-            raise InputError(text if self.file else text + unnamed_file_hint())
+            remedy = "Give --model NAME=PATH, or a benchmark file that has `models`."
+            raise InputError(f"no model is named for {names}. {remedy}")
 
     def baseline(self, given: str | None) -> str:
         """Return the model to compare with: by default the first."""
         self.require_models()
         models = list(dict.fromkeys(entry.name for entry in self.entries))
-        if given in self.left_out.models:
-            raise InputError(f"--baseline: --model leaves out {quoted(given)}. Name it with --model too.")
         if given is not None and given not in models:
-            remedy = suggestion(given, models)
-            raise InputError(f"--baseline: {quoted(given)} is not a scored model; cited rows have no videos. {remedy}")
+            text = f"{quoted(given)} is not a scored model. It cannot be a cited row, or one that --model leaves out."
+            raise InputError(f"--baseline: {text} {suggestion(given, models)}")
         return given or models[0]
 
     def record(self) -> dict[str, Any]:
@@ -155,11 +153,6 @@ class Benchmark:
         datasets = [asdict(dataset) | {"background": dataset.background or ()} for dataset in self.datasets]
         paper = self.paper.record()
         return settings | {"protocol": asdict(self.protocol), "datasets": datasets, "models": models} | paper
-
-
-def unnamed_file_hint() -> str:
-    """Tell a user who gave flags but no benchmark that those flags do not apply to benchmark.yaml by themselves."""
-    return " To narrow benchmark.yaml, name it before the flags." if os.path.isfile("benchmark.yaml") else ""
 
 
 def _folder_of(dataset: Dataset) -> str:

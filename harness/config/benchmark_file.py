@@ -4,12 +4,12 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from msgspec import Meta
 
 from harness.config import bundled
-from harness.config.benchmark import Benchmark, LeftOut, Request, Settings, expanded, unnamed_file_hint
+from harness.config.benchmark import Benchmark, LeftOut, Request, Settings, expanded
 from harness.config.dataset import Dataset, dataset_from, pooled, read_dataset
 from harness.config.model import Entry, read_model, settled_keys
 from harness.config.protocol import check_metrics, check_named_groups, check_score_every, load_protocol
@@ -18,22 +18,13 @@ from harness.config.table_spec import check_latex
 from harness.config.tables import PAPER_KEYS, Paper, read_paper
 from harness.config.validation import Text, checked, converted, is_name, subsection
 from harness.config.yaml_file import Section, read_yaml
-from harness.errors import Log
+from harness.errors import InputError, Log
 from harness.scoring.protocol import Protocol
 from harness.wording import command_line, listed, quoted, suggestion
 
 # A dataset may stand there with its keys, in place of its name or file.
 _Reference = Annotated[Text | Section, Meta(description="bundled datasets or dataset files")]
 _DATASET_KEYS = {"ground_truth", "splits", "mapping", "extends"}
-
-
-class _Datasets(NamedTuple):
-    """A benchmark's datasets, by their names."""
-
-    every: dict[str, Dataset]
-    files: dict[str, Path]
-    chosen: list[str]  # those that --dataset keeps
-    are_all_read: bool  # if not, a name that seems unknown may be that of one that could not be read
 
 
 def load_benchmark(request: Request, log: Log) -> Benchmark:
@@ -44,30 +35,28 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         log.error("--root", f"there is no folder {root}. Give the folder at which data and model paths start.")
     settings = _read_settings(section, request, log)
     protocol = load_protocol(settings.protocol, Path() if request.protocol else folder, section.place("protocol"), log)
-    datasets = _read_datasets(section, request, folder, protocol, log)
-    chosen = [datasets.every[name] for name in datasets.chosen]
+    datasets, files = _read_datasets(section, request, folder, protocol, log)
+    names = _narrowed(request.datasets, files, log) if request.datasets and section.get("datasets") else list(datasets)
+    chosen = [datasets[name] for name in names]
 
     models = _models(section, request, log)
     every_entry = _entries(models, datasets, protocol, log)
     added = [name for name, _ in request.models]  # their paths start at the working directory
     entries = [
-        entry if entry.name in added else replace(entry, folder=root)
-        for entry in every_entry
-        if entry.dataset in datasets.chosen
+        entry if entry.name in added else replace(entry, folder=root) for entry in every_entry if entry.dataset in names
     ]
-    if request.splits and datasets.are_all_read:
-        entries = _on_splits(entries, request.splits, chosen, log)
+    splits = list(dict.fromkeys(split for dataset in chosen for split in dataset.split_names))
+    if request.splits:
+        entries = _on_splits(entries, request.splits, splits, log)
     kept = {entry.scope: entry.model for entry in entries}
     narrowed = [entry for entry in every_entry if kept.get(entry.scope) != entry.model]
 
-    groups = [group for dataset in datasets.every.values() for group in dataset.groups]
+    groups = [group for dataset in datasets.values() for group in dataset.groups]
     check_metrics(settings.metrics, section.place("metrics"), log, protocol, groups)
-    paper = read_paper(section, datasets.every if datasets.are_all_read else None, protocol, log)
-    if datasets.are_all_read:
-        _check_groups((*protocol.scores, *settings.metrics), section.place("metrics"), paper, datasets.every, log)
-        check_score_every(protocol, datasets.every, log)
+    paper = read_paper(section, datasets, protocol, log)
+    _check_groups((*protocol.scores, *settings.metrics), section.place("metrics"), paper, datasets, log)
+    check_score_every(protocol, datasets, log)
     log.raise_problems()
-    splits = dict.fromkeys(split for dataset in chosen for split in dataset.split_names)
     return Benchmark(
         datasets=chosen,
         entries=entries,
@@ -78,12 +67,12 @@ def load_benchmark(request: Request, log: Log) -> Benchmark:
         folder=folder,
         root=root,
         data=expanded(settings.data) if request.data else root / expanded(settings.data),
-        dataset_files=datasets.files,
+        dataset_files=files,
         places=section.places,
         paper=paper,
         model_names=list(models),
         left_out=LeftOut(
-            datasets=[name for name in datasets.every if name not in datasets.chosen],
+            datasets=[name for name in datasets if name not in names],
             splits=[name for name in splits if request.splits and name not in request.splits],
         ),
         may_lack_variants=any(entry.model.row_placeholders for entry in narrowed),
@@ -97,23 +86,16 @@ def _read_file(request: Request, log: Log) -> tuple[Path | None, Section]:
         return None, given or Section("")
     file: Path | None = expanded(given)
     if not os.path.isfile(expanded(given)):
-        if given not in bundled.names("benchmark") and _is_dataset(given):
+        if given not in bundled.names("benchmark") and set(given.casefold().split(",")) <= {*bundled.names("dataset")}:
             names = ",".join([*(name for name in request.datasets if isinstance(name, str)), given])
-            log.error("", f"{given} is a dataset, not a benchmark. Write --dataset {command_line([names])}.")
-            log.raise_problems()
+            raise InputError(f"{given} is a dataset, not a benchmark. Write --dataset {command_line([names])}.")
         file = bundled.find("benchmark", given, Path(), "", log)
     section = read_yaml(file, log) if file else None
-    if section is not None and "models" not in section and section.keys() & _DATASET_KEYS:
-        log.error(str(file), f"is a dataset file, not a benchmark. Give it as --dataset {command_line([file])}.")
-        section = None
     if section is None:
         log.raise_problems()
-    assert section is not None
-    return file, section
-
-
-def _is_dataset(name: str) -> bool:
-    return set(name.casefold().split(",")) <= set(bundled.names("dataset"))
+    elif "models" not in section and section.keys() & _DATASET_KEYS:
+        raise InputError(f"{file}: is a dataset file, not a benchmark. Give it as --dataset {command_line([file])}.")
+    return file, section or Section(str(file))
 
 
 def _read_settings(section: Section, request: Request, log: Log) -> Settings:
@@ -132,16 +114,17 @@ def _read_settings(section: Section, request: Request, log: Log) -> Settings:
     return settings
 
 
-def _read_datasets(section: Section, request: Request, folder: Path, protocol: Protocol, log: Log) -> _Datasets:
-    """Read the datasets that the file names, which --dataset narrows, or else those that --dataset names."""
-    if is_in_file := bool(section.get("datasets")):
+def _read_datasets(
+    section: Section, request: Request, folder: Path, protocol: Protocol, log: Log
+) -> tuple[dict[str, Dataset], dict[str, Path]]:
+    """Return the file's datasets, or else those of --dataset, and their files. Raise InputError if one is lacking."""
+    if section.get("datasets"):
         references = converted(section, "datasets", tuple[_Reference, ...], log) or ()
         place = section.place("datasets")
     else:
         references, folder, place = _flag_values(request.datasets, bundled.names("dataset")), Path(), "--dataset"
         if not references:
-            text = "no dataset is named. Add `datasets: [...]` to the file, or give --dataset NAME."
-            log.error(section.start, text if request.benchmark else text + unnamed_file_hint())
+            log.error(section.start, "no dataset is named. Give --dataset NAME, or a benchmark file with `datasets`.")
     datasets: dict[str, Dataset] = {}
     files: dict[str, Path] = {}
     for reference in references:
@@ -155,10 +138,9 @@ def _read_datasets(section: Section, request: Request, folder: Path, protocol: P
             if dataset.name in datasets:
                 log.error(place, f"the dataset {dataset.name} is named twice. Remove one, or change its `name`.")
             datasets[dataset.name], files[dataset.name] = pooled(dataset) if protocol.has_clusters else dataset, file
-    are_all_read = len(datasets) == len(references) > 0
-    is_narrowed = is_in_file and request.datasets and are_all_read
-    chosen = _narrowed(_flag_values(request.datasets, files), files, log) if is_narrowed else list(datasets)
-    return _Datasets(datasets, files, chosen, are_all_read)
+    if not datasets or len(datasets) < len(references):
+        log.raise_problems()  # every key that names that dataset would seem wrong too
+    return datasets, files
 
 
 def _flag_values(given: Sequence[str | Section], known: Collection[str]) -> list[str | Section]:
@@ -180,15 +162,16 @@ def _flag_values(given: Sequence[str | Section], known: Collection[str]) -> list
 
 def _narrowed(given: Sequence[str | Section], files: dict[str, Path], log: Log) -> list[str]:
     """Return those of the benchmark's datasets that are given, by their name or by their file."""
-    for keys in (keys for keys in given if isinstance(keys, Section)):
-        log.error(keys.start, "the benchmark has its own datasets, and `datasets` chooses among them. Give names.")
     by_file = {os.path.realpath(file): name for name, file in files.items()}
-    wanted = [name for name in given if isinstance(name, str)]
-    names = [name if name in files else by_file.get(os.path.realpath(expanded(name)), name) for name in wanted]
-    for name in names:
-        if name not in files:
-            log.error("--dataset", f"the benchmark has no dataset {quoted(name)}. {suggestion(name, files)}")
-    return [name for name in files if name in names]
+    chosen = set()
+    for value in _flag_values(given, files):
+        if isinstance(value, Section):
+            log.error(value.start, "the benchmark has its own datasets, and `datasets` chooses among them. Give names.")
+        elif name := value if value in files else by_file.get(os.path.realpath(expanded(value))):
+            chosen.add(name)
+        else:
+            log.error("--dataset", f"the benchmark has no dataset {quoted(value)}. {suggestion(value, files)}")
+    return [name for name in files if name in chosen]
 
 
 def _models(section: Section, request: Request, log: Log) -> dict[str, Section]:
@@ -202,26 +185,25 @@ def _models(section: Section, request: Request, log: Log) -> dict[str, Section]:
     return {name: keys for name, keys in models.items() if is_name(name, keys.start, log)}
 
 
-def _entries(models: Mapping[str, Section], datasets: _Datasets, protocol: Protocol, log: Log) -> list[Entry]:
+def _entries(models: Mapping[str, Section], datasets: dict[str, Dataset], protocol: Protocol, log: Log) -> list[Entry]:
     entries = []
-    for name, by_dataset in settled_keys(models, datasets.every, log).items():
+    for name, by_dataset in settled_keys(models, datasets, log).items():
         for dataset, keys in by_dataset.items():
-            if dataset in datasets.every:
-                model = read_model(name, keys, datasets.every[dataset], log)
+            if dataset in datasets:
+                model = read_model(name, keys, datasets[dataset], log)
                 check_latex(model.latex, keys.place("latex"), log)
                 if protocol.has_clusters and model.postprocess:
                     text = f"under {protocol.name}, predictions are clusters, but `postprocess` is defined on classes."
                     log.error(keys.place("postprocess"), f"{text} Remove it, or choose another protocol.")
                 entries.append(Entry(name, dataset, model))
-            elif datasets.are_all_read:
-                remedy = f"Add it to the benchmark's `datasets`. {suggestion(dataset, datasets.every)}"
+            else:
+                remedy = f"Add it to the benchmark's `datasets`. {suggestion(dataset, datasets)}"
                 log.error(models[name].place("datasets"), f"model {quoted(name)} names the dataset {dataset}. {remedy}")
     return entries
 
 
-def _on_splits(entries: list[Entry], wanted: Sequence[str], datasets: Sequence[Dataset], log: Log) -> list[Entry]:
+def _on_splits(entries: list[Entry], wanted: Sequence[str], known: Sequence[str], log: Log) -> list[Entry]:
     """Narrow each entry to the splits of --split."""
-    known = list(dict.fromkeys(split for dataset in datasets for split in dataset.split_names))
     for split in wanted:
         if split not in known:
             log.error("--split", f"no dataset has a split {quoted(split)}. {suggestion(split, known)}")

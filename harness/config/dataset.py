@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -145,7 +145,7 @@ class PooledDataset(Dataset):
 
 
 def pooled(dataset: Dataset) -> PooledDataset:
-    return PooledDataset(**{each.name: getattr(dataset, each.name) for each in fields(dataset)})
+    return PooledDataset(**vars(dataset))
 
 
 def bundled_dataset(name: str) -> Dataset:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -14,7 +14,7 @@ from harness.config.validation import Count, Step, Text, Texts, Written, as_tupl
 from harness.config.yaml_file import Section
 from harness.errors import Log
 from harness.scoring.scorer import BEST_RULES
-from harness.wording import nearest, quoted, suggestion
+from harness.wording import listed, quoted, suggestion
 
 RULES = ("last", *BEST_RULES)
 PLACEHOLDERS = ("dataset", "split", "video", "view", "seed", "epoch", "model")
@@ -162,29 +162,22 @@ def _check_memory(section: Section, log: Log) -> None:
     if not isinstance(section["predictions"], InMemory):
         log.error(section.place("predictions"), "`predictions` is for labels in Python. For files, write `path`.")
         return
-    for key in (each.name for each in fields(Model)):
+    for key in vars(Model()):
         if section.get(key) is not None and key not in (*COMMON_KEYS, *_MEMORY_KEYS):
             log.error(section.place(key), f"`{key}` is for files, but `predictions` are in memory. Remove one of them.")
 
 
 def _check_vary(model: Model, section: Section, log: Log) -> None:
     """Check that `vary` names exactly those placeholders of the path that have no meaning of their own."""
-    used, place = PLACEHOLDER.findall(model.path), section.place("vary")
-    unknown = [name for name in dict.fromkeys(used) if name not in (*PLACEHOLDERS, *model.vary)]
-    meant = {name: nearest(name, unknown) for name in model.vary if name not in (*PLACEHOLDERS, *used)}
-    for name in unknown:
-        if [name] not in meant.values():
-            hint = f"Did you mean `{{{close[0]}}}`? " if (close := nearest(name, PLACEHOLDERS)) else ""
-            remedy = f"{hint}For a row for each of its values, add `vary: [{name}]`."
+    free = [name for name in PLACEHOLDER.findall(model.path) if name not in PLACEHOLDERS]
+    for name in free:
+        if name not in model.vary:
+            remedy = f"{suggestion(name, PLACEHOLDERS)} Or, for a row for each of its values, add `vary: [{name}]`."
             log.error(section.place("path"), f"{{{name}}} cannot stand in this path. {remedy}")
     for name in model.vary:
-        if name in PLACEHOLDERS:
-            log.error(place, f"{{{name}}} has a meaning of its own. To vary it, give it another name in the path too.")
-        elif name not in used:
-            remedy = suggestion(name, meant[name]) if meant[name] else "Add it there."
-            log.error(place, f"`vary` names {quoted(name)}, but `path` has no {{{name}}}. {remedy}")
-        elif model.vary.count(name) > 1:
-            log.error(place, f"`vary` names {quoted(name)} twice. Keep one.")
+        if name not in free or model.vary.count(name) > 1:
+            remedy = f"Name once each placeholder of `path` that is not one of {listed(PLACEHOLDERS, 10)}."
+            log.error(section.place("vary"), f"`vary` cannot be [{listed(model.vary)}]. {remedy}")
         elif name in model.tags:
             log.error(section.place("tags"), f"`vary` gives each row the tag {quoted(name)}. Remove it from `tags`.")
 

@@ -19,6 +19,8 @@ from harness.scoring.protocol import FAMILIES, Protocol
 from harness.wording import in_prose, nearest, quoted, suggestion
 
 DEFAULT = "mstcn"
+_WITH_A_NUMBER = (*DETECTION, "f1_class", *(f"boundary_{kind}" for kind in DETECTION))
+_ON_NUMBERS = "Thresholds are percentages from 1 to 100. A boundary's tolerance is in frames, or in percent with `pct`."
 Steps = Annotated[dict[Text, Step], Meta(description="a mapping of datasets to whole numbers, such as {mine: 2}")]
 Headline = Annotated[tuple[Text, ...], Meta(min_length=1, description="a list of metrics, such as [acc, edit]")]
 
@@ -104,54 +106,12 @@ def check_named_groups(metrics: Iterable[str], groups_of: Mapping[str, Collectio
 
 def check_metrics(names: Sequence[str], place: str, log: Log, protocol: Protocol, groups: Iterable[str] = ()) -> None:
     """Refuse names that are no metrics of the protocol. A suggestion may use the datasets' `groups` of classes."""
+    known = [*family_metrics(protocol), *METRICS, *(f"acc_class_{group}" for group in groups)]
     for name in names:
-        if not _is_metric(name, protocol):
-            log.error(place, _complaint(name, protocol, tuple(groups)))
-
-
-def _is_metric(name: str, protocol: Protocol) -> bool:
-    try:
-        metric(name, protocol)
-    except KeyError:
-        return False
-    return True
-
-
-def _complaint(name: str, protocol: Protocol, groups: Sequence[str]) -> str:
-    owners = {score: family for family, rules in FAMILIES.items() for score in rules.scores}
-    owners = {score: family for score, family in owners.items() if not _is_metric(score, protocol)}
-    spelt = re.sub(r"[@_]?0?\.([0-9]{1,2})(?![0-9%p])", lambda found: f"_{found[1]:0<2}", name)  # an IoU of 0.5 is 50
-    usable = [form for form in _metrics_like(spelt, protocol, groups) if _is_metric(form, protocol)]
-    closest = nearest(spelt, [*usable, *owners])
-    if closest and closest[0] in owners:
-        text = f"the metric {closest[0]} belongs to the family {owners[closest[0]]}, not {protocol.family}."
-        if closest[0] == "mof":
-            return f"{text} Here the share of correct frames is `acc`."
-        return f"{text} Remove it, or choose a protocol of that family: `tas-harness list protocols` shows them."
-    if name.casefold().startswith("bound"):
-        rule = "A tolerance is in frames, as in boundary_f1_30, or in percent of the video, as in boundary_f1_5pct."
-    else:
-        rule = "Thresholds are percentages from 1 to 100."
-    return f"unknown metric {quoted(name)}. {suggestion(spelt, usable)} {rule}"
-
-
-def _metrics_like(name: str, protocol: Protocol, groups: Sequence[str]) -> list[str]:
-    """Return every form of metric, with the number that `name` has."""
-    found = re.search(r"[0-9]{1,9}(\.[0-9]{1,3})?", re.sub("f1", "", name, count=1, flags=re.IGNORECASE))
-    number = float(found[0]) if found else 0
-    threshold = round(number) if 1 <= number <= 100 else 75
-    if re.search("%|pct|percent", name, re.IGNORECASE):
-        tolerance = f"{number if 0 < number <= 100 else 5:g}pct"
-    else:
-        tolerance = f"{number:.0f}" if found else "5pct"
-    by_class = ["acc_class", "jaccard", f"f1_class_{threshold}", f"f1_class_all_{threshold}"]
-    named = [group for group in groups if nearest(group, re.split("[^0-9a-zA-Z]+", name))]
-    forms = [
-        *METRICS,
-        *family_metrics(protocol),
-        *(f"{kind}_{threshold}" for kind in DETECTION),
-        *by_class,
-        *(f"boundary_{kind}_{tolerance}" for kind in DETECTION),
-        *(f"{form}_{group}" for group in named for form in by_class if form[0] == name[0].casefold()),
-    ]
-    return list(dict.fromkeys(forms))
+        try:
+            metric(name, protocol)
+        except KeyError:
+            number = found[1] if (found := re.search("[@_]([1-9][0-9]?)$", name)) else 50
+            choices = dict.fromkeys([*known, *(f"{stem}_{number}" for stem in _WITH_A_NUMBER), "boundary_f1_5pct"])
+            text = f"unknown metric {quoted(name)} for a protocol of the family {protocol.family}."
+            log.error(place, f"{text} {suggestion(name.replace('%', 'pct'), choices)} {_ON_NUMBERS}")

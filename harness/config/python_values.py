@@ -66,6 +66,6 @@ def _holds_videos(value: Any, form: type) -> bool:
     if not hasattr(value, "keys") or not (names := list(value.keys())):
         return False
     # A video may be called `end`. A misspelt `path` has text, and should get its spelling.
-    keys = {each.name for each in fields(form)}.intersection(names)
+    keys = {key.name for key in fields(form)}.intersection(names)
     is_keys = {"path", "predictions", "datasets"}.intersection(names) or 2 * len(keys) > len(names)
     return not is_keys and not isinstance(value[names[0]], str | os.PathLike)

@@ -5,7 +5,7 @@ the truth and the models share.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
@@ -158,57 +158,40 @@ def check_source(source: Source, section: Section, log: Log, *, has_fps: bool, h
         log.error(section.place("columns"), text)
         return
 
-    in_frames = source.unit == "frames"
-    may_have_gaps = source.has_times or has_lengths or "scores" in roles or source.path.lower().endswith(_ARRAY_ENDINGS)
-    add_intervals = "Add `columns: [start, end, label]`, or remove it."
-    for_intervals, for_times = f"is for intervals. {add_intervals}", f"is for tables with times. {add_intervals}"
-    rules = [  # a key, whether it is at fault, and why
-        ("where", source.where and not source.columns, "chooses among a table's rows. Add `columns`, or remove it."),
-        ("end", source.end and not source.has_intervals, for_intervals),
-        ("overlap", source.overlap and not source.has_intervals, for_intervals),
-        ("first_frame", source.first_frame and not source.has_times, for_times),
-        ("unit", not in_frames and not source.has_times, for_times),
-        ("extent", source.extent and not source.has_times, for_times),
-        ("gaps", source.gaps and not may_have_gaps, for_times),
-        (
-            "unit",
-            not in_frames and not has_fps,
-            "needs the frame rate. Give the dataset's `fps`.",
-        ),
-        (
-            "end",
-            not in_frames and source.end == "inclusive",
-            "is for frames: a time excludes its end. Remove it.",
-        ),
-        ("first_frame", not in_frames and source.first_frame, "is for frames: times count from 0. Remove it."),
-        (
-            "round",
-            in_frames and source.round != "nearest",
-            "turns times into frames. Add `unit: seconds`, or remove it.",
-        ),
-        (
-            "lasts",
-            source.lasts and "frame" not in roles,
-            "is for rows with one time. Add `columns: [frame, label]`, or remove it.",
-        ),
-        (
-            "overlap",
-            (source.overlap == "confident") != ("confidence" in source.columns),
-            "must be `confident` exactly where `columns` has the role `confidence`. Give both, or neither.",
-        ),
-        (
-            "columns",
-            in_frames and source.has_intervals and section.get("end") is None,
-            "has intervals. Say whether each holds its end frame: `end: inclusive` or `end: exclusive`. "
-            "For times, such as 4.8 or 1:10, set `unit: seconds` instead.",
-        ),
-        (
-            "gaps",
-            source.has_times and source.gaps is None and section.nulls.get("gaps") == "null",
-            'is `null`, which may mean no class, or the class null. For the class, write `gaps: "null"`. '
-            "For none, leave it empty.",
-        ),
-    ]
-    for key, is_at_fault, text in rules:
-        if is_at_fault:
-            log.error(section.place(key), f"`{key}` {text}")
+    for key, text in _contradictions(source, section, has_fps=has_fps, has_lengths=has_lengths):
+        log.error(section.place(key), f"`{key}` {text}")
+
+
+def _contradictions(source: Source, section: Section, *, has_fps: bool, has_lengths: bool) -> Iterator[tuple[str, str]]:
+    """Yield each key that is at fault, and the rest of the sentence that says why."""
+    if source.where and not source.columns:
+        yield "where", "chooses among a table's rows. Add `columns`, or remove it."
+    if source.lasts and "frame" not in source.columns:
+        yield "lasts", "is for rows with one time. Add `columns: [frame, label]`, or remove it."
+    if (source.overlap == "confident") != ("confidence" in source.columns):
+        yield "overlap", "must be `confident` exactly where `columns` has the role `confidence`. Give both, or neither."
+    for key in ("end", "overlap"):
+        if getattr(source, key) and not source.has_intervals:
+            yield key, "is for intervals. Add `columns: [start, end, label]`, or remove it."
+
+    if not source.has_times:
+        may_have_gaps = has_lengths or "scores" in source.columns or source.path.lower().endswith(_ARRAY_ENDINGS)
+        for key in ("first_frame", "unit", "extent", *([] if may_have_gaps else ["gaps"])):
+            if getattr(source, key) not in (None, 0, getattr(Source, key)):
+                yield key, "is for tables with times. Add `columns: [start, end, label]`, or remove it."
+    elif source.gaps is None and section.nulls.get("gaps") == "null":
+        yield "gaps", 'is `null`. For the class null, write `gaps: "null"`. For no class, leave it empty.'
+
+    if source.unit == "frames":
+        if source.round != "nearest":
+            yield "round", "turns times into frames. Add `unit: seconds`, or remove it."
+        if source.has_intervals and section.get("end") is None:
+            text = "has intervals. Say whether each holds its end frame: `end: inclusive` or `end: exclusive`."
+            yield "columns", f"{text} For times, such as 4.8 or 1:10, set `unit: seconds` instead."
+    else:
+        if not has_fps:
+            yield "unit", "needs the frame rate. Give the dataset's `fps`."
+        if source.end == "inclusive":
+            yield "end", "is for frames: a time excludes its end. Remove it."
+        if source.first_frame:
+            yield "first_frame", "is for frames: times count from 0. Remove it."

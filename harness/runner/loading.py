@@ -1,7 +1,6 @@
 """From what was asked for to the benchmark that is scored, with every row found on disk and the flags applied."""
 
 import os
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -21,7 +20,7 @@ _ADDING = 'To add a model, write NAME=PATH, such as --model "ours=results/{datas
 
 def load(request: Request, log: Log) -> Benchmark:
     """Return the benchmark that was asked for. Raise InputError with all of its faults."""
-    request = _with_names_that_hold_equals(_with_pack_as_model(request, log))
+    request = _with_pack_as_model(request, log)
     benchmark = with_checkout_lists(load_benchmark(request, log), log)
     if not request.only_models:
         return with_variants(_without_absent_models(benchmark), log)
@@ -47,19 +46,6 @@ def _with_pack_as_model(request: Request, log: Log) -> Request:
     return replace(request, benchmark=None, datasets=datasets, models=[(pack.model, file), *request.models])
 
 
-def _with_names_that_hold_equals(request: Request) -> Request:
-    """Take `--model lr=0.1` for a row's name, as Hydra's folders give them, where 0.1 cannot be a path."""
-
-    def is_name(path: object) -> bool:
-        return isinstance(path, str) and not re.search(r"[/\\{*~]", path) and not os.path.lexists(path)
-
-    if not isinstance(request.benchmark, str):
-        return request
-    names = [f"{name}={path}" for name, path in request.models if is_name(path)]
-    added = [(name, path) for name, path in request.models if not is_name(path)]
-    return replace(request, models=added, only_models=[*request.only_models, *names])
-
-
 def _without_absent_models(benchmark: Benchmark) -> Benchmark:
     """Drop each `optional` model that has no folder. A dataset that would lose all keeps them, for the error's sake."""
     absent = {entry.scope for entry in benchmark.entries if entry.model.optional and missing_folder(entry)}
@@ -73,9 +59,8 @@ def _only(benchmark: Benchmark, wanted: Sequence[str], log: Log) -> Benchmark:
     known = [*benchmark.model_names, *benchmark.variants]
     for name in wanted:
         if name not in known:
-            remedy = _ADDING if not known or "/" in name or "\\" in name else f"{suggestion(name, known)} {_ADDING}"
-            nor = f", and there is no folder or file {quoted(name.partition('=')[2])}" if "=" in name[1:] else ""
-            log.error("--model", f"the benchmark has no model {quoted(name, 200)}{nor}. {remedy}")
+            remedy = f"{suggestion(name, known)} {_ADDING}" if known else _ADDING
+            log.error("--model", f"the benchmark has no model {quoted(name, 200)}. {remedy}")
     log.raise_problems()
     kept = dict.fromkeys(row for name in wanted for row in benchmark.variants.get(name, [name]))
     entries = [entry for entry in benchmark.entries if entry.name in kept]

@@ -1,7 +1,7 @@
 """One model on one dataset: the tasks that it needs, and the result that their outcomes make."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -22,6 +22,7 @@ from harness.scoring.scorer import BEST_RULES, BestEpoch, Scorer, mean, minus
 from harness.wording import listed
 
 _OTHER_DATASETS = "If it ran on other datasets only, list those in its `datasets`."
+_ONE_SPLIT = "Here all videos are one split, `all`. To read them from several folders, write * for {split}."
 
 
 @dataclass(frozen=True)
@@ -45,15 +46,16 @@ def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_ove
     """Find the model's seeds and epochs, and make their tasks. After a problem, the plan may have none."""
     videos = {name: split.videos for name, split in truth.splits.items() if name in entry.model.splits and split.videos}
     is_on_disk = bool(videos) and not isinstance(entry.model.path, InMemory)
+    remedy = _ONE_SPLIT if scorer.protocol.has_clusters and "{split}" in entry.model.path else _OTHER_DATASETS
     if is_on_disk:
         entry = with_split_folders(entry, videos, log)
         if missing := missing_folder(entry):
-            log.absent("", f"{missing}. Correct the model's path, {entry.model.path}, or --root. {_OTHER_DATASETS}")
+            log.error("", f"{missing}. Correct the model's path, {entry.model.path}, or --root. {remedy}")
             return Plan(entry, truth, scorer, [])
     sweeps = find_sweeps(entry, videos, log) if videos else []
     if videos and not sweeps:
         shown = entry.folder / fill(entry.model.path, {"dataset": entry.dataset})
-        log.absent(str(shown), f"nothing on disk fits this path. Correct it, or --root. {_OTHER_DATASETS}")
+        log.error(str(shown), f"nothing on disk fits this path. Correct it, or --root. {remedy}")
     elif is_on_disk and len(videos) > 1 and not tells_splits_apart(entry, videos):
         log.warn(
             entry.model.path,
@@ -105,7 +107,7 @@ def collect_model(plan: Plan, outcomes: Iterator[Outcome], reproduces: Citation 
         log,
         reproduces=reproduces,
         select=model.select,
-        validated_on_test=model.select == "best-validation" and _validates_on_test(plan, log),
+        validated_on_test=model.select == "best-validation" and _validates_on_test(plan.truth, model.splits),
         has_views=model.has_views,
     )
 
@@ -155,7 +157,7 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
         if epoch is not None:
             history += [EpochScores(epoch, split, scores[split], validated.get(split)) for split in scores]
         if epoch in sweep.candidates and not log.problems.counts:
-            values = validated or {split: scorer.headline_mean(each) for split, each in scores.items()}
+            values = validated or {split: scorer.headline_mean(scores[split]) for split in scores}
             chosen |= {split: tested[split] for split in best.offer(values)}
 
     for split, result in chosen.items():
@@ -163,7 +165,7 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
             doubtful[split, result.epoch].tell_doubt(log)
     gain = None
     if rule in BEST_RULES and not log.problems.counts:
-        last = [each.scores for each in history if each.epoch == sweep.candidates[-1]]
+        last = [record.scores for record in history if record.epoch == sweep.candidates[-1]]
         gain = minus(scorer.dataset_scores(split.counts for split in chosen.values()), mean(last))
         gain = {name: gain[name] for name in scorer.protocol.scores}
     return SeedResult(sweep.seed, list(chosen.values()), history, gain)
@@ -186,9 +188,5 @@ def _check_same_views(videos: tuple[str, ...], usual: tuple[str, ...], place: st
         log.error(place, f"its views differ from the first one's, in {odd}. Predict the same views in each.", "views")
 
 
-def _validates_on_test(plan: Plan, log: Log) -> bool:
-    truth, splits = plan.truth, plan.entry.model.splits
-    both = [video for name in splits for video in set(truth.validation[name].videos) & set(truth.splits[name].videos)]
-    if both:
-        log.warn("", f"its validation videos include test videos ({listed(sorted(both))}), and its row is marked so.")
-    return bool(both)
+def _validates_on_test(truth: Truth, splits: Iterable[str]) -> bool:
+    return any(set(truth.validation[name].videos) & set(truth.splits[name].videos) for name in splits)

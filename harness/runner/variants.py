@@ -86,12 +86,11 @@ def _expanded(entries: Sequence[Entry], found: Found, log: Log) -> list[Entry]:
             order.append(entry.scope)
         for row in found.get(entry.scope, {}).values():
             first = rows.setdefault(row.scope, row)
-            clash = f"this path finds {quoted(row.name)}, but there is already a model of that name"
-            if listed_models.get(row.scope, first).model.path != row.model.path:
-                log.error(entry.model.path, f"{clash}, with another path. Rename one.")
-            elif replace(first.model, title=row.model.title, tags=row.model.tags) != row.model:
-                remedy = "For both rows, write another placeholder for {model} in one entry, and name it in `vary`."
-                log.error(entry.model.path, f"{clash}, with other keys. {remedy}", "found twice")
+            has_other_keys = replace(first.model, title=row.model.title, tags=row.model.tags) != row.model
+            if has_other_keys or listed_models.get(row.scope, first).model.path != row.model.path:
+                text = f"it finds {quoted(row.name)}, but there is already a model of that name, with other keys."
+                remedy = "Rename one, or write another placeholder for {model} and name it in `vary`."
+                log.error(entry.model.path, f"{text} {remedy}", "found twice")
             elif first is row and row.scope not in listed_models:
                 order.append(row.scope)
     rows |= {scope: _as_row(entry, rows[scope]) if scope in rows else entry for scope, entry in listed_models.items()}
@@ -127,7 +126,7 @@ def _with_rows_named(benchmark: Benchmark) -> Paper:
         rows = {title: _rows_for(names, variants, spec.row_names) for title, names in groups.items()}
         tables[name] = replace(spec, rows=rows, highlight=_rows_for(spec.highlight, variants))
     tags = {row: paper.tags[name] for name in variants if name in paper.tags for row in variants[name]}
-    tags |= {row: tags.get(row, {}) | own for row, own in paper.tags.items() if row not in variants}
+    tags |= {row: tags.get(row, {}) | row_tags for row, row_tags in paper.tags.items() if row not in variants}
     bibkeys = {row: paper.bibkeys[name] for name in variants if name in paper.bibkeys for row in variants[name]}
     places = {key: place for key, place in paper.row_places.items() if key[1] not in variants}
     figures = {name: with_figure_rows(spec, variants) for name, spec in paper.figures.items()}

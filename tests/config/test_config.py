@@ -48,7 +48,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         (MODEL + "    mapping: {path: m.csv, columns: [id, nam]}", "Did you mean `name`?"),
         (MODEL + "    mapping: [m.csv]", "`mapping` must be a path, or a mapping"),
         (MODEL + "    select: best-shared", "`path` has no {epoch}"),
-        (MODEL.replace("{split}", "{splits}"), "Did you mean `{split}`?"),
+        (MODEL.replace("{split}", "{splits}"), "{splits} cannot stand in this path. Did you mean `split`?"),
         (MODEL + "metrics: [f1@75]", "Did you mean `f1_75`?"),
         (MODEL + "metrics: [f1_0]", "Thresholds are percentages"),
         (MODEL + "protocol: mstnc", "Did you mean `mstcn`?"),

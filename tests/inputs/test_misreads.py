@@ -133,7 +133,7 @@ def test_a_bad_mapping_is_blamed_and_not_the_labels(refused, mapping, message):
 def test_a_folder_of_other_files_is_not_called_empty(refused):
     dataset(ground_truth="other")
     write("other/u.json", "[0]")
-    assert "end the path as in other/{video}.json" in refused()
+    assert "other holds u.json" in refused()
 
 
 def test_an_unreadable_folder_is_not_called_empty(refused, monkeypatch):

@@ -185,9 +185,9 @@ def test_an_entrys_name_stands_for_its_rows_in_their_own_order(cli):
     ("keys", "said"),
     [
         ({"vary": []}, r"add `vary: \[lambda\]`"),
-        ({"vary": ["lamda"]}, r"(?s)^1 problem.*has no \{lamda\}. Did you mean `lambda`\?$"),
-        ({"vary": ["lambda", "split"]}, "a meaning of its own"),
-        ({"vary": ["lambda", "lambda"]}, "twice"),
+        ({"vary": ["lamda"]}, r"(?s)add `vary: \[lambda\]`.*cannot be \[lamda\]"),
+        ({"vary": ["lambda", "split"]}, "not one of dataset, split"),
+        ({"vary": ["lambda", "lambda"]}, "Name once"),
         ({"tags": {"lambda": 1}}, "Remove it from `tags`"),
     ],
 )

@@ -158,7 +158,7 @@ def test_cluster_ids_that_are_also_classes_ids_get_it_too(real, cli):
             "`match` belongs to another family than supervised. Remove it, or set `family: unsupervised`",
         ),
         ({"family": "phases", "drop": []}, "`drop` belongs to another family than phases"),
-        ({"family": "weak", "scores": ["mof"]}, "the metric mof belongs to the family unsupervised"),
+        ({"family": "weak", "scores": ["mof"]}, 'unknown metric "mof" for a protocol of the family weak'),
         ({"family": "phases", "relaxed": "script"}, "Give `fps`"),
     ],
 )

@@ -5,13 +5,13 @@ import re
 from collections.abc import Collection, Sequence
 
 from harness.errors import Log
-from harness.inputs.formats import FOLDER_ENDINGS, FORMATS, LABEL_ENDINGS, refusal
+from harness.inputs.cells import nfc
+from harness.inputs.formats import LABEL_ENDINGS, refusal
 from harness.inputs.locate.paths import Locator, stem_of, video_in_folder
-from harness.inputs.locate.patterns import has_ending, nfc, parts_of, regex_of
-from harness.wording import listed, nearest
+from harness.inputs.locate.patterns import has_ending, parts_of, regex_of
+from harness.wording import listed
 
 _ABOUT_THE_DATASET = re.compile("readme|licen[cs]e|mapping|classes|notes|metadata|splits?|(video_)?info|lengths")
-_MOST_COMPARED = 2000  # names that are searched for a misspelling
 
 
 def check_listing(locator: Locator, log: Log, dataset_files: Collection[str] = ()) -> None:
@@ -72,38 +72,16 @@ def _check_cuts(locator: Locator, log: Log) -> None:
 
 
 def advice_on(missing: Sequence[str], locator: Locator) -> str:
-    """Say what lies there in place of the first missing video's file or, with none given, of any video's."""
-    video = missing[0] if missing else ""
-    names = locator.scan.names_in(locator.folder)
+    """List the files that no video took, starting with those that are named after the first missing video."""
+    taken = {os.path.basename(path) for paths in locator.files_by_video.values() for path in paths}
+    others = [name for name in locator.scan.names_in(locator.folder) if name not in taken]
     for path, fault in locator.scan.faults.items():
         return f"{path} {fault.text}"
-    if advice := _other_ending(video, names, locator) or _misspelling(video, names):
-        return advice
-    if not names or any(locator.files_by_video.values()):
+    if not others:
         return ""
-    remedy = "Correct the path. If one file holds all the videos, end the path with its name."
-    return f"{locator.folder} holds {listed(names)}. {remedy}"
-
-
-def _other_ending(video: str, names: Sequence[str], locator: Locator) -> str:
-    """Point out files whose names begin with the video's, and end in a way that the path does not expect."""
-    start = rf"{re.escape(video)}(?=[-_.])" if video else r".+(?=\.)"
-    endings = {name: name[found.end() :] for name in names if (found := re.match(start, name, re.IGNORECASE))}
-    for name in endings:
-        if refused := refusal(name):
-            return f"There is {name}, but {refused.text}"
-    known = (*filter(None, FOLDER_ENDINGS), *FORMATS, ".tsv")
-    readable = [name for name in endings if name.startswith(video) and name.lower().endswith(known)]
-    if not readable or locator.is_wild:
-        return ""
-    example = os.path.join(locator.folder, "{video}" + endings[readable[0]])
-    views = " For several views of a video, write {view} in it." if video and len(readable) > 1 else ""
-    return f"There is {listed(readable, 3)}: to read such files, end the path as in {example}.{views}"
-
-
-def _misspelling(video: str, names: Sequence[str]) -> str:
-    """Point out a name that differs by a letter. One that differs by a digit is another video's."""
-    digits = re.findall("[0-9]+", video)
-    stems = [stem for stem in map(stem_of, names[:_MOST_COMPARED]) if re.findall("[0-9]+", stem) == digits]
-    close = nearest(video, [stem for stem in stems if stem != video], cutoff=0.96) if video else []
-    return f"There is a file for {close[0]}: if that is {video} misspelt, rename it." if close else ""
+    video = missing[0].casefold() if missing else ""
+    others.sort(key=lambda name: not name.casefold().startswith(video))
+    if others[0].casefold().startswith(video) and (refused := refusal(others[0])):
+        return f"There is {others[0]}, but {refused.text}"
+    remedy = "To read other names, end the path as in {video}_out.json, or with the file that holds all videos."
+    return f"{locator.folder} holds {listed(others)}. Add what is missing, or correct the path. {remedy}"

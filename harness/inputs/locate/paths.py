@@ -7,6 +7,7 @@ from functools import cached_property
 
 from harness.config.source import fill
 from harness.errors import BadFile
+from harness.inputs.cells import nfc
 from harness.inputs.formats import FOLDER_ENDINGS
 from harness.inputs.locate.patterns import (
     Match,
@@ -15,10 +16,8 @@ from harness.inputs.locate.patterns import (
     exists_as_written,
     has_ending,
     has_wildcard,
-    nfc,
     parts_of,
     regex_of,
-    runs_on,
 )
 
 _TRUTH_WORD = re.compile(r"(?<![a-z])(gts?|(ground)?truth)(?![a-z])", re.IGNORECASE)
@@ -70,16 +69,15 @@ class Locator:
     @cached_property
     def shared_files(self) -> list[Match]:
         """Return the files that hold many videos: those that a path without {video} names."""
-        return [] if self.names_files else [each for each in self.matches if os.path.isfile(self.full(each.path))]
+        return [] if self.names_files else [file for file in self.matches if os.path.isfile(self.full(file.path))]
 
     def find(self, video: str) -> str | None:
         """Return the video's file, if it has one. Raise BadFile if another file may be meant."""
         found = self.candidates(video)
         if len(found) > 1:
             names = " and ".join(path.removeprefix(self.prefix) for path in found[:3])
-            example = os.path.join(self.folder, "{video}" + os.path.splitext(found[-1])[1])
-            remedy = "make the path more exact" if self.wild_parts else f"end the path as in {example}"
-            raise BadFile("two files", f"{names} could each be meant. Remove one, or {remedy}.")
+            remedy = f"Remove one, or make the path more exact, as with {{video}}{os.path.splitext(found[-1])[1]}."
+            raise BadFile("two files", f"{names} could each be meant. {remedy}")
         if found and self.is_wild:
             self._check_wildcards(video, found[0])
         return found[0] if found else None
@@ -140,7 +138,7 @@ class Locator:
     def _check_wildcards(self, video: str, path: str) -> None:
         """Refuse a file that a `*` or {view} took, but whose name suggests another video's labels, or the truth."""
         name = video.partition("/")[0]
-        if any(runs_on(part, parts_of(path), name, self.values) for part in self.wild_parts):
+        if any(_runs_on(part, parts_of(path), name, self.values) for part in self.wild_parts):
             text = f"was taken for the video {name}, but its name goes on, and may be another video's."
             raise BadFile("runs on", f"{text} Write in the path what stands beside {{video}}, as in {{video}}_*.")
         if (word := _truth_word(video, path)) and (other := self._file_without_truth_word):
@@ -174,7 +172,7 @@ def _fixed_start(
         if has_wildcard(part, values) and not exists_as_written(folder, part, values):
             return path, parts[at:]
         if at == len(parts) - 1 and has_ending(part):  # all.csv may be all.CSV
-            name = next((os.path.basename(each.path) for each in Scan({}).matches(folder, [part], values)), name)
+            name = next((os.path.basename(file.path) for file in Scan({}).matches(folder, [part], values)), name)
         path = os.path.join(path, name)
     return path, ()
 
@@ -190,6 +188,16 @@ def video_in_folder(path: str) -> str | None:
 
 def _with_view(video: str, values: dict[str, str]) -> str:
     return f"{video}/{values['view']}" if "view" in values else video
+
+
+def _runs_on(part: str, names: Collection[str], video: str, values: dict[str, str]) -> bool:
+    """Tell whether a `*` or {view} beside {video} fits only by taking letters or digits that touch the video's name."""
+    before = r"(?<![^\W_])" if "*{video}" in part or "{view}{video}" in part else ""
+    after = r"(?![^\W_])" if "{video}*" in part or "{video}{view}" in part else ""
+    if not (before or after):
+        return False
+    apart = regex_of(part, values, {"video": before + any_of([video]) + after})
+    return not any(apart.fullmatch(nfc(name)) for name in names)
 
 
 def _truth_word(video: str, path: str) -> str | None:

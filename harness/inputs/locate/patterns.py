@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from harness.config.source import PLACEHOLDER, fill
 from harness.errors import BadFile, Log
 from harness.files import broken_link, unreadable
+from harness.inputs.cells import nfc
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _WILDCARD = re.compile(r"(\{[^{}]*\}|\*+)")
@@ -24,11 +24,6 @@ class Match(NamedTuple):
 
     path: str
     values: dict[str, str]
-
-
-def nfc(name: str) -> str:
-    """Join each accent to its letter. A Mac may store them apart."""
-    return unicodedata.normalize("NFC", name)
 
 
 def parts_of(pattern: str) -> tuple[str, ...]:
@@ -88,16 +83,6 @@ def regex_of(part: str, values: Mapping[str, str], shapes: Mapping[str, str]) ->
 def _group_name(placeholder: str) -> str:
     """Return a name that a regular expression allows, as it does not allow batch-size."""
     return placeholder if placeholder.isidentifier() else f"_{placeholder.encode().hex()}"
-
-
-def runs_on(part: str, names: Iterable[str], video: str, values: Mapping[str, str]) -> bool:
-    """Tell whether a `*` or {view} beside {video} fits only by taking letters or digits that touch the video's name."""
-    before = r"(?<![^\W_])" if "*{video}" in part or "{view}{video}" in part else ""
-    after = r"(?![^\W_])" if "{video}*" in part or "{video}{view}" in part else ""
-    if not (before or after):
-        return False
-    apart = regex_of(part, values, {"video": before + any_of([video]) + after})
-    return not any(apart.fullmatch(nfc(name)) for name in names)
 
 
 def utf8_names(names: Iterable[str], place: str, log: Log) -> list[str]:

@@ -110,8 +110,8 @@ def with_split_folders(entry: Entry, videos: Videos, log: Log) -> Entry:
 
 def missing_folder(entry: Entry) -> str | None:
     """Name the outermost folder that is missing, and what lies beside it, if the model has no split's folder."""
-    values = ({"dataset": entry.dataset, "split": split} for split in entry.model.splits)
-    locators = [Locator(entry.folder, entry.model.path, each) for each in values]
+    path, dataset = entry.model.path, entry.dataset
+    locators = [Locator(entry.folder, path, {"dataset": dataset, "split": split}) for split in entry.model.splits]
     if any(locator.exists for locator in locators):
         return None
     path, cause = locators[0].folder, locators[0].absence

@@ -62,7 +62,7 @@ def _candidates(epochs: Epochs, splits: list[str], rule: str, place: str, log: L
     last = {split: epoch for epoch, having in epochs.items() for split in having}
     if absent := [split for split in splits if split not in last]:
         remedy = "Predict it, or list the others under the model's `splits`."
-        log.absent(place, f"there are no predictions for split {listed(absent)}. {remedy}", absent)
+        log.absent(place, f"there are no predictions for split {listed(absent)}. {remedy}")
         return []
     shared = [epoch for epoch, having in epochs.items() if len(having) == len(splits)]
     instead = f"Set `select: {shared[-1]}`, the last that every split has." if shared else "Predict the missing ones."
@@ -127,8 +127,8 @@ def _check_last_epochs(
             log.warn(path, f"{text}, so `select: {entry.model.select}` may have missed the best.")
 
     if len(set(ends.values())) > 1:
-        each = listed((f"seed {seed} at {end}" for seed, end in ends.items()), 10)
-        tell(f"the seeds end at different epochs: {each}", "Finish them")
+        shown = listed((f"seed {seed} at {end}" for seed, end in ends.items()), 10)
+        tell(f"the seeds end at different epochs: {shown}", "Finish them")
     found = {sweep.seed: max(epoch or 0 for epoch in sweep.epochs) for sweep in sweeps}
     folders = {(values.get("seed"), int(values["epoch"])) for values in entered if "epoch" in values}
     if later := sorted({epoch for seed, epoch in folders if epoch > found.get(seed, epoch)}):
