@@ -8,7 +8,7 @@ labels:
     split: {path: "../../csv/{dataset}/test{split}.csv", columns: {video: label}}
 
 # The bundled benchmark of a method's name gives its labels' folder, its predictions' paths and its protocol.
-# A marker is a file that only this method and its forks have. `Method` in known.py explains the other keys.
+# A marker is a file that only this method and its forks have. `Method` in the source explains the other keys.
 methods:
   unknown:  # a folder with no marker
     benchmark: ms-tcn

@@ -40,11 +40,6 @@ def staging(folder: Path) -> Iterator[Path]:
         ) from None
 
 
-def swap_in(stage: Path, folder: Path, names: Sequence[str]) -> None:
-    """Move the named files, or new folders, from `stage` to `folder`: all of them or none."""
-    change_all(stage, [Change(folder / name, stage / name) for name in names])
-
-
 def change_all(stage: Path, changes: Sequence[Change]) -> None:
     """Make the changes in order, and undo them on any failure, Ctrl-C included.
 

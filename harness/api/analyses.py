@@ -20,9 +20,7 @@ if TYPE_CHECKING:
 
 @with_shared_arguments
 def compare(
-    benchmark: ResultsOrBenchmark = None,
-    baseline: str | None = None,
-    **options: Unpack[RunOptions],
+    benchmark: ResultsOrBenchmark = None, baseline: str | None = None, **options: Unpack[RunOptions]
 ) -> DataFrame:
     """Test whether each model differs from a baseline by more than chance.
 
@@ -45,10 +43,7 @@ def compare(
 
 
 @with_shared_arguments
-def audit(
-    benchmark: ResultsOrBenchmark = None,
-    **options: Unpack[RunOptions],
-) -> DataFrame:
+def audit(benchmark: ResultsOrBenchmark = None, **options: Unpack[RunOptions]) -> DataFrame:
     """Score the same predictions under every bundled protocol of the benchmark's family.
 
     Args:
@@ -69,10 +64,7 @@ def audit(
 
 
 @with_shared_arguments
-def diagnose(
-    benchmark: ResultsOrBenchmark = None,
-    **options: Unpack[RunOptions],
-) -> DataFrame:
+def diagnose(benchmark: ResultsOrBenchmark = None, **options: Unpack[RunOptions]) -> DataFrame:
     """Find how many points each kind of error costs.
 
     Args:
@@ -95,10 +87,7 @@ def diagnose(
 
 
 @with_shared_arguments
-def classes(
-    benchmark: ResultsOrBenchmark = None,
-    **options: Unpack[RunOptions],
-) -> DataFrame:
+def classes(benchmark: ResultsOrBenchmark = None, **options: Unpack[RunOptions]) -> DataFrame:
     """Score each class, over all splits together.
 
     Args:
@@ -118,10 +107,7 @@ def classes(
 
 
 @with_shared_arguments
-def confusion(
-    benchmark: ResultsOrBenchmark = None,
-    **options: Unpack[RunOptions],
-) -> DataFrame:
+def confusion(benchmark: ResultsOrBenchmark = None, **options: Unpack[RunOptions]) -> DataFrame:
     """Count the frames of each true class that were predicted as each class.
 
     Args:
@@ -142,10 +128,7 @@ def confusion(
 
 
 @with_shared_arguments
-def lengths(
-    benchmark: ResultsOrBenchmark = None,
-    **options: Unpack[RunOptions],
-) -> DataFrame:
+def lengths(benchmark: ResultsOrBenchmark = None, **options: Unpack[RunOptions]) -> DataFrame:
     """Find how well short and long segments are recognised.
 
     Args:
@@ -165,10 +148,7 @@ def lengths(
 
 
 @with_shared_arguments
-def segments(
-    benchmark: ResultsOrBenchmark = None,
-    **options: Unpack[RunOptions],
-) -> DataFrame:
+def segments(benchmark: ResultsOrBenchmark = None, **options: Unpack[RunOptions]) -> DataFrame:
     """List every true and predicted segment, whatever format the files have.
 
     Predictions are aligned and post-processed, and classes are merged. Background and ignored classes are included.

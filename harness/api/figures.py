@@ -22,7 +22,7 @@ from harness.config.source import fill
 from harness.config.yaml_file import Section
 from harness.errors import InputError, Log
 from harness.files import safe_name
-from harness.inputs.published.citations import citations_for
+from harness.inputs.published import citations_for
 from harness.inputs.video import Video, require_pyav
 from harness.outputs.figures.data import FigureData, chosen_rows
 from harness.outputs.figures.tracks import Timeline, typical_videos, videos_of

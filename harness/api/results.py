@@ -1,15 +1,15 @@
-"""Scoring a benchmark from Python, and saving its results."""
+"""Scoring a benchmark from Python, and the files that `run` and `pack` write, for the command line too."""
 
 from __future__ import annotations
 
 import html
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness.analysis.significance import compared
+from harness.analysis.significance import Comparison, compared, comparison_columns
 from harness.api.arguments import (
     PathLike,
     PathOrKeys,
@@ -20,13 +20,21 @@ from harness.api.arguments import (
     results_of,
     with_shared_arguments,
 )
-from harness.api.saving import save_packs, save_run
-from harness.config.benchmark import expanded
-from harness.errors import Log
-from harness.outputs.folder import OutputFolder, opened
+from harness.api.figures import figure_files
+from harness.config.benchmark import Benchmark, expanded
+from harness.errors import InputError, Log
+from harness.files import safe_name
+from harness.outputs.folder import Content, OutputFolder, opened
+from harness.outputs.folder.record import Written, benchmark_key, named_parts
+from harness.outputs.paper_files import paper_files
 from harness.outputs.table import fixed
+from harness.outputs.tables.leaderboard import leaderboards
+from harness.outputs.writers import csv, csv_in_parts, markdown, run_record
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import DataFrame
+from harness.runner.evaluate import Progress, no_progress
+from harness.runner.packs import ENDING, pack_bytes
+from harness.wording import listed, quoted
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -100,7 +108,7 @@ class Results(BenchmarkResult):
             >>> harness.run("paper.yaml").save("results/paper")
         """
         self.benchmark.require_models()
-        with issuing_warnings() as log, _output_folder(folder, self, log) as output:
+        with issuing_warnings() as log, opened(_output_folder(folder, self), log) as output:
             comparisons = [] if baseline is None else compared(self.datasets, self.benchmark.baseline(baseline), log)
             return [output.path / name for name in save_run(output, self, comparisons, log)]
 
@@ -177,15 +185,86 @@ def pack(
     """
     with issuing_warnings() as log:
         results = results_of(benchmark, options, log)
-        with _output_folder(output, results, log) as folder:
+        with opened(_output_folder(output, results), log) as folder:
             return [folder.path / name for name in save_packs(folder, results)]
 
 
-@contextmanager
-def _output_folder(given: PathLike | None, results: BenchmarkResult, log: Log) -> Iterator[OutputFolder]:
-    """Open the output folder. Python has no terminal for its notes, so they become warnings."""
+def _output_folder(given: PathLike | None, results: BenchmarkResult) -> Path:
     path = path_of(given, "the output folder")
-    with opened(results.benchmark.output if path is None else expanded(path), log) as folder:
-        yield folder
-    for note in folder.notes:
-        log.warn("", note)
+    return results.benchmark.output if path is None else expanded(path)
+
+
+def save_run(
+    folder: OutputFolder,
+    results: BenchmarkResult,
+    comparisons: Sequence[Comparison],
+    log: Log,
+    progress: Progress = no_progress,
+) -> list[str]:
+    """Write the leaderboard, the CSV files and the paper. Return their paths in the folder."""
+    earlier_paper = _earlier_paper(folder, results.benchmark)
+    files: dict[str, Content] = {
+        "leaderboard.csv": csv(results.leaderboard_columns()),
+        "leaderboard.md": markdown(leaderboards(results, comparisons), results.note),
+    }
+    is_narrower = _is_narrower(results.benchmark, earlier_paper)
+    if is_narrower:
+        files["leaderboard.tex"] = paper_files(_without_paper(results), comparisons, log)["leaderboard.tex"]
+    else:
+        files |= {**paper_files(results, comparisons, log), **figure_files(results, log, progress)}
+    files["splits.csv"] = csv(results.splits_columns())
+    files["videos.csv"] = csv_in_parts(results.videos_columns())
+    if any(seed.epochs for _, model in results.models() for seed in model.seeds):
+        files["epochs.csv"] = csv(results.epochs_columns())
+    if comparisons:
+        files["comparison.csv"] = csv(comparison_columns(comparisons))
+    baseline = comparisons[0].baseline.name if comparisons else None
+    warnings = list(dict.fromkeys([*results.warnings, *log.warnings.lines()]))
+    files["run.json"] = run_record(results, list(files), baseline, warnings)
+    skipped = results.benchmark.skipped
+    folder.put("run", files, results, spared=earlier_paper if is_narrower or skipped else ())
+    if is_narrower:
+        folder.tell(
+            "this run lacks something that the folder's tables and figures show, so it kept the fuller run's tables/, "
+            "figures/ and numbers.tex as far as they still hold. For a paper of this run alone, give another --output."
+        )
+    elif skipped:
+        rows = dict.fromkeys(row for rows in skipped.values() for row in rows)
+        folder.tell(f"skipped {listed(skipped, 10)}, since --model leaves out {listed(rows, 3)}.")
+    return list(files)
+
+
+def save_packs(folder: OutputFolder, results: BenchmarkResult) -> list[str]:
+    """Write a pack for each model. Return their paths in the folder."""
+    files: dict[str, bytes] = {}
+    for name in dict.fromkeys(model.name for _, model in results.models()):
+        file = f"packs/{safe_name(name)}{ENDING}"
+        if file.casefold() in map(str.casefold, files):
+            raise InputError(f"the model {quoted(name)} differs from another only in letter case. Rename one.")
+        files[file] = pack_bytes(results, name, folder.path / file)
+    folder.put("pack", files, results)
+    return list(files)
+
+
+def _earlier_paper(folder: OutputFolder, benchmark: Benchmark) -> dict[str, Written]:
+    """Find the paper's files on record, but not those of another benchmark file, which will be set aside."""
+    key = benchmark_key(benchmark, folder.path)
+    paper = {
+        name: written
+        for name, written in folder.record.items()
+        if name.startswith(("tables/", "figures/", "numbers.tex")) and not (key and written.is_of_other_benchmark(key))
+    }
+    # Every run writes a provenance table, for leaderboard.tex. That alone is no paper.
+    return paper if any(not name.startswith("tables/provenance.") for name in paper) else {}
+
+
+def _is_narrower(benchmark: Benchmark, paper: Mapping[str, Written]) -> bool:
+    """Tell whether this run leaves out something that the paper's files show, or has only flags to go by."""
+    shown = {part for written in paper.values() for part in written.parts}
+    is_flags_alone = not (benchmark.file or benchmark.paper.row_choices or benchmark.skipped)
+    return bool(paper) and (is_flags_alone or not shown.isdisjoint(named_parts(*benchmark.left_out)))
+
+
+def _without_paper(results: BenchmarkResult) -> BenchmarkResult:
+    paper = replace(results.benchmark.paper, tables={}, figures={})
+    return replace(results, benchmark=replace(results.benchmark, paper=paper))

@@ -1,13 +1,12 @@
 """The commands that need no benchmark file: `eval`, `init` and `fetch`."""
 
 import os
-import re
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
-from harness.atomic import staging, swap_in
-from harness.cli.invocation import DEFAULT_BENCHMARK, Invocation
+from harness.atomic import Change, change_all, staging
+from harness.cli.commands import DEFAULT_BENCHMARK, Invocation
 from harness.config import bundled
 from harness.config.benchmark import Benchmark, Request, Settings
 from harness.config.model import Entry, Model
@@ -16,8 +15,7 @@ from harness.config.python_values import section_of
 from harness.config.source import fill
 from harness.errors import InputError, Log
 from harness.files import relative_path
-from harness.inputs.checkouts import datasets
-from harness.inputs.checkouts.known import Checkout, Keys, choose_protocol, recognise
+from harness.inputs.checkouts import Checkout, Keys, choose_protocol, datasets, recognise
 from harness.inputs.checkouts.predictions import Run, runs_to_evaluate
 from harness.inputs.checkouts.survey import survey
 from harness.inputs.dataset.truth import Truth
@@ -80,13 +78,9 @@ def _dataset_to_evaluate(call: Invocation, checkout: Checkout) -> datasets.Found
         dataset = datasets.read_dataset(keys, folder, checkout, log, options.split)
     if dataset and not options.background:
         datasets.ask_about_background(dataset, log)
-    usual = checkout.benchmark["datasets"]
-    if not log.absences:
-        log.raise_problems()
-    elif checkout.markers and options.dataset.lower() not in usual:
-        log.raise_problems(f"Choose one of {checkout.method.title}'s datasets with --dataset: {listed(usual)}.")
-    else:
-        log.raise_problems(f"Name the labels' folder with --data. {checkout.method.on_labels}")
+    usual = listed(checkout.benchmark["datasets"])
+    advice = f"Name the dataset with --dataset ({usual} or your own), and its folder with --data."
+    log.raise_problems(f"{advice} {checkout.method.on_labels}" if log.absences else "")
     assert dataset is not None
     return dataset
 
@@ -114,10 +108,7 @@ def _advice_on_predictions(checkout: Checkout, log: Log) -> str:
     if log.absences:
         remedy = "Predict what is missing, or give another --split or --result_dir. `init` looks in every folder."
         return f"{checkout.advice_on_predictions()} {remedy}"
-    model_keys = "|".join(field.name for field in fields(Model))
-    if re.search(rf"`({model_keys})[`:]", " ".join(log.problems.lines())):
-        return "Keys in backquotes belong in a benchmark file, for `run`. `tas-harness init` drafts one."
-    return ""
+    return "A key that is named above belongs in a benchmark file, for `run`. `tas-harness init` drafts one."
 
 
 def _place(run: Run, truth: Truth) -> str:
@@ -166,7 +157,7 @@ def init(call: Invocation) -> str:
     with staging(file.parent) as stage:
         for name, text in files.items():
             (stage / name).write_bytes(text.encode())
-        swap_in(stage, file.parent, list(files))
+        change_all(stage, [Change(file.with_name(name), stage / name) for name in files])
     call.tell(f"note: the protocol is {protocol.name}, {reason}.")
     if checkout.method.note:
         call.tell(f"note: {checkout.method.note}")
@@ -192,3 +183,6 @@ def fetch(call: Invocation) -> str:
 
     data = Path(call.request.data or "data").expanduser()
     return download.fetch(call.options.names, call.options.source, data, call.progress, call.tell)
+
+
+COMMANDS = {"eval": usual_eval, "init": init, "fetch": fetch}

@@ -1,6 +1,14 @@
-"""The commands that ask a benchmark's results one question and return the text to print, and `list`."""
+"""What every command is handed, and the commands that score a benchmark and ask its results one question."""
 
-from collections.abc import Mapping
+import os
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from pathlib import Path
+
+import yaml
 
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis
@@ -8,14 +16,15 @@ from harness.analysis.classes import classes_columns, confusion_columns
 from harness.analysis.diagnosis import lengths_columns, no_diagnosis
 from harness.analysis.significance import compared, comparison_columns
 from harness.api.figures import plot_spec, timeline_files
-from harness.api.saving import save_packs, save_run
-from harness.cli.invocation import Invocation
+from harness.api.results import save_packs, save_run
 from harness.config import bundled
+from harness.config.benchmark import Benchmark, Request
 from harness.config.dataset import bundled_dataset
 from harness.config.protocol import bundled_protocols
-from harness.config.yaml_file import read_yaml
-from harness.errors import Log
-from harness.inputs.published.citations import bundled_citations
+from harness.errors import InputError, Log
+from harness.inputs.published import bundled_citations
+from harness.outputs.folder import Files, OutputFolder, opened
+from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.tables.analyses import audit_tables, comparison_table, diagnosis_table
 from harness.outputs.tables.leaderboard import leaderboards
 from harness.outputs.writers import csv, terminal
@@ -23,9 +32,63 @@ from harness.results.adjustments import described
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.columns import Columns
 from harness.results.tree import DatasetResult, ModelResult
-from harness.runner.evaluate import evaluate
+from harness.runner.evaluate import Progress, evaluate
+from harness.runner.loading import load
+from harness.runner.workers import usable_cores
 from harness.scoring.protocol import FAMILIES
-from harness.wording import counted, in_prose, printable
+from harness.wording import counted, in_prose, listed, printable
+
+DEFAULT_BENCHMARK = "benchmark.yaml"  # the file that `init` writes
+
+
+def request_of(options: Namespace) -> Request:
+    """Gather the flags that say what to score."""
+    request = Request(
+        **{field.name: getattr(options, field.name) for field in fields(Request) if field.name in options}
+    )
+    if "benchmark" not in options or request.benchmark or request.datasets or request.models or request.only_models:
+        return request
+    if not os.path.exists(DEFAULT_BENCHMARK):
+        raise InputError(
+            f"no benchmark is named, and there is no {DEFAULT_BENCHMARK} here. "
+            "Write one with `tas-harness init`, name another, or give --dataset NAME and --model NAME=PATH."
+        )
+    return replace(request, benchmark=DEFAULT_BENCHMARK)
+
+
+@dataclass(frozen=True)
+class Invocation:
+    options: Namespace
+    request: Request
+    log: Log
+    progress: Progress
+    tell: Callable[[str], None]  # for what is not a result, such as where the files went
+
+    @cached_property
+    def benchmark(self) -> Benchmark:
+        return load(self.request, self.log)
+
+    @property
+    def cores(self) -> int:
+        return self.benchmark.settings.jobs or usable_cores()
+
+    def run(self, *, keep_overlays: bool = False) -> BenchmarkResult:
+        """Score the benchmark. Overlays cost memory, and only questions about the labels themselves need them."""
+        self.benchmark.require_models()
+        return evaluate(self.benchmark, self.log, keep_overlays=keep_overlays, progress=self.progress)
+
+    def save(self, files: Files, results: BenchmarkResult) -> None:
+        """Write files that show these results into the benchmark's output folder."""
+        with self.opened(self.benchmark.output) as folder:
+            folder.put(self.options.command, files, results)
+
+    def opened(self, path: Path) -> AbstractContextManager[OutputFolder]:
+        return opened(path, self.log, lambda note: self.tell(f"note: {note}"))
+
+    def tell_of(self, written: Iterable[str]) -> None:
+        """Say where the files went. A folder stands for the files in it."""
+        names = dict.fromkeys("".join(name.partition("/")[:2]) for name in written)
+        self.tell(f"Wrote {listed(names, 4)} in {self.benchmark.output}")
 
 
 def run(call: Invocation) -> str:
@@ -60,7 +123,7 @@ def _what_was_found(model: ModelResult, dataset: DatasetResult) -> str:
     text = f"{videos} in {len(model.split_names)} of {counted(len(dataset.splits), 'split')}"
     if model.has_seeds:
         text += f", {counted(len(model.seeds), 'seed')}"
-    if epochs := {each.epoch for seed in model.seeds for each in seed.epochs}:
+    if epochs := {epoch.epoch for seed in model.seeds for epoch in seed.epochs}:
         text += f", {counted(len(epochs), 'epoch')}"
     if adjusted := described(model.adjustments):
         text += f"; {adjusted}" + (", counting every seed" if len(model.seeds) > 1 else "")
@@ -72,14 +135,14 @@ def compare(call: Invocation) -> str:
     results = call.run()
     comparisons = compared(results.datasets, baseline, call.log, call.cores)
     _save_csv_files(call, {"comparison.csv": comparison_columns(comparisons)}, results)
-    return terminal([comparison_table(each, results.decimals) for each in comparisons], results.note)
+    return terminal([comparison_table(comparison, results.decimals) for comparison in comparisons], results.note)
 
 
 def audit(call: Invocation) -> str:
     results = call.run(keep_overlays=True)
     audits = auditing.audit(results.datasets, bundled_protocols())
     _save_csv_files(call, {"audit.csv": auditing.audit_columns(audits)}, results)
-    return terminal([table for each in audits for table in audit_tables(each, results.decimals)], results.note)
+    return terminal([table for found in audits for table in audit_tables(found, results.decimals)], results.note)
 
 
 def diagnose(call: Invocation) -> str:
@@ -108,41 +171,6 @@ def _save_csv_files(call: Invocation, tables: Mapping[str, Columns], results: Be
     call.tell_of(tables)
 
 
-def list_bundled(call: Invocation) -> str:
-    catalogues = {"benchmarks": _benchmarks, "datasets": _datasets, "protocols": _protocols, "methods": _methods}
-    blocks = []
-    for kind in [call.options.kind] if call.options.kind else catalogues:
-        entries = catalogues[kind]()
-        width = max(map(len, entries))
-        blocks.append("\n".join([f"{kind}:", *(f"  {name:{width}}  {text}" for name, text in entries.items())]))
-    return "\n\n".join([*blocks, f"Their files are in {bundled.FOLDER}"])
-
-
-def _benchmarks() -> dict[str, str]:
-    sections = {name: read_yaml(bundled.path("benchmark", name), Log()) for name in bundled.names("benchmark")}
-    return {name: section.get("note", "") for name, section in sections.items() if section}
-
-
-def _datasets() -> dict[str, str]:
-    return {
-        each.name: ", ".join(
-            filter(None, [each.title, each.credit and f"by {each.credit}", counted(len(each.split_names), "split")])
-        )
-        for each in map(bundled_dataset, bundled.names("dataset"))
-    }
-
-
-def _methods() -> dict[str, str]:
-    datasets: dict[str, list[str]] = {}
-    for method, dataset in (key for family in FAMILIES for key in bundled_citations(family)):
-        datasets.setdefault(method, []).append(dataset)
-    return {method: ", ".join(sorted(names)) for method, names in datasets.items()}
-
-
-def _protocols() -> dict[str, str]:
-    return {each.name: f"{family}: {each.description}" for family in FAMILIES for each in bundled_protocols(family)}
-
-
 def plot(call: Invocation) -> str:
     flags = vars(call.options)
     keys = {key: flags[key] for key in ("format", "width", "title", "scores", "legend", "video_file")}
@@ -158,3 +186,57 @@ def _count_or_times(frames: str | None) -> str | list[str] | None:
     if frames is None or frames.strip().isdecimal():
         return frames
     return frames.strip("[] ").replace(",", " ").split()
+
+
+def report(call: Invocation) -> str:
+    from harness.outputs.report import page  # jinja2 is slow to import
+
+    benchmark = call.benchmark
+    baseline = benchmark.baseline(call.options.baseline)
+    results = call.run(keep_overlays=True)
+    html = page.render(results, baseline, _plot_command(call.request, benchmark), threads=call.cores)
+    call.save({"report.html": html}, results)
+    return str(benchmark.output / "report.html")
+
+
+def _plot_command(request: Request, benchmark: Benchmark) -> PlotCommand:
+    added = {row for name, _ in request.models for row in benchmark.variants.get(name, [name])}
+    return PlotCommand(
+        benchmark=request.benchmark if isinstance(request.benchmark, str) else None,
+        flags={"root": request.root, "data": request.data, "protocol": request.protocol},
+        datasets=[dataset for dataset in request.datasets if isinstance(dataset, str)],
+        splits=request.splits,
+        added_paths={entry.name: entry.model.path for entry in benchmark.entries if entry.name in added},
+        has_several_datasets=len(benchmark.datasets) > 1,
+    )
+
+
+def list_bundled(call: Invocation) -> str:
+    blocks = []
+    for kind in [call.options.kind] if call.options.kind else ["benchmarks", "datasets", "protocols", "methods"]:
+        entries = dict(_descriptions(kind))
+        width = max(map(len, entries))
+        blocks.append("\n".join([f"{kind}:", *(f"  {name:{width}}  {text}" for name, text in entries.items())]))
+    return "\n\n".join([*blocks, f"Their files are in {bundled.FOLDER}"])
+
+
+def _descriptions(kind: str) -> Iterator[tuple[str, str]]:
+    """Yield the name and description of everything of this kind that is bundled."""
+    if kind == "benchmarks":
+        for name in bundled.names("benchmark"):
+            yield name, yaml.safe_load(bundled.path("benchmark", name).read_bytes()).get("note", "")
+    elif kind == "datasets":
+        for dataset in map(bundled_dataset, bundled.names("dataset")):
+            credit = f", by {dataset.credit}" if dataset.credit else ""
+            yield dataset.name, f"{dataset.title}{credit}, {counted(len(dataset.split_names), 'split')}"
+    elif kind == "protocols":
+        for family in FAMILIES:
+            yield from ((protocol.name, f"{family}: {protocol.description}") for protocol in bundled_protocols(family))
+    else:
+        rows = [row for family in FAMILIES for row in bundled_citations(family)]
+        for method in dict.fromkeys(method for method, _ in rows):
+            yield method, ", ".join(sorted(dataset for name, dataset in rows if name == method))
+
+
+COMMANDS = {command.__name__: command for command in (run, check, compare, audit, diagnose, plot, report, pack)}
+COMMANDS["list"] = list_bundled

@@ -10,8 +10,7 @@ from random import Random
 
 import numpy as np
 
-from harness.cli.commands import run
-from harness.cli.invocation import Invocation
+from harness.cli.commands import Invocation, run
 from harness.inputs.video import Picture, require_pyav
 from harness.outputs.folder import Files
 from harness.wording import command_line

@@ -2,16 +2,13 @@
 
 import argparse
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Any
 
 from harness.config.bundled import FETCHABLE
 from harness.version import __version__
-from harness.wording import command_line
 
 DATA_ZIP = "https://zenodo.org/records/3625992/files/data.zip"
-_PROTOCOL = "a bundled protocol's name, or a protocol file (default: mstcn)"
-_REPEATABLE = ("--dataset", "--model", "--split", "--cite", "--video", "--background")
+_ON_LISTS = "To give several values, repeat the flag, as in --dataset gtea --dataset 50salads or --split 1 --split 2."
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
@@ -21,19 +18,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if getattr(options, "splits", None) and str(options.benchmark).isdecimal():  # as in `run --split 1 2`
         unknown.insert(0, options.benchmark)
     if unknown:
-        advice = "" if options.command == "eval" else _advice_on_lists(arguments, unknown[0])
-        parser.error(f"unrecognized arguments: {' '.join(unknown)}{advice}")
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}. {_ON_LISTS}")
     return options
-
-
-def _advice_on_lists(arguments: Sequence[str], unknown: str) -> str:
-    """Give the right form, where the unknown word is one of several values after one flag."""
-    for index, flag in enumerate(arguments):
-        values = list(takewhile(lambda word: not word.startswith("-"), arguments[index + 1 :]))
-        if flag in _REPEATABLE and unknown in values[1:]:
-            repeated = command_line(word for value in values for word in (flag, value))
-            return f". Repeat the flag for each value: {repeated}"
-    return ""
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -138,11 +124,7 @@ def _add_benchmark(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     add("--cite", metavar="NAME", action="append", default=[], help=cite)
     splits = "score only this split, which leaves rows incomplete; may be repeated"
     add("--split", dest="splits", metavar="K", action="append", default=[], help=splits)
-    add(
-        "--data",
-        metavar="DIR",
-        help="holds each dataset's folder, or is that folder (default: data)",
-    )
+    add("--data", metavar="DIR", help="holds each dataset's folder, or is that folder (default: data)")
     add("--root", metavar="DIR", help="where a benchmark file's data and model paths start (default: here)")
     add("--output", metavar="DIR", help="where results go (default: results/<benchmark's name>, or results/latest)")
     _add_protocol_and_jobs(parser)
@@ -159,7 +141,7 @@ def _add_checkout(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_protocol_and_jobs(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--protocol", metavar="NAME", help=_PROTOCOL)
+    parser.add_argument("--protocol", metavar="NAME", help="a bundled protocol, or a protocol file (default: mstcn)")
     parser.add_argument("--jobs", metavar="N", type=int, help="processes to use (default: all cores, if that pays)")
 
 

@@ -11,7 +11,7 @@ from harness.config.protocol import named_groups
 from harness.errors import Log
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
-from harness.inputs.published.citations import citations_for, difference_from_usual
+from harness.inputs.published import citations_for, difference_from_usual
 from harness.inputs.roles import check_groups_fit, check_relaxation, warn_of_groups, warn_of_window
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.citation import Citation

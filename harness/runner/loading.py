@@ -11,7 +11,7 @@ from harness.config.table_spec import TableSpec
 from harness.errors import BadFile, Log
 from harness.inputs.checkouts.datasets import with_checkout_lists
 from harness.inputs.locate.runs import missing_folder
-from harness.runner.packs.format import is_pack_file, read_pack
+from harness.runner.packs import is_pack_file, read_pack
 from harness.runner.variants import with_variants
 from harness.wording import listed, quoted, suggestion
 

@@ -58,7 +58,7 @@ def test_pack_writes_what_the_command_would(cli):
 @pytest.mark.usefixtures("study")
 def test_a_narrowed_save_says_what_it_kept():
     harness.run("bench.yaml").save()
-    with pytest.warns(harness.InputWarning, match="leaves out model poor, so it kept"):
+    with pytest.warns(harness.InputWarning, match="so it kept the fuller run's tables"):
         harness.run("bench.yaml", models=["ours"]).save()
 
 

@@ -8,8 +8,7 @@ import sys
 
 import pytest
 
-from harness.cli.main import main
-from harness.cli.terminal import STAND_INS, Stream, spelled_for
+from harness.cli.main import STAND_INS, Stream, main, spelled_for
 from harness.outputs import table
 from tests.support.helpers import GUESS, POOR, TRUTH, snapshot, toy, write_benchmark, write_dataset, write_model
 

@@ -8,7 +8,7 @@ import pytest
 import harness
 from harness.config import bundled
 from harness.config.dataset import bundled_dataset
-from harness.inputs.published.citations import bundled_citations, fold_digest
+from harness.inputs.published import bundled_citations, fold_digest
 from harness.results.caveats import Caveat, marks
 from harness.results.rows import rows_of
 from harness.scoring.protocol import FAMILIES

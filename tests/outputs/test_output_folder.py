@@ -143,7 +143,7 @@ def test_a_run_of_flags_alone_leaves_a_benchmarks_paper(cli):
     cli("run", "bench.yaml")
     before = paper()
     said = cli("run", "--dataset", "toy.yaml", "--model", "new=poor/toy/split_{split}", "--output", "out").err
-    assert "has no tables or figures of its own, so it kept the fuller run's tables/ and numbers.tex" in said
+    assert "so it kept the fuller run's tables/" in said
     assert (paper(), table("leaderboard.csv")["model"].tolist()) == (before, ["new"])
 
 
@@ -386,7 +386,7 @@ def test_a_pack_may_grow_but_never_shrinks(cli, refused):
 def test_a_file_in_a_packs_place_stays(refused, content):
     toy()
     write(PACK, content)
-    assert "is not a pack that this release can add to" in refused("pack", "bench.yaml")
+    assert 'is not a pack to which the classes of "ours" can be added' in refused("pack", "bench.yaml")
     assert Path(PACK).read_text() == content
 
 

@@ -12,7 +12,7 @@ from harness.config.python_values import section_of
 from harness.config.source import fill
 from harness.errors import BadFile, Log
 from harness.files import read_text
-from harness.inputs.checkouts.known import Checkout, Keys, LabelLayout, catalogue
+from harness.inputs.checkouts import Checkout, Keys, LabelLayout, catalogue
 from harness.inputs.dataset.mapping import mapping_file
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.dataset.truth_files import read_truth
@@ -80,9 +80,7 @@ def dataset_keys(name: str, folder: Path, checkout: Checkout, log: Log) -> Keys 
                 keys["splits"] = _lists(layout, list(original.splits), folder, checkout)
         return keys
     if layout is None:
-        close = nearest(name, [*bundled.names("dataset"), *(other.name for other in folder.parent.glob("*"))])
-        remedy = f"Did you mean `{close[0]}`?" if close and close[0] != name else "Name another folder with --data."
-        log.error(str(folder), f"should hold {usual_contents(checkout)}. {remedy}")
+        log.error(str(folder), f"should hold {usual_contents(checkout)}. Correct --dataset, or give --data.")
         return None
     return {
         "name": name,

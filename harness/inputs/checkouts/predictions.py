@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.config.source import PLACEHOLDER, fill
+from harness.inputs.checkouts import Checkout, Keys, PredictionLayout, unknown_checkout
 from harness.inputs.checkouts.datasets import FoundDataset
-from harness.inputs.checkouts.known import Checkout, Keys, PredictionLayout, unknown_checkout
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.formats import FOLDER_ENDINGS
 from harness.inputs.locate.patterns import Scan, has_ending, parts_of

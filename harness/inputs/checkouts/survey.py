@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,9 +13,9 @@ import yaml
 from harness.config.dataset import bundled_dataset
 from harness.config.source import fill
 from harness.errors import InputError, Log
+from harness.inputs.checkouts import Checkout, Keys, recognise, unknown_checkout
 from harness.inputs.checkouts import datasets as labels
 from harness.inputs.checkouts.datasets import BACKGROUND, NO_BACKGROUND, FoundDataset
-from harness.inputs.checkouts.known import Checkout, Keys, recognise, unknown_checkout
 from harness.inputs.checkouts.predictions import Run, runs_in_folders, runs_of_checkout
 from harness.inputs.locate.patterns import Scan, parts_of
 from harness.wording import listed, quoted
@@ -283,15 +284,12 @@ def _model_keys(runs: Sequence[Run], found: FoundDataset, log: Log) -> Keys:
 
 
 def _short_names(models: Sequence[tuple[str, ...]]) -> list[str]:
-    """Name each model by the fewest last words that tell it from the others."""
+    """Name each model by its last word, or by all of them if that is another model's too."""
     telling = [[word for word in words if not _SAYS_NOTHING.fullmatch(word)] or ["ours"] for words in models]
-    names: list[str] = []
+    last_words = Counter(words[-1] for words in telling)
+    names, seen = [], Counter[str]()
     for words in telling:
-        sizes = (size for size in range(1, len(words)) if sum(other[-size:] == words[-size:] for other in telling) == 1)
-        name = plain = "-".join(words[-next(sizes, len(words)) :])
-        count = 1
-        while name in names:
-            count += 1
-            name = f"{plain} ({count})"
-        names.append(name)
+        name = words[-1] if last_words[words[-1]] == 1 else "-".join(words)
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return names

@@ -9,6 +9,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -59,17 +60,19 @@ class Plan:
 
 
 @contextmanager
-def opened(path: Path, log: Log) -> Iterator["OutputFolder"]:
-    """Open an output folder. No other command can write there meanwhile."""
+def opened(path: Path, log: Log, tell: Callable[[str], None] | None = None) -> Iterator["OutputFolder"]:
+    """Open an output folder. No other command can write there meanwhile. Without `tell`, notes become warnings."""
     with staging(path) as stage:
-        yield OutputFolder(path, stage, log)
+        yield OutputFolder(path, read_record(path), tell or partial(log.warn, ""), stage, log)
 
 
+@dataclass(frozen=True)
 class OutputFolder:
-    def __init__(self, path: Path, stage: Path, log: Log) -> None:
-        self.path, self._stage, self._log = path, stage, log
-        self.record = read_record(path)
-        self.notes: list[str] = []  # for the user
+    path: Path
+    record: dict[str, Written]  # as it was when the folder was opened
+    tell: Callable[[str], None]  # gives the user a note
+    _stage: Path
+    _log: Log
 
     def put(
         self, command: str, files: Files, results: BenchmarkResult | None = None, spared: Collection[str] = ()
@@ -133,7 +136,7 @@ class OutputFolder:
     def _free_name(self, name: str, taken: Collection[Path]) -> Path:
         wanted = self.path / SET_ASIDE / name
         names = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
-        return next(each for each in names if each not in taken and not os.path.lexists(each))
+        return next(path for path in names if path not in taken and not os.path.lexists(path))
 
     def _report(self, plan: Plan, new_names: Mapping[str, Path]) -> None:
         outdated: dict[Reason, list[str]] = {}
@@ -145,14 +148,13 @@ class OutputFolder:
                 self._log.warn(str(self.path / name), text, "set aside")
         for reason, names in outdated.items():
             names.sort(key=lambda name: not name.endswith((".tex", ".pdf")))  # first those at which LaTeX will stop
-            it_was, it = ("it was", "it") if len(names) == 1 else ("they were", "them")
-            self.notes.append(
-                f"set aside {listed(names)} in {self.path / SET_ASIDE}, since {it_was} {reason.text}. "
-                f"To write {it} again, repeat `{reason.command}` with the flags that it had."
+            self.tell(
+                f"set aside {listed(names)} in {self.path / SET_ASIDE}, as {reason.text}. "
+                f"For new ones, repeat `{reason.command}` with the flags that it had."
             )
         rewritten = {name.casefold() for name in plan.write}
         if deleted := [name for name in plan.remove if name not in new_names and name.casefold() not in rewritten]:
-            self.notes.append(f"removed {listed(deleted)}, which an earlier run wrote and this one does not.")
+            self.tell(f"removed {listed(deleted)}, which an earlier run wrote and this one does not.")
 
 
 def plan_changes(

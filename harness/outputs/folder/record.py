@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import NamedTuple
 
 import msgspec
 
@@ -116,12 +115,6 @@ def parts_of(benchmark: Benchmark) -> list[str]:
     )
 
 
-class _Part(NamedTuple):
-    dataset: str
-    row: str | None  # None for what all of a dataset's rows share
-    digests: Fingerprint
-
-
 def fingerprints(results: BenchmarkResult, files: Collection[str]) -> tuple[Fingerprint, dict[str, Fingerprint]]:
     """Return the fingerprint of all the scores, and for each file that of the scores which it shows."""
     parts, paper = list(_parts(results)), results.benchmark.paper
@@ -129,9 +122,9 @@ def fingerprints(results: BenchmarkResult, files: Collection[str]) -> tuple[Fing
     @cache
     def narrowed(datasets: tuple[str, ...] = (), rows: tuple[str, ...] = ()) -> Fingerprint:
         fingerprint = {"protocol": results.benchmark.protocol.name}
-        for part in parts:
-            if (not datasets or part.dataset in datasets) and (not rows or part.row is None or part.row in rows):
-                fingerprint |= part.digests
+        for dataset, row, digests in parts:
+            if (not datasets or dataset in datasets) and (not rows or row is None or row in rows):
+                fingerprint |= digests
         return fingerprint
 
     def of_file(file: PurePosixPath) -> Fingerprint:
@@ -139,7 +132,7 @@ def fingerprints(results: BenchmarkResult, files: Collection[str]) -> tuple[Fing
             case ("packs", _):  # a pack holds no score
                 return {}
             case ("timelines", folder, _):
-                return narrowed(tuple(each.name for each in results.datasets if safe_name(each.name) == folder))
+                return narrowed(tuple(name for name in results.signatures if safe_name(name) == folder))
             case ("figures", _) if file.stem in paper.figures:
                 return narrowed(paper.figures[file.stem].datasets, tuple(paper.figures[file.stem].row_names))
             # Under --baseline, a table's marks depend on every model.
@@ -158,24 +151,25 @@ def contradiction(earlier: Mapping[str, str], now: Mapping[str, str]) -> str:
     return f"made before {key} changed" if key else ""
 
 
-def _parts(results: BenchmarkResult) -> Iterator[_Part]:
-    """Go through the scores by split, so that a run of some datasets, models or splits agrees with a run of all."""
+def _parts(results: BenchmarkResult) -> Iterator[tuple[str, str | None, Fingerprint]]:
+    """Yield each part's dataset, row and digests. The row is None for what all rows share.
+
+    Scores go by split, so that a run of some datasets, models or splits agrees with a run of all.
+    """
     for dataset in results.datasets:
-        yield _part(dataset, None, {f"the labels or settings of {dataset.name}": [_settings(dataset)]})
+        name = dataset.name
+        yield name, None, _digests({f"the labels or settings of {name}": [_settings(dataset)]})
         for model in dataset.models:
-            yield _part(dataset, model.name, _scores_by_split(dataset, model))
+            yield name, model.name, _digests(_scores_by_split(dataset, model))
             if not results.benchmark.left_out.splits:
-                yield _part(dataset, model.name, {f"the splits of {model.name} on {dataset.name}": model.split_names})
+                yield name, model.name, _digests({f"the splits of {model.name} on {name}": model.split_names})
         for citation in dataset.cited:
-            scores = [citation.scores.get(name) for name in dataset.scorer.protocol.scores]
-            yield _part(
-                dataset, citation.method, {f"the published scores of {citation.method} on {dataset.name}": scores}
-            )
+            scores = [citation.scores.get(metric) for metric in dataset.scorer.protocol.scores]
+            yield name, citation.method, _digests({f"the published scores of {citation.method} on {name}": scores})
 
 
-def _part(dataset: DatasetResult, row: str | None, values: Mapping[str, object]) -> _Part:
-    digests = {key: hashlib.sha256(repr(value).encode()).hexdigest()[:12] for key, value in values.items()}
-    return _Part(dataset.name, row, digests)
+def _digests(values: Mapping[str, object]) -> Fingerprint:
+    return {key: hashlib.sha256(repr(value).encode()).hexdigest()[:12] for key, value in values.items()}
 
 
 def _settings(dataset: DatasetResult) -> str:

@@ -38,7 +38,7 @@ def test_eval_takes_a_protocol_and_needs_only_its_own_split(cli):
 
 def test_eval_refuses_an_unknown_split_or_dataset(refused):
     assert 'toy has no split "3"' in refused("eval", "--dataset=toy", "--split=3")
-    assert "Did you mean `toy`?" in refused("eval", "--dataset=toi")
+    assert "data/toi: should hold groundTruth/{video}.txt" in refused("eval", "--dataset=toi")
 
 
 def test_init_writes_a_file_that_runs_as_it_is(cli):

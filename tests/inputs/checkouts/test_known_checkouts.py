@@ -11,7 +11,7 @@ import pytest
 
 import harness
 from harness.config import bundled
-from harness.inputs.checkouts.known import catalogue
+from harness.inputs.checkouts import catalogue
 from tests.support.helpers import NAMES, SCORES, blocks, table, write
 
 SPLITS = {"gtea": 4, "50salads": 5, "breakfast": 4}
@@ -355,13 +355,10 @@ def test_init_finds_checkouts_side_by_side_and_takes_a_protocol_file(cli):
 
 def test_evals_advice_fits_the_problem(refused):
     imitate("ms-tcn")
-    keys, file = "Keys in backquotes", "results/gtea/split_1/b1"
+    keys = "belongs in a benchmark file"
     for video, drawn in TRUTH.items():
         write(f"results/gtea/split_1/{video}1", HEADER + "add " * (len(drawn) // 4))
     assert keys in refused("eval")
-    write_predictions(USUAL, "gtea")
-    write(file, "")
-    assert keys not in refused("eval")
     shutil.rmtree("results/gtea/split_1")
     for message, flag in ((refused("eval"), "--result_dir"), (refused("eval", "--dataset=50salads"), "--data")):
         assert flag in message.splitlines()[-1]

@@ -167,7 +167,7 @@ def test_advice_names_the_datasets_the_runs_and_what_to_save(cli, refused):
     mark("LaSA")
     assert "as gt_arr/{video}.npy, mapping.txt" in refused("init")
     (scores,) = imitate(*DATASETS["pku-view"])
-    assert "--dataset: mcfs-22, mcfs-130, pku-subject, pku-view, lara." in refused("eval")
+    assert "--dataset (mcfs-22, mcfs-130, pku-subject, pku-view, lara or your own)" in refused("eval")
     assert "narrow with --dataset" in refused("run", "dest")
     imitate(*DATASETS["pku-view"], model="Other")
     advice = refused("eval", "--dataset=pku-view").partition("as with ")[2].partition(",")[0].split()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.inputs.published.citations import bundled_citations
+from harness.inputs.published import bundled_citations
 from tests.support.helpers import GUESS, POOR, write, write_benchmark, write_dataset, write_model
 from tests.support.paper import FONTS, TEMPLATES, smallest_type, text_of, typeset
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.inputs.published.citations import bundled_citations
+from harness.inputs.published import bundled_citations
 from tests.outputs.latex.test_venues import every_method, experiments
 from tests.support.helpers import (
     GUESS,
