@@ -119,22 +119,21 @@ def _with_figure(benchmark: Benchmark, keys: Mapping[str, Any], log: Log) -> Ben
 
 def _checked_for_figures(results: BenchmarkResult, log: Log) -> BenchmarkResult:
     """Check a figure that was added after the run as the run would have, and add the published rows that it names."""
-    differences = {each.name: each.difference_from_usual for each in results.datasets}
+    differences = {dataset.name: dataset.difference_from_usual for dataset in results.datasets}
     cited, _ = citations_for(results.benchmark, differences, log)
-    check_figures(results.benchmark, cited, {each.name: each.split_videos for each in results.datasets}, log)
-    datasets = [replace(each, cited=[row for row in cited if row.dataset == each.name]) for each in results.datasets]
+    check_figures(results.benchmark, cited, {dataset.name: dataset.split_videos for dataset in results.datasets}, log)
+    datasets = [
+        replace(dataset, cited=[row for row in cited if row.dataset == dataset.name]) for dataset in results.datasets
+    ]
     return replace(results, datasets=datasets)
 
 
 def _no_such_figure(benchmark: Benchmark, name: object) -> str:
     if lost := benchmark.skipped.get(f"figure {name}"):
         return f"the figure {quoted(name)} shows {listed(lost)}, which `models` leaves out. Name those there too."
-    as_dict = 'a dict of a figure\'s keys, such as {"kind": "errors"}'
-    if not benchmark.paper.figures:
-        return f"the benchmark has no `figures`. As `name`, give {as_dict}."
-    if not isinstance(name, str):
-        return f"`name` must be one of the benchmark's figures ({listed(benchmark.paper.figures, 20)}), or {as_dict}."
-    return f"the benchmark has no figure {quoted(name)}. {suggestion(name, benchmark.paper.figures)}"
+    names = suggestion(str(name), benchmark.paper.figures) if benchmark.paper.figures else ""
+    as_dict = '`name` may also be a dict of a figure\'s keys, such as {"kind": "errors"}.'
+    return f"the benchmark has no figure {quoted(name)}. {as_dict} {names}".rstrip()
 
 
 @with_shared_arguments
@@ -227,7 +226,8 @@ def figure_files(results: BenchmarkResult, log: Log, progress: Progress) -> File
     """Draw the benchmark's figures, as the files that `run` writes."""
     if not results.benchmark.paper.figures:
         return {}
-    from harness.outputs.figures.drawing import NotDrawn, figure_file
+    from harness.outputs.figures.drawing import figure_file
+    from harness.outputs.figures.sheet import NotDrawn
 
     files: dict[str, Content] = {}
     for name, spec in results.benchmark.paper.figures.items():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -11,13 +11,13 @@ from msgspec import Meta
 
 from harness.config.protocol import check_metrics
 from harness.config.table_spec import TableSpec, check_datasets, check_repeats, read_rows
-from harness.config.validation import Text, Texts, Written, as_tuple, checked, converted
+from harness.config.validation import Text, Texts, Written, as_tuple, checked
 from harness.config.venues import CVPR, Page
 from harness.config.yaml_file import Section
 from harness.errors import InputError, Log
 from harness.scoring.metrics.standard import DETECTION
 from harness.scoring.protocol import Protocol
-from harness.wording import in_prose, quoted, suggestion
+from harness.wording import quoted, suggestion
 
 EPOCH, IOU = "epoch", "iou"  # the values of `x` that name no tag
 COMMON_KEYS = ("kind", "rows", "datasets", "width", "format", "hide")
@@ -25,26 +25,11 @@ NARROWEST, WIDEST = 1, 50  # in inches
 MULTIPLIERS = {"k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "B": 10**9, "T": 10**12}
 COUNTS = ("frames", "segments")  # the columns that are no percentages
 _NUMBER = re.compile(rf"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{{1,3}})?) ?([{''.join(MULTIPLIERS)}%]?)", re.ASCII)
-
-
-_MOST_STILLS = 50
 _THRESHOLDS = range(5, 100, 5)  # of a curve against `iou`, unless `metrics` names others
 
-
-def _at_most_stills(frames: int | tuple[float, ...]) -> int | tuple[float, ...]:
-    if not 1 <= (frames if isinstance(frames, int) else len(frames)) <= _MOST_STILLS:
-        raise ValueError
-    return frames
-
-
-Stills = Annotated[
-    int | tuple[float, ...],
-    Written(
-        int | tuple[Annotated[float, Meta(ge=0)], ...],
-        _at_most_stills,
-        f"the number of stills, from 1 to {_MOST_STILLS}, or a list of their times, such as [2, 10.5]",
-    ),
-]
+_StillCount = Annotated[int, Meta(ge=1, le=50)]
+_StillTimes = Annotated[tuple[Annotated[float, Meta(ge=0)], ...], Meta(min_length=1, max_length=50)]
+_STILLS = "the number of stills, from 1 to 50, or a list of their times, such as [2, 10.5]"
 
 
 @dataclass(frozen=True)
@@ -87,7 +72,7 @@ class FigureSpec:
     scores: bool = True
     legend: bool = True
     video_file: Text = ""
-    frames: Stills = ()
+    frames: Annotated[int | tuple[float, ...], Written(_StillCount | _StillTimes, lambda frames: frames, _STILLS)] = ()
 
     x: Text = ""
     x_title: Text = ""
@@ -145,7 +130,10 @@ def number_in(tag: str) -> tuple[float, str] | None:
 
 def read_figure(section: Section, datasets: Collection[str] | None, protocol: Protocol, log: Log) -> FigureSpec | None:
     """Read one figure, or return None if its kind is not known. `datasets` is None where some could not be read."""
-    if (kind := _kind(section, log)) is None:
+    kind = str(section.get("kind") or "")
+    if kind not in KINDS:
+        place = section.place("kind") if kind else section.start
+        log.error(place, f"a figure needs a known `kind`. {suggestion(kind, KINDS)}")
         return None
     spec = read_keys(kind, section, log)
     check_datasets(spec.datasets, datasets, section.place("datasets"), log)
@@ -195,27 +183,14 @@ def style_order(figures: Collection[FigureSpec], models: Collection[str]) -> tup
     return tuple(dict.fromkeys([*(name for name in models if name in named), *unnamed, *named]))
 
 
-def _kind(section: Section, log: Log) -> str | None:
-    if section.get("kind") is None:
-        log.error(section.start, f"a figure needs a `kind`. {suggestion('', KINDS)}")
-        return None
-    kind: str | None = converted(section, "kind", Text, log)
-    if kind is not None and kind not in KINDS:
-        log.error(section.place("kind"), f"there is no kind of figure {quoted(kind)}. {suggestion(kind, KINDS)}")
-    return kind if kind in KINDS else None
-
-
 def _keys_of(kind: str, section: Section, log: Log) -> Section:
     """Return the section, without the keys that its kind does not take."""
     kept, allowed = Section(section.start), [*COMMON_KEYS, *KINDS[kind].keys]
     for key, value in section.items():
         if key in allowed:
             kept.put(key, value, section.place(key))
-        elif key in (field.name for field in fields(FigureSpec)):
-            owners = in_prose([f"`{name}`" for name, other in KINDS.items() if key in other.keys])
-            log.error(section.place(key), f"`{key}` belongs to {owners}, not to `{kind}`. Remove it, or change `kind`.")
         else:
-            log.error(section.place(key), f"unknown key `{key}`. {suggestion(key, allowed)}")
+            log.error(section.place(key), f"the kind `{kind}` has no key `{key}`. {suggestion(key, allowed)}")
     return kept
 
 

@@ -16,12 +16,12 @@ Splits = Mapping[str, Sequence[str]]  # the videos of each
 
 def check_figures(benchmark: Benchmark, cited: Sequence[Citation], splits: Mapping[str, Splits], log: Log) -> None:
     """Raise at once, so that a slip in a figure costs no run. `splits` has those of each dataset that could be read."""
-    faults = Log()
+    faults, in_run = Log(), [dataset.name for dataset in benchmark.datasets]
     for name, spec in benchmark.paper.figures.items():
         places = {key: place for (figure, key), place in benchmark.paper.figure_places.items() if figure == name}
-        datasets = [each.name for each in benchmark.datasets if each.name in spec.datasets or not spec.datasets]
+        datasets = [dataset for dataset in in_run if dataset in spec.datasets or not spec.datasets]
         rows = set(spec.row_names)
-        entries = [each for each in benchmark.entries if each.dataset in datasets and (each.name in rows or not rows)]
+        entries = [row for row in benchmark.entries if row.dataset in datasets and (row.name in rows or not rows)]
         published = [
             row
             for row in cited
@@ -34,12 +34,12 @@ def check_figures(benchmark: Benchmark, cited: Sequence[Citation], splits: Mappi
         if spec.x == EPOCH:
             _check_epochs(spec, entries, places["x"], faults)
         elif spec.x_tag:
-            tags = [(each.name, benchmark.paper.tags_of(each.name, each.model.tags)) for each in entries]
+            tags = [(entry.name, benchmark.paper.tags_of(entry.name, entry.model.tags)) for entry in entries]
             tags += [(row.method, dict(row.tags)) for row in published]
             _check_numbers(spec, [(row, values.get(spec.x)) for row, values in tags], places, faults)
         # A video may be of a dataset that the flags leave out, or that could not be read.
-        if all(each in splits for each in spec.datasets or [*datasets, *benchmark.left_out.datasets]):
-            _check_videos(spec, [splits[each] for each in datasets], entries, places, faults)
+        if all(dataset in splits for dataset in spec.datasets or [*datasets, *benchmark.left_out.datasets]):
+            _check_videos(spec, [splits[dataset] for dataset in datasets], entries, places, faults)
     log.absorb(faults)
     if faults.failed:
         log.raise_problems()

@@ -5,26 +5,35 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
+from matplotlib.transforms import Affine2D
 
 from harness.config.figures import EPOCH, IOU, MULTIPLIERS, number_in
 from harness.errors import InputError
-from harness.outputs.figures.colours import SeriesStyle
+from harness.outputs.figures import labels
+from harness.outputs.figures.colours import MARKER_SIZE, SeriesStyle
 from harness.outputs.figures.data import FigureData, Record, grouped
-from harness.outputs.figures.labels import TEXT_SIZE, plain_numbers, set_number_ticks, wrap
-from harness.outputs.figures.point_names import name_points
+from harness.outputs.figures.labels import CLASS_SIZE, TEXT_SIZE, set_number_ticks, text_height, text_width, wrap
 from harness.outputs.figures.sheet import Sheet, panels_across, set_titles
 from harness.outputs.selection import seed_range
 from harness.results.rows import Row
 from harness.scoring.metrics.standard import DETECTION
 from harness.scoring.scorer import Scorer, Scores, mean
+from harness.scoring.segments import Floats
 from harness.wording import in_prose, listed, quoted
 
 _FEW_POINTS = 12  # up to this many, each x gets a marker and a tick
 _PER_MARKER = 11.0
+_CLEAR = MARKER_SIZE / 2 + 0.9  # from a marker's centre
+_DISTANCES = (_CLEAR + 0.8, 9.0, 15.0, 23.0, 33.0, 46.0)
+_ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250])  # the best first
+_NAME: dict[str, Any] = {"ha": "center", "va": "center", "size": CLASS_SIZE, "in_layout": False}
+_LEADER: dict[str, Any] = {"color": "#666666", "linewidth": 0.35}
 
 
 @dataclass(frozen=True)
@@ -118,13 +127,21 @@ def draw_curves(sheet: Sheet, data: FigureData, records: list[Record]) -> list[R
     width = sheet.measure()
     x_title = spec.x_title or {EPOCH: "Epoch", IOU: "IoU threshold (%)"}.get(spec.x, spec.x)
     tags = [row.tags.get(spec.x_tag) or "" for rows in data.rows.values() for row in rows.values()]
-    write = partial(_numbers_with_units, {number[1] for number in map(number_in, tags) if number} or {""})
+    write = partial(_with_unit, {number[1] for number in map(number_in, tags) if number} or {""})
     for axes, (dataset, _, series) in zip(panels, charts, strict=True):
         xs = sorted({point["x"] for points in series.values() for point in points})
         preferred = xs if len(xs) <= _FEW_POINTS and _lone_points(series) < 2 else ()
         set_number_ticks(axes.xaxis, width, whole=all(x == int(x) for x in xs), preferred=preferred, write=write)
         set_titles(axes, dataset.title, f"{x_title} (log scale)" if spec.log else x_title, width)
-    _name_lines(sheet, data, lines, panels, [series for _, _, series in charts])
+    # The legend names the lines, and the lone points that have no room for a name beside them.
+    samples = {line: line.style.line for _, _, series in charts for line in series if len(series[line]) > 1}
+    sample_width = 20 if samples else 6
+    for axes, (_, _, series) in zip(panels, charts, strict=True):
+        for line in _name_points(_RoomForNames(axes, (width, height)), data, series):
+            samples.setdefault(line, line.style.point)
+    if samples:
+        entries = [(line.title, Line2D([], [], **samples[line])) for line in lines if line in samples]
+        sheet.add_legend(entries, sample_width)
     if "deviations" not in spec.hide and any(not math.isnan(record["sd"]) for record in records):
         sheet.notes.append(_note_of_seeds(data))
     return records
@@ -138,8 +155,8 @@ def _lines(data: FigureData) -> list[Line]:
         row = data.first_row(name)
         if x and row.model and (entry := row.model.varied_from):
             title, placeholders = data.paper.varied[entry]
-            constant = [each for each in placeholders if each != x] if x in placeholders else placeholders[:-1]
-            joined[entry, ", ".join([title, *(f"{each} {row.tags[each]}" for each in constant)])].append(name)
+            constant = [tag for tag in placeholders if tag != x] if x in placeholders else placeholders[:-1]
+            joined[entry, ", ".join([title, *(f"{tag} {row.tags[tag]}" for tag in constant)])].append(name)
         else:
             joined[name, row.title].append(name)
     lines = []
@@ -154,7 +171,7 @@ def _lines(data: FigureData) -> list[Line]:
 
 def _points_by_line(lines: Sequence[Line], records: list[Record]) -> Series:
     records = sorted(records, key=lambda record: record["x"])
-    return {line: points for line in lines if (points := [each for each in records if each["model"] in line.rows])}
+    return {line: points for line in lines if (points := [point for point in records if point["model"] in line.rows])}
 
 
 def _lone_points(series: Series) -> int:
@@ -176,42 +193,11 @@ def _draw_line(axes: Axes, line: Line, points: list[Record], width: float, *, ha
         axes.fill_between(xs, ys - deviations, ys + deviations, color=line.style.colour, alpha=0.2, linewidth=0)
 
 
-def _name_lines(sheet: Sheet, data: FigureData, lines: list[Line], panels: list[Axes], charts: list[Series]) -> None:
-    """Name lone points beside them, and put lines and the points that have no room for a name in the legend."""
-    samples: dict[Line, Line2D] = {}
-    width = 0.0
-    for axes, series in zip(panels, charts, strict=True):
-        lone = {line: points[0] for line, points in series.items() if len(points) == 1}
-        texts = [(line.title, point) for line, point in lone.items()]
-        for line in [line for line in series if line not in lone]:
-            samples[line] = Line2D([], [], **line.style.line)
-            marks = [(data.marks([point["model"]]), point) for point in series[line]]
-            if len({mark for mark, _ in marks}) > 1:  # then each point gets its own
-                texts += [(mark, point) for mark, point in marks if mark]
-        if texts:
-            width = width or sheet.measure()
-            names = [(text, (point["x"], point["value"])) for text, point in texts]
-            for line, is_named in zip(lone, name_points(axes, names, (width, sheet.heights[0])), strict=False):
-                if not is_named:
-                    samples.setdefault(line, Line2D([], [], **line.style.point))
-    if samples:
-        has_lines = any(sample.get_linestyle() != "None" for sample in samples.values())
-        sheet.add_legend([(line.title, samples[line]) for line in lines if line in samples], 20 if has_lines else 6)
-
-
-def _numbers_with_units(units: Collection[str], values: Sequence[float]) -> list[str]:
-    """Write numbers with the signs that the author used, such as M or %. Raised digits would be too small to print."""
-    ascending = sorted(units, key=lambda unit: (MULTIPLIERS.get(unit, 1), unit))
-    has_tiny = any(0 < abs(value) < 1e-3 for value in values)
-    texts = []
-    for value in values:
-        unit = next((unit for unit in reversed(ascending) if MULTIPLIERS.get(unit, 1) <= abs(value)), ascending[0])
-        number = value / MULTIPLIERS.get(unit, 1)
-        parts = [number]
-        if (has_tiny and 0 < abs(number) < 0.01) or abs(number) >= 1e6:
-            parts = [float(part) for part in f"{number:.9e}".split("e")]
-        texts.append("e".join(plain_numbers(parts)) + (unit if number else ""))
-    return texts
+def _with_unit(units: Collection[str], value: float) -> str:
+    """Write a number with the greatest of the author's signs, such as k or M, that it reaches, or else the least."""
+    ascending = sorted((MULTIPLIERS.get(unit, 1), unit) for unit in units)
+    multiplier, unit = max((pair for pair in ascending if pair[0] <= abs(value)), default=ascending[0])
+    return labels.plain_number(value / multiplier) + (unit if value else "")
 
 
 def _note_of_seeds(data: FigureData) -> str:
@@ -224,3 +210,85 @@ def _note_of_seeds(data: FigureData) -> str:
             single.append(data.first_row(name).title + where)
     note = f"Mean \N{PLUS-MINUS SIGN} standard deviation over {seed_range(counts)}."
     return f"{note} One seed only: {'; '.join(single)}." if single else note
+
+
+class _RoomForNames:
+    """What is still free in a panel, in points from its lower left corner. A box is its left, bottom, right and top."""
+
+    def __init__(self, axes: Axes, size: tuple[float, float]) -> None:
+        self._axes, self._size = axes, size
+        self._from_points = Affine2D().scale(1 / size[0], 1 / size[1]) + axes.transAxes
+        self._to_points = (axes.transData + self._from_points.inverted()).transform
+        lines = [self._to_points(line.get_xydata()) for line in axes.get_lines()]
+        whiskers = [self._to_points(ends) for bars in axes.findobj(LineCollection) for ends in bars.get_segments()]
+        self._markers = np.concatenate(lines)
+        self._dots = np.concatenate([_dots(line) for line in (*lines, *whiskers)])
+        self._boxes = np.empty((0, 4))  # of the names so far
+
+    def place_of(self, record: Record) -> Floats:
+        return self._to_points((record["x"], record["value"]))
+
+    def neighbours(self, point: Floats) -> int:
+        return int((np.hypot(*(self._markers - point).T) < 25).sum())
+
+    def write(self, name: str, point: Floats) -> bool:
+        """Write a point's name in the nearest free place, clear of all that is drawn. Return whether there was one."""
+        text, distances = wrap(name, CLASS_SIZE, 0.45 * self._size[0]), np.hypot(*(self._markers - point).T)
+        others, is_shared = self._markers[distances > 1e-6], (distances <= 1e-6).sum() > 1
+        boxes, anchors = _candidates(text, point)
+        crossing = (boxes[:, None, :2] < self._boxes[:, 2:]) & (self._boxes[:, :2] < boxes[:, None, 2:])
+        is_free = ((boxes[:, :2] >= 1) & (boxes[:, 2:] <= self._size)).all(axis=1)
+        is_free &= ~(crossing[..., 0] & crossing[..., 1]).any(axis=1)
+        for choice in np.flatnonzero(is_free).tolist():
+            box, anchor = boxes[choice : choice + 1], anchors[choice]
+            if _is_near(box, self._markers, _CLEAR) or _is_near(box, self._dots, 1):
+                continue
+            if choice < len(_ANGLES):  # right beside its point, so no other point may be about as near
+                if is_shared or _is_near(box, others, _DISTANCES[0] + 3):
+                    continue
+            else:  # a thin line leads to it, past no other name or marker
+                leader = np.array([point + (anchor - point) * (_CLEAR - 0.5) / np.hypot(*(anchor - point)), anchor])
+                dots, avoidable = _dots(leader), self._markers[distances > _CLEAR]
+                if _is_near(self._boxes, dots, 0.5) or _is_near(np.tile(dots, 2), avoidable, _CLEAR - 0.5):
+                    continue
+                self._axes.add_collection(LineCollection([leader], transform=self._from_points, **_LEADER), False)
+                self._dots = np.concatenate([self._dots, dots])
+            self._boxes = np.concatenate([self._boxes, box])
+            x, y = (box[0, :2] + box[0, 2:]) / 2
+            self._axes.text(x, y, text, transform=self._from_points, **_NAME)
+            return True
+        return False
+
+
+def _name_points(room: _RoomForNames, data: FigureData, series: Series) -> list[Line]:
+    """Name a panel's lone points, and return those that had no room. Where a line's marks differ, mark each point."""
+    lone = {line: room.place_of(points[0]) for line, points in series.items() if len(points) == 1}
+    crowded_first = sorted(lone, key=lambda line: -room.neighbours(lone[line]))
+    unnamed = [line for line in crowded_first if not room.write(line.title, lone[line])]
+    for points in series.values():
+        marks = [data.marks([point["model"]]) for point in points]
+        for mark, point in zip(marks, points, strict=True):
+            if mark and len(set(marks)) > 1:
+                room.write(mark, room.place_of(point))
+    return unnamed
+
+
+def _candidates(text: str, point: Floats) -> tuple[Floats, Floats]:
+    """Return the boxes that a name could take, from near to far, and where each is nearest to the point."""
+    directions = np.tile(np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1).round(9), (len(_DISTANCES), 1))
+    anchors = point + directions * np.repeat(_DISTANCES, len(_ANGLES))[:, None]
+    half = np.array([text_width(text, CLASS_SIZE) / 2 + 0.7, text_height(text, CLASS_SIZE) / 2])
+    middles = anchors + np.sign(directions) * half
+    return np.concatenate([middles - half, middles + half], axis=1), anchors
+
+
+def _dots(line: Floats) -> Floats:
+    """Return dots along a line, one point apart."""
+    along = np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
+    steps = np.append(np.arange(0, along[-1]), along[-1])
+    return np.stack([np.interp(steps, along, coordinates) for coordinates in line.T], axis=1)
+
+
+def _is_near(boxes: Floats, dots: Floats, distance: float) -> bool:
+    outside = np.maximum(np.maximum(boxes[:, None, :2] - dots, dots - boxes[:, None, 2:]), 0)
+    return bool((np.hypot(outside[..., 0], outside[..., 1]) < distance).any())

@@ -1,6 +1,5 @@
 """What one figure shows of the results: its rows, with their titles, marks and styles, and its values."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -122,21 +121,3 @@ def grouped(records: Iterable[Record], key: str) -> dict[Any, list[Record]]:
     for record in records:
         groups.setdefault(record[key], []).append(record)
     return groups
-
-
-def most_frequent_first(frames_of_models: Iterable[Mapping[str, int]]) -> list[str]:
-    """Order the truth's classes by their frames. A model that lacks splits has seen fewer, so the most counts."""
-    frames: Counter[str] = Counter()
-    for frames_by_class in frames_of_models:
-        frames |= Counter(frames_by_class)
-    return [name for name, _ in frames.most_common()]
-
-
-def first_classes(dataset: DatasetResult, records: list[Record], count: int, notes: list[str]) -> list[Record]:
-    """Keep the records of the first `count` classes, and add a note if that leaves any out."""
-    classes = list(grouped(records, "class"))
-    if count < len(classes):
-        every = max(len(classes), dataset.size.classes)
-        notes.append(f"{dataset.title}: the {count} most frequent of {every:,} classes.")
-    shown = set(classes[:count])
-    return [record for record in records if record["class"] in shown]

@@ -1,19 +1,17 @@
 """Drawing a figure of any kind: one function takes its values from the results, and another draws them."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from harness.config.figures import inches_of
-from harness.errors import InputError
-from harness.outputs.figures import bars, confusion, curve, timeline
+from harness.outputs.figures import charts, curve, timeline
 from harness.outputs.figures.data import FigureData, Record, grouped
 from harness.outputs.figures.film import Film
 from harness.outputs.figures.labels import missing_characters
-from harness.outputs.figures.sheet import NoRoom, Sheet, draw_to_fit, file_content
+from harness.outputs.figures.sheet import NotDrawn, Sheet, draw_to_fit, file_content
 from harness.outputs.folder import Content
 from harness.wording import listed
 
@@ -23,17 +21,13 @@ Draw = Callable[[Sheet, FigureData, list[Record]], list[Record]]  # returns the 
 _FUNCTIONS: dict[str, tuple[TakeValues, Draw]] = {
     "timeline": (timeline.segment_values, timeline.draw_timelines),
     "curve": (curve.curve_values, curve.draw_curves),
-    "classes": (bars.class_values, bars.draw_classes),
-    "confusion": (confusion.confusion_values, confusion.draw_matrices),
-    "lengths": (bars.length_values, bars.draw_lengths),
-    "errors": (bars.error_values, bars.draw_errors),
+    "classes": (charts.class_values, charts.draw_classes),
+    "confusion": (charts.confusion_values, charts.draw_matrices),
+    "lengths": (charts.length_values, charts.draw_lengths),
+    "errors": (charts.error_values, charts.draw_errors),
 }
 _SHARE_OF_PAGE = 0.9  # the rest of its height is for the caption
 _TALLEST_FILE = 150  # in inches; a PNG or a PDF cannot be much taller
-
-
-class NotDrawn(InputError):
-    """The figure has nothing to show, or no room for it. That costs a run this figure, and no more."""
 
 
 def draw_figure(data: FigureData) -> tuple[Figure, list[Record]]:
@@ -46,13 +40,10 @@ def draw_figure(data: FigureData) -> tuple[Figure, list[Record]]:
         sheet.notes += data.notes_of_marks()
         return drawn
 
-    page = data.paper.page
-    # `plot` shows every model, so it outgrows the page where it must.
-    heights = [_SHARE_OF_PAGE * page.height] + ([] if data.name else [_TALLEST_FILE])
-    for tallest in heights:
-        with suppress(NoRoom):
-            return draw_to_fit(draw, inches_of(data.spec.width, page), tallest)
-    raise _too_tall(data)
+    inches = inches_of(data.spec.width, data.paper.page)
+    # `plot` shows every model, so it may outgrow the page.
+    tallest = _SHARE_OF_PAGE * data.paper.page.height if data.name else _TALLEST_FILE
+    return draw_to_fit(draw, inches, tallest, data.place)
 
 
 def figure_file(data: FigureData, progress: Callable[[int, int], None]) -> tuple[Content, list[Record]]:
@@ -60,10 +51,7 @@ def figure_file(data: FigureData, progress: Callable[[int, int], None]) -> tuple
     content: Content
     if data.spec.format == "mp4":
         data, records = _values(data)
-        try:
-            film = Film(data, records)
-        except NoRoom:
-            raise _too_tall(data) from None
+        film = Film(data, records)
         figure, content = film.figure, partial(film.write, progress=progress)
     else:
         figure, records = draw_figure(data)
@@ -85,8 +73,3 @@ def _values(data: FigureData) -> tuple[FigureData, list[Record]]:
     if left_out:
         data.log.warn(data.place, f"it has no value for {listed(left_out)}, which was left out.")
     return shown, records
-
-
-def _too_tall(data: FigureData) -> NotDrawn:
-    remedy = "Show fewer rows, datasets or metrics, or give it a greater width."
-    return NotDrawn(f"{data.place}: it does not fit on a page, so it was not drawn. {remedy}")

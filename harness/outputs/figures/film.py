@@ -5,13 +5,12 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise, tee
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox
 
 from harness.errors import InputError
 from harness.outputs.figures.data import FigureData, Picture, Record
@@ -29,9 +28,9 @@ _WRONG, _WRONG_COLOUR = "\N{BALLOT X} ", "#b3261e"
 
 class Film:
     def __init__(self, data: FigureData, records: list[Record]) -> None:
-        """Draw the timeline. Raises NoRoom if it has too many rows."""
         self._data, self._records = data, records
-        self.figure, (self._panel, self._texts, self._words) = draw_to_fit(self._draw, _INCHES, _MOST_INCHES_HIGH)
+        self.figure, drawn = draw_to_fit(self._draw, _INCHES, _MOST_INCHES_HIGH, data.place)
+        self._panel, self._texts, self._words = drawn
         self._video = data.open_video(self._panel.timeline)
         dataset = self._panel.timeline.dataset
         self._ignored = {dataset.classes[label] for label in dataset.scorer.roles.ignore}
@@ -40,7 +39,7 @@ class Film:
         """Draw the bars, with room at their right for the longest class name. Return each bar's text there."""
         panel, *others = panels_of(sheet, self._data, self._records)
         if others:
-            videos = listed(f"{each.timeline.video} of {each.timeline.dataset.name}" for each in (panel, *others))
+            videos = listed(f"{part.timeline.video} of {part.timeline.dataset.name}" for part in (panel, *others))
             raise InputError(f"{self._data.place}: a film shows one video, not {videos}. Narrow `video` or `datasets`.")
         classes = list(dict.fromkeys(name for bar in panel.timeline.bars for name in bar.classes))
         words = dict(zip(classes, shorten(classes, TITLE_SIZE, 0.33 * sheet.width), strict=True))
@@ -95,28 +94,18 @@ class Film:
     def _timeline_painter(self) -> Callable[[int], Picture]:
         """Return a function that gives the timeline's picture, with the words for a label. Only those are redrawn."""
         canvas: Any = self.figure.canvas
-        bars = self._panel.timeline.bars
-        panel = self._panel.axes.bbox
-        edges = np.linspace(panel.y1, panel.y0, len(bars) + 1).round()
-        boxes = [Bbox.from_extents(panel.x1, bottom, self.figure.bbox.x1, top) for top, bottom in pairwise(edges)]
         for text in self._texts:
             text.set_text("")
         canvas.draw()
-        blanks = [canvas.copy_from_bbox(box) for box in boxes]
+        blank, bars = canvas.copy_from_bbox(self.figure.bbox), self._panel.timeline.bars
 
-        @lru_cache(maxsize=500)
-        def tile(row: int, name: str, is_wrong: bool) -> Any:
-            canvas.restore_region(blanks[row])
-            self._texts[row].set(
-                text=_WRONG * is_wrong + self._words[name], color=_WRONG_COLOUR if is_wrong else "black"
-            )
-            self.figure.draw_artist(self._texts[row])
-            return canvas.copy_from_bbox(boxes[row])
-
-        @lru_cache(maxsize=1)
+        @lru_cache(maxsize=8)
         def painted(classes: tuple[str, ...]) -> Picture:
-            for row, name in enumerate(classes):
-                canvas.restore_region(tile(row, name, name != classes[0] and classes[0] not in self._ignored))
+            canvas.restore_region(blank)
+            for text, name in zip(self._texts, classes, strict=True):
+                is_wrong = name != classes[0] and classes[0] not in self._ignored
+                text.set(text=_WRONG * is_wrong + self._words[name], color=_WRONG_COLOUR if is_wrong else "black")
+                self.figure.draw_artist(text)
             return np.asarray(canvas.buffer_rgba())[..., :3].copy()
 
         return lambda label: painted(tuple(bar.classes[bisect_right(bar.ends, label)] for bar in bars))

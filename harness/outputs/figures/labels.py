@@ -1,16 +1,15 @@
 """Text that fits its room: wrapped and shortened names, and the numbers along an axis."""
 
-import math
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import chain, pairwise, takewhile
+from itertools import takewhile
 
+import numpy as np
 from matplotlib.axis import Axis, XAxis
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ft2font import FT2Font
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import Locator, LogLocator, MaxNLocator
 
 from harness.wording import printable
 
@@ -46,14 +45,22 @@ def wrap(text: str, size: float, room: float) -> str:
 
 
 def shorten(names: Sequence[str], size: float, room: float) -> list[str]:
-    """Fit each name on one line, so that no two print alike."""
-    alike: dict[str, list[str]] = defaultdict(list)
-    for name in dict.fromkeys(map(printable, names)):
-        alike[_without_middle(name, size, room)].append(name)
-    shortened: dict[str, str] = {}
-    for text, group in alike.items():
-        shortened.update(zip(group, [text] if len(group) == 1 else _differences(group, size, room), strict=True))
-    return [shortened[printable(name)] for name in names]
+    """Fit each name on one line by cutting out its middle. Names that would then print alike show where they differ."""
+    names = [printable(name) for name in names]
+    texts = {name: _without_middle(name, size, room) for name in names}
+    for text in [text for text, count in Counter(texts.values()).items() if count > 1]:
+        alike = [name for name in texts if texts[name] == text]
+        start = _shared_length(alike)
+        end = _shared_length([name[start:][::-1] for name in alike])
+        for name in alike:
+            difference = name[start : len(name) - end]
+            texts[name] = _without_middle(f"{name[:6]}{_ELLIPSIS}{difference}{_ELLIPSIS}", size, room)
+    return [texts[name] for name in names] if len(set(texts.values())) == len(texts) else names
+
+
+def _shared_length(names: Sequence[str]) -> int:
+    """Count the letters with which all names begin."""
+    return len(list(takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))))
 
 
 def _without_middle(name: str, size: float, room: float) -> str:
@@ -62,23 +69,6 @@ def _without_middle(name: str, size: float, room: float) -> str:
         kept -= 1
         text = name[: (kept + 1) // 2] + _ELLIPSIS + name[len(name) - kept // 2 :]
     return text
-
-
-def _differences(names: Sequence[str], size: float, room: float) -> Sequence[str]:
-    """Show how the names begin, and then the words in which they differ. Where that is not enough, show them whole."""
-    start = _shared_start(names)
-    end = _shared_start([name[len(start) :][::-1] for name in names])[::-1]
-    # Whole words read best, so the shared letters of a word stay where they are few.
-    start = re.sub(r"(?<=[ _-])[^ _-]{,8}$", "", start)
-    end = re.sub(r"^[^ _-]{,8}(?=[ _-])", "", end)
-    before, after = start[:6] + _ELLIPSIS * (len(start) > 6), _ELLIPSIS * bool(end)
-    room -= text_width(before + after, size)
-    texts = [before + _without_middle(name[len(start) : len(name) - len(end)], size, room) + after for name in names]
-    return texts if len(set(texts)) == len(names) else names
-
-
-def _shared_start(names: Sequence[str]) -> str:
-    return "".join(letters[0] for letters in takewhile(lambda each: len(set(each)) == 1, zip(*names, strict=False)))
 
 
 def missing_characters(text: str) -> list[str]:
@@ -100,8 +90,8 @@ def _character_width(character: str) -> float:
     return font.load_char(ord(character)).linearHoriAdvance / 2**16 / 100
 
 
-def plain_numbers(values: Sequence[float]) -> list[str]:
-    return [f"{value + 0.0:.10g}".replace("-", "\N{MINUS SIGN}") for value in values]
+def plain_number(value: float) -> str:
+    return f"{value + 0.0:.10g}".replace("-", "\N{MINUS SIGN}")
 
 
 def set_number_ticks(
@@ -110,44 +100,22 @@ def set_number_ticks(
     *,
     whole: bool = False,
     preferred: Sequence[float] = (),
-    write: Callable[[Sequence[float]], list[str]] = plain_numbers,
+    write: Callable[[float], str] = plain_number,
 ) -> None:
-    """Put ticks at the `preferred` values if their labels have room, and else at round ones."""
+    """Put ticks at the `preferred` values if their labels have room, and else at as many round ones as have."""
     low, high = axis.get_view_interval()
-    is_across = isinstance(axis, XAxis)
-    scale = axis.get_transform().transform
-    points_per_unit = length / (scale([high])[0] - scale([low])[0])
-    most = int(length / (26 if is_across else 13))
-    choices: Iterable[Sequence[float]] = _round_values(low, high, most, whole=whole)
-    if axis.get_scale() == "log":
-        choices = chain(_round_powers(low, high), choices)
-    for values in chain([preferred], choices):
+    size_of, usual_room = (text_width, 26) if isinstance(axis, XAxis) else (text_height, 13)
+    counts = range(np.clip(int(length / usual_room), 2, 10), 0, -1)
+    locators: list[Locator] = []
+    if axis.get_scale() == "log" and high >= 8 * low:
+        locators += [LogLocator(subs=digits, numticks=5) for digits in ((1, 2, 5), (1, 3))]
+        locators += [LogLocator(numticks=count + 1) for count in counts]
+    locators += [MaxNLocator(count, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=min(count, 2)) for count in counts]
+    for values in [preferred, *(locator.tick_values(low, high) for locator in locators)]:
         ticks = [value for value in values if low <= value <= high]
-        labels = write(ticks)
-        sizes = [(text_width if is_across else text_height)(label, TEXT_SIZE) for label in labels]
-        gaps = [
-            (second - first) * points_per_unit - (first_size + second_size) / 2
-            for (first, first_size), (second, second_size) in pairwise(zip(scale(ticks), sizes, strict=True))
-        ]
-        if ticks and min(gaps, default=math.inf) >= _BETWEEN_TICK_LABELS:
-            axis.set_ticks(ticks, labels)
+        first, *places, last = axis.get_transform().transform([low, *ticks, high])
+        sizes = np.array([size_of(write(tick), TEXT_SIZE) for tick in ticks])
+        gaps = np.diff(places) * length / (last - first) - (sizes[1:] + sizes[:-1]) / 2
+        if ticks and (gaps >= _BETWEEN_TICK_LABELS).all():
+            axis.set_ticks(ticks, map(write, ticks))
             return
-    axis.set_ticks([])
-
-
-def _round_values(low: float, high: float, most: int, *, whole: bool) -> Iterator[list[float]]:
-    """Yield choices of ticks, from many to few."""
-    for bins in range(max(2, min(most, 10)), 0, -1):
-        locator = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=min(bins, 2))
-        yield [float(f"{value:.12g}") for value in locator.tick_values(low, high)]
-
-
-def _round_powers(low: float, high: float) -> Iterator[list[float]]:
-    """Yield choices of ticks for a log axis, from many to few. A narrow range has none."""
-    if high < 8 * low:
-        return
-    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    for digits in ((1, 2, 5), (1, 3)) if len(powers) <= 4 else ():
-        yield [float(f"{digit}e{power}") for power in powers for digit in digits]
-    for step in range(1, len(powers)):
-        yield [float(f"1e{power}") for power in powers if power % step == 0]

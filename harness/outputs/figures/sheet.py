@@ -18,6 +18,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Transform, offset_copy
 
+from harness.errors import InputError
 from harness.outputs.figures import labels
 from harness.outputs.figures.labels import CLASS_SIZE, TEXT_SIZE, VALUE_SIZE, text_width, wrap
 
@@ -63,6 +64,10 @@ _STYLE: dict[str, Any] = {
 _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 
 Drawn = TypeVar("Drawn")
+
+
+class NotDrawn(InputError):
+    """The figure has nothing to show, or no room for it. That costs a run this figure, and no more."""
 
 
 class NoRoom(Exception):
@@ -122,7 +127,7 @@ class Sheet:
         if sum(self.heights) + len(self.heights) * TEXT_SIZE > self.tallest:
             raise NoRoom
         self._grid = self.figure.add_gridspec(len(self.heights), across)
-        panels = [self.figure.add_subplot(self._grid[place]) for place in range(count)]
+        panels = [self.figure.add_subplot(self._grid[place], xticks=[], yticks=[]) for place in range(count)]
         self._rows = [panels[first : first + across] for first in range(0, count, across)]
         self.figure.set_figheight(len(self.heights) * (height + _SPARE_HEIGHT) / INCH)
         return panels
@@ -207,14 +212,15 @@ class Sheet:
         return pixels * INCH / self.figure.dpi
 
 
-def draw_to_fit(draw: Callable[[Sheet], Drawn], inches: float, tallest: float) -> tuple[Figure, Drawn]:
-    """Draw ever more tightly until the figure is at most `tallest` inches high, or raise NoRoom."""
+def draw_to_fit(draw: Callable[[Sheet], Drawn], inches: float, tallest: float, place: str) -> tuple[Figure, Drawn]:
+    """Draw ever more tightly until the figure is at most `tallest` inches high."""
     for squeeze in _SQUEEZES:
         with paper_style(), suppress(NoRoom):
             sheet = Sheet(inches, tallest, squeeze)
             drawn = draw(sheet)
             return sheet.finish(), drawn
-    raise NoRoom
+    remedy = "Show fewer rows, datasets or metrics, or give it a greater width."
+    raise NotDrawn(f"{place}: it does not fit on a page, so it was not drawn. {remedy}")
 
 
 def panels_across(count: int, most: float, metrics: int = 1) -> int:

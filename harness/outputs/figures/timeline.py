@@ -11,17 +11,10 @@ from matplotlib.patches import Patch
 from matplotlib.text import Text
 
 from harness.errors import InputError
+from harness.outputs.figures import labels
 from harness.outputs.figures.colours import ClassColours, colours_of, ink
 from harness.outputs.figures.data import FigureData, Record
-from harness.outputs.figures.labels import (
-    CLASS_SIZE,
-    TEXT_SIZE,
-    TITLE_SIZE,
-    set_number_ticks,
-    text_height,
-    text_width,
-    wrap,
-)
+from harness.outputs.figures.labels import CLASS_SIZE, TEXT_SIZE, TITLE_SIZE, text_height, text_width, wrap
 from harness.outputs.figures.sheet import GAP, INCH, Sheet
 from harness.outputs.figures.tracks import Timeline, timeline_of, typical_videos, videos_of
 from harness.outputs.table import fixed
@@ -31,6 +24,7 @@ BAR, _BETWEEN_BARS = 10.5, 3.0  # their heights, unless the figure is squeezed
 BESIDE_BARS = 5.5  # the gap to a name or a score
 _NAMES_SHARE, _BARS_SHARE = 0.24, 0.55  # of the width: the most for names beside the bars, and the least for the bars
 _SWATCH_EDGE: dict[str, Any] = {"edgecolor": "#777777", "linewidth": 0.25}
+_HALF_A_NUMBER = 14.0  # of the widest on the time axis
 _USUAL_STILLS = 6
 _TALLEST_STILL, _LINES_HEIGHT = 80.0, 8.0
 _TIE: dict[str, Any] = {"color": "black", "linewidth": 0.4, "marker": "o", "markersize": 1.2, "markevery": [1]}
@@ -47,10 +41,8 @@ class Stills:
         end = timeline.frames / fps
         times = [(part + 0.5) * end / frames for part in range(frames)] if isinstance(frames, int) else sorted(frames)
         if times[-1] > end:
-            text = (
-                f"{timeline.video} ends after {end:g} {timeline.dataset.length_unit}, but `frames` has {times[-1]:g}."
-            )
-            raise InputError(f"{data.place}: {text} Give times in the unit of the axis.")
+            text = f"{timeline.video} ends after {end:g} {timeline.dataset.length_unit}"
+            raise InputError(f"{data.place}: {text}, but `frames` has {times[-1]:g}. Give times as on the axis.")
         self.times, self.video, self.squeeze = times, data.open_video(timeline), squeeze
         self.labels = [min(math.floor(time * fps + 1e-6), timeline.frames - 1) for time in times]
 
@@ -66,12 +58,8 @@ class Stills:
         pixels = math.ceil(still_width * scale), math.ceil(still_height * scale)
 
         span, bottom = still_width / width * duration, bars_top - _LINES_HEIGHT
-        # They reach from one end of the bars to the other, unless they are too few or too narrow for that.
-        fills_row = count > 1 and count * span > 0.9 * duration
-        pitch = (duration - span) / (count - 1) if fills_row else duration / count
-        first = (duration - span - (count - 1) * pitch) / 2
         for index, (time, picture) in enumerate(zip(self.times, self.video.pictures(self.labels, pixels), strict=True)):
-            left = first + index * pitch
+            left = (index + 0.5) * duration / count - span / 2
             extent = (left, left + span, bottom, bottom - still_height)
             axes.imshow(picture, extent=extent, aspect="auto", interpolation="none", clip_on=False, in_layout=False)
             start = min(max(time, left + 0.1 * span), left + 0.9 * span)  # upright, if the moment is under its still
@@ -140,14 +128,11 @@ def panels_of(sheet: Sheet, data: FigureData, records: list[Record]) -> list[Pan
     for axes, timeline in zip(sheet.add_panels(len(timelines), 1, least_height), timelines, strict=True):
         scorer, (truth, *predictions) = timeline.dataset.scorer, timeline.bars
         metrics = scorer.protocol.scores if data.spec.scores else ()
-        names, cells = (
-            [truth.title],
-            [[wrap(scorer.title(name), TEXT_SIZE, sheet.width - BESIDE_BARS) for name in metrics]],
-        )
+        headings = [wrap(scorer.title(name), TEXT_SIZE, sheet.width - BESIDE_BARS) for name in metrics]
+        names, cells = [truth.title], [headings]
         for bar in predictions:
             names.append(bar.title + data.marks([bar.model or ""]) + (f" ({bar.view})" if bar.view else ""))
             cells.append([fixed(bar.scores[name], data.results.decimals) for name in metrics])
-        axes.set(xticks=[], yticks=[])
         panels.append(Panel(axes, timeline, names, cells))
     return panels
 
@@ -168,7 +153,7 @@ def draw_panels(sheet: Sheet, data: FigureData, panels: list[Panel], right: floa
                 where = f"{dataset.title}, split {timeline.split}, protocol {dataset.scorer.protocol.name}"
                 axes.set_title(wrap(f"{timeline.video} ({where})", TITLE_SIZE, width + right), loc="left")
         if data.spec.legend:
-            classes = dict.fromkeys(name for each in of_dataset for bar in each.timeline.bars for name in bar.classes)
+            classes = dict.fromkeys(name for part in of_dataset for bar in part.timeline.bars for name in bar.classes)
             swatches = [(name, Patch(facecolor=colours.of(name), **_SWATCH_EDGE)) for name in classes]
             sheet.add_legend(swatches, 5.5, under=of_dataset[-1].axes)
     sheet.heights = [panel.axes.get_ylim()[0] - panel.axes.get_ylim()[1] for panel in panels]
@@ -248,14 +233,9 @@ def _draw_bars(panel: Panel, height: float, colours: ClassColours, width: float)
 def _draw_time_axis(sheet: Sheet, axes: Axes, timeline: Timeline, width: float) -> None:
     """Number the axis. Its unit takes the place of the last numbers, which saves a line."""
     unit = "Time (s)" if timeline.fps else "Frame"
-    set_number_ticks(axes.xaxis, width, whole=True)
-    free = width - text_width(unit, TEXT_SIZE) - GAP
-    ticks = {
-        tick: label.get_text()
-        for tick, label in zip(axes.get_xticks(), axes.get_xticklabels(), strict=True)
-        if tick / axes.get_xlim()[1] * width + text_width(label.get_text(), TEXT_SIZE) / 2 < free
-    }
-    axes.set_xticks(list(ticks), list(ticks.values()))
+    labels.set_number_ticks(axes.xaxis, width, whole=True)
+    last = axes.get_xlim()[1] * (1 - (text_width(unit, TEXT_SIZE) + _HALF_A_NUMBER) / width)
+    axes.set_xticks([tick for tick in axes.get_xticks() if tick < last])
     for first in axes.get_xticklabels()[:1]:
         first.set_horizontalalignment("left")  # or it would push the bars in from the figure's edge
     axes.set_xlabel(unit, ha="right", va="top")

@@ -81,9 +81,8 @@ class Timeline:
 
 def tracks_of(dataset: DatasetResult, split: str = "") -> list[Track]:
     """Return each model's tracks: of one split, or of all."""
-    return [
-        Track(model, each) for model in dataset.models for each in model.seeds[0].splits if split in ("", each.name)
-    ]
+    tracks = [Track(model, result) for model in dataset.models for result in model.seeds[0].splits]
+    return [track for track in tracks if split in ("", track.split.name)]
 
 
 def videos_of(dataset: DatasetResult, split: str = "") -> set[str]:

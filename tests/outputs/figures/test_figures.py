@@ -255,10 +255,10 @@ CURVE = {"kind": "curve", "rows": ["sweep", "base"], "x": "rate"}
 @pytest.mark.parametrize(
     ("keys", "says"),
     [
-        ({}, "a figure needs a `kind`. Choose from: timeline, curve"),
+        ({}, "a figure needs a known `kind`. Choose from: timeline, curve"),
         ({"kind": "confusoin"}, "Did you mean `confusion`?"),
-        ({"kind": "classes", "log": True}, "`log` belongs to `curve`, not to `classes`"),
-        ({"kind": "confusion", "metrics": ["acc"]}, "not to `confusion`"),
+        ({"kind": "classes", "log": True}, "`classes` has no key `log`"),
+        ({"kind": "confusion", "metrics": ["acc"]}, "`confusion` has no key `metrics`"),
         ({"kind": "errors", "row": ["ours"]}, "Did you mean `rows`?"),
         ({"kind": "errors", "rows": ["our"]}, "Did you mean `ours`"),
         ({"kind": "errors", "rows": ["ours", "ours"]}, "twice"),

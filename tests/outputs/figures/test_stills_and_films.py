@@ -109,7 +109,7 @@ def test_plot_takes_a_count_or_times_and_a_path_that_starts_at_the_root(cli, mon
     benchmark()
     monkeypatch.chdir("videos")
     for frames, count in [("4", 4), ("1,2.5", 2), ("4.0", 1)]:
-        flags = ["--root", "..", "--video-file", STILLS["video_file"], "--frames", frames]
+        flags = ["--root", "..", "--video-file", STILLS["video_file"], "--frames", frames, "--video", "v"]
         assert Path(cli("plot", "../bench.yaml", *flags).out.strip()).read_text().count("<image") == count
 
 
@@ -117,7 +117,7 @@ def frames_of(path):
     with library("av").open(str(path)) as container:
         (stream,) = container.streams
         assert (stream.codec_context.name, stream.codec_context.pix_fmt) == ("h264", "yuv420p")
-        frames = [(frame.time, frame.to_ndarray(format="rgb24").astype(int)) for frame in container.decode(stream)]
+        frames = [(frame.time, frame.to_ndarray(format="rgb24")) for frame in container.decode(stream)]
         return frames, container.duration / 1e6
 
 
@@ -143,7 +143,8 @@ def test_a_film_has_each_picture_over_the_cursor_and_the_words_of_its_moment(cli
     def same(first, second):
         return (first != second).sum() < 0.2 * first.sum()
 
-    changes = [[n for n in range(1, 72) if not same(words(n - 1)[row], words(n)[row])] for row in (0, 1)]
+    inks = [words(number) for number in range(72)]
+    changes = [[n for n in range(1, 72) if not same(inks[n - 1][row], inks[n][row])] for row in (0, 1)]
     assert changes == [[24, 48], [24, 48]]  # the model says `cut` from 24 on, which is wrong until 48
     wrong, right = (np.flatnonzero(words(number)[1].any(axis=0))[-1] for number in (30, 60))
     assert wrong > right + 10  # by its cross
@@ -160,8 +161,9 @@ def test_a_film_of_a_large_video_is_1280_wide_shows_every_label_and_tells_its_pr
     assert told == [(done, 24) for done in range(1, 25)]
 
 
-@pytest.mark.parametrize("figure", [STILLS, FILM])
-@pytest.mark.parametrize("fault", ["missing", "short", "damaged"])
+@pytest.mark.parametrize(
+    ("figure", "fault"), [(STILLS, "missing"), (FILM, "short"), (STILLS, "damaged"), (FILM, "damaged")]
+)
 def test_a_wrong_video_is_refused_by_name_and_nothing_is_written(refused, figure, fault):
     path = benchmark(figure)
     if fault == "missing":

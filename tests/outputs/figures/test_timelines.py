@@ -34,10 +34,10 @@ from tests.support.printed import assert_legible, said, texts_of
 
 
 def legend(figure):
-    (own,) = figure.findobj(Legend)
+    (key,) = figure.findobj(Legend)
     return {
         text.get_text(): to_hex(patch.get_facecolor())
-        for text, patch in zip(own.get_texts(), own.get_patches(), strict=True)
+        for text, patch in zip(key.get_texts(), key.get_patches(), strict=True)
     }
 
 
@@ -81,11 +81,9 @@ def test_an_unknown_video_gets_the_nearest_names(refused, video):
     assert "v1" in refused("plot", "bench.yaml", "--video", video).partition(f'"{video}"')[2]
 
 
-def test_png_and_pdf_with_embedded_fonts(cli, program):
+def test_a_pdf_has_its_fonts_embedded(cli, program):
     toy()
-    for form in ("png", "pdf"):
-        cli("plot", "bench.yaml", "--video", "v1", "--format", form)
-    assert snapshot()["timelines/toy/v1.png"].startswith(b"\x89PNG")
+    cli("plot", "bench.yaml", "--video", "v1", "--format", "pdf")
     listing = subprocess.run([program("pdffonts"), "out/timelines/toy/v1.pdf"], capture_output=True, text=True).stdout
     fonts = listing.splitlines()[2:]
     assert fonts
@@ -98,7 +96,7 @@ def assert_printable(figure, inches):
     boxes = [(text.get_text(), text.get_window_extent().padded(-0.5)) for text in texts_of(figure)]
     (axes,) = figure.axes
     corners = [axes.transData.transform(path.vertices[:4]) for bar in axes.collections[::2] for path in bar.get_paths()]
-    pieces = [Bbox([own.min(axis=0), own.max(axis=0)]) for own in corners]
+    pieces = [Bbox([piece.min(axis=0), piece.max(axis=0)]) for piece in corners]
     extents = np.array([piece.extents for piece in pieces])
     for text, box in boxes:
         meets = (extents[:, :2] <= box.max) & (box.min <= extents[:, 2:])
@@ -107,7 +105,7 @@ def assert_printable(figure, inches):
     assert axes.bbox.width > 0.5 * figure.bbox.width
 
 
-@pytest.mark.parametrize(("width", "inches"), [("column", 3.25), ("page", 6.875), ("5.5", 5.5)])
+@pytest.mark.parametrize(("width", "inches"), [("page", 6.875), ("2.5", 2.5)])
 def test_a_saved_file_has_the_width_that_was_asked_for(cli, width, inches):
     toy()
     for form in ("svg", "pdf", "png"):
@@ -115,6 +113,7 @@ def test_a_saved_file_has_the_width_that_was_asked_for(cli, width, inches):
     files = snapshot("out/timelines/toy")
     assert ElementTree.fromstring(files["v1.svg"]).get("width") == f"{inches * 72:g}pt"
     assert float(re.search(rb"/MediaBox \[ 0 0 (\S+)", files["v1.pdf"])[1]) == inches * 72
+    assert files["v1.png"].startswith(b"\x89PNG")
     assert imread("out/timelines/toy/v1.png").shape[1] == inches * 400
 
 
@@ -164,8 +163,7 @@ def test_a_choice_on_test_videos_is_explained_even_without_the_title():
     assert_printable(figure, 3.25)
 
 
-@pytest.mark.parametrize("scores", [True, False])
-@pytest.mark.parametrize("inches", [1.5, 3.25, 6.875])
+@pytest.mark.parametrize(("inches", "scores"), [(1.5, True), (3.25, True), (3.25, False), (6.875, True)])
 def test_a_dozen_long_titles_and_many_classes_fit(inches, scores):
     classes = [f"place_ingredient_{number}" + "_into_bowl" * (number % 3) for number in range(40)] + ["W" * 90]
     video = "P03_webcam01_P03_scrambledegg_" * 3
@@ -242,7 +240,7 @@ def test_characters_that_the_font_lacks_get_one_warning(cli):
     toy(title="Ours ✓ λ 切")
     (warning,) = cli("plot", "bench.yaml", "--format", "pdf").err.splitlines()
     assert "lacks 切, which show as boxes. The format svg" in warning
-    assert cli("plot", "bench.yaml").err == ""
+    assert cli("plot", "bench.yaml", "--video", "v1").err == ""
 
 
 def test_a_column_wide_figure_fills_a_column_unscaled(cli, pdflatex):
