@@ -191,7 +191,5 @@ def _contradictions(source: Source, section: Section, *, has_fps: bool, has_leng
     else:
         if not has_fps:
             yield "unit", "needs the frame rate. Give the dataset's `fps`."
-        if source.end == "inclusive":
-            yield "end", "is for frames: a time excludes its end. Remove it."
         if source.first_frame:
             yield "first_frame", "is for frames: times count from 0. Remove it."

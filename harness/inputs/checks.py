@@ -18,8 +18,8 @@ from harness.scoring.scorer import cut_and_merged
 from harness.scoring.segments import Ints
 from harness.wording import listed, quoted
 
-_GAIN = 0.15  # of Acc; a model's own confusions give a few points at most
-_PLAUSIBLE = 0.5  # the Acc that another reading must reach, for a refusal
+GAIN = 0.15  # of Acc; a model's own confusions give a few points at most
+PLAUSIBLE = 0.5  # the Acc that another reading must reach, for a refusal
 _MANY_FRAMES = 1000
 _FRAMES_OF_A_COPY = 200  # a view of fewer may really be perfect
 _DENSE_PAIRS = 10**6
@@ -117,11 +117,11 @@ def other_reading(
 
     Only the `uncertain` ones may be read as another class; by default, all may.
     """
-    if np.dot(overlay.length, overlay.correct) >= (1 - _GAIN) * overlay.length.sum():
+    if np.dot(overlay.length, overlay.correct) >= (1 - GAIN) * overlay.length.sum():
         return None
     shared, truth, predicted = _shared_frames(cut_and_merged(overlay, roles), len(classes))
     frames, right = shared.sum(), shared[truth == predicted].sum()
-    needed = max(right + _GAIN * frames, _PLAUSIBLE * frames if frames < _MANY_FRAMES else 0)
+    needed = max(right + GAIN * frames, PLAUSIBLE * frames if frames < _MANY_FRAMES else 0)
     at_best = np.zeros(len(classes))
     np.maximum.at(at_best, predicted, shared)
     if frames < FEW_FRAMES or at_best.sum() < needed:
@@ -142,7 +142,7 @@ def other_reading(
         return None
     changes = listed((f"{quoted(classes[ours])} as {quoted(classes[true])}" for ours, true in moved), 3)
     text = f"{100 * right / frames:.1f}% of frames are right, but {100 * gained / frames:.1f}% would be"
-    return Doubt(f"{text} by reading {changes}. {remedy}", is_refused=gained >= _PLAUSIBLE * frames)
+    return Doubt(f"{text} by reading {changes}. {remedy}", is_refused=gained >= PLAUSIBLE * frames)
 
 
 def _shared_frames(overlay: Overlay, classes: int) -> tuple[NDArray[Any], Ints, Ints]:

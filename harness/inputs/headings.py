@@ -80,10 +80,13 @@ def _is_no_label(heading: str) -> bool:
 
 
 def check_units(headings: dict[str, str], unit: str, line: PlaceInFile) -> None:
-    """Refuse times whose headings, given by role, say that they are lengths or in another unit."""
+    """Refuse times whose headings, given by role, say that they are something else, or in another unit."""
     if words_of(headings.get("end", "")) & {"duration", "length"}:
         text = f"the column {quoted(headings['end'])} holds lengths, but `columns` reads it as `end`."
         raise BadFile("heading", f"{text} Write the end instead.", line)
+    if words_of(headings.get("frame", "")) & {"end", "stop"}:
+        text = f"the column {quoted(headings['frame'])} says where a label ends, but a `frame` is where it starts."
+        raise BadFile("heading", f"{text} Add a column `start`; or if the heading is wrong, correct it.", line)
     words = [words_of(heading) for heading in headings.values()]
     fitting = [other for other, marks in _UNIT_WORDS.items() if words and all(each & marks for each in words)]
     is_a_frames_time = fitting == ["frames"] and words[0] & {"time", "timestamp"}

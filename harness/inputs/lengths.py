@@ -8,18 +8,23 @@ from collections.abc import Collection, Sequence
 from statistics import median_high, mode
 from typing import NamedTuple
 
+import numpy as np
+
 from harness.config.model import Model
 from harness.config.source import Source
 from harness.errors import SAID_ONCE, Log
+from harness.inputs.checks import GAIN, PLAUSIBLE
 from harness.inputs.decoders.decoded import Decoded
-from harness.inputs.decoders.intervals import other_end
+from harness.inputs.decoders.intervals import doubt_of_end
 from harness.inputs.fit import tolerance_of
 from harness.inputs.labels import FEW_FRAMES
 from harness.inputs.table.times import Timing
+from harness.scoring.segments import Segments
 from harness.wording import quoted
 
-_IS_IT_WHOLE = "Check that it is this video's, and whole: the job that wrote it may have been cut short."
+_IS_IT_WHOLE = "Check that it is this video's, and that the job that wrote it came to its end."
 _FEW_NEIGHBOURS = 3  # pairs of intervals; fewer may be one frame apart by chance
+_SAMPLE = 200  # frames of a video, at which two readings are compared
 _FAR_OFF = 10  # times; hardly any model is this much coarser than intervals that count frames
 
 
@@ -28,9 +33,13 @@ class Length(NamedTuple):
 
     place: str
     decoded: Decoded
-    true: int
+    truth: Segments
     timing: Timing  # the truth's
     was_fitted: bool
+
+    @property
+    def true(self) -> int:
+        return self.truth.frames
 
     @property
     def predicted(self) -> int:
@@ -54,6 +63,14 @@ def check_lengths(
         files, model, truth
     ):
         refused = differing
+    elif (refused or (model.align == "resample" and model.tolerance is None)) and _have_the_truths_rate(differing):
+        refused, cause = refused or differing, "It matches the truth frame for frame, so it has the same rate. "
+        longest = max(each.surplus for each in differing)
+        if all(each.surplus > 0 for each in differing):
+            cause += f"If the rest is padding, cut it with `align: fit` and `tolerance: {longest}`. "
+            cause += "If it is a second run, remove one of them."
+        else:
+            cause += _IS_IT_WHOLE
     elif refused:
         cause = _remedy([each for each in files if each.predicted] or files, model, truth)
     elif model.tolerance is None:
@@ -105,6 +122,18 @@ def _offset(files: Sequence[Length], model: Model, truth: Source) -> str:
     start_late = any(part.start > stride + len(part) // 100 for part in parts)
     text = "Each is as long as its truth's annotated span: set `extent: annotated` on `ground_truth`."
     return text if are_spans and start_late and model.gaps is None else ""
+
+
+def _have_the_truths_rate(files: Sequence[Length]) -> bool:
+    """Tell whether predictions agree with their truths far better as they are than stretched to the same length."""
+    as_they_are = stretched = 0.0
+    for each in files:
+        if each.predicted:
+            frames, predicted = np.arange(_SAMPLE) * each.true // _SAMPLE, each.decoded.segments
+            true = each.truth.labels_at(frames)
+            as_they_are += np.mean(predicted.labels_at(frames) == true) / len(files)
+            stretched += np.mean(predicted.labels_at(frames * each.predicted // each.true) == true) / len(files)
+    return sum(each.true for each in files) >= FEW_FRAMES and as_they_are >= max(PLAUSIBLE, stretched + GAIN)
 
 
 def _unlike_the_others(files: Sequence[Length], model: Model) -> list[Length]:
@@ -184,15 +213,15 @@ def _stride_remedy(files: Sequence[Length], model: Model, truth: Source) -> str:
     if all_fit and is_model_shorter and step != model.stride:
         return f"If each label as written stands for {step} of the truth's frames, set `stride: {step}`."
     if all_fit and step > 1 and not is_model_shorter and longest.timing.frames is None:
-        return f"That is {step} times as many: set `stride: {step * truth.stride}` on the `ground_truth`."
+        text = f"That is {step} times as many. If it holds {step} runs, keep one. If the truth has a lower rate,"
+        return f"{text} set `stride: {step * truth.stride}` on the `ground_truth`."
     return ""
 
 
 def check_frame_numbers(videos: Collection[Decoded], source: Source, place: str, log: Log) -> None:
     """Refuse rows that all miss by one frame, which `gaps` or `overlap` would cover up."""
-    if end := other_end((spacing for video in videos for spacing in video.spacings), source, _FEW_NEIGHBOURS):
-        text = f"no interval starts where another ends, but many would with `end: {end}`. Set that."
-        log.error(place, text, f"{SAID_ONCE}: end")
+    if doubt := doubt_of_end((spacing for video in videos for spacing in video.spacings), source, _FEW_NEIGHBOURS):
+        log.error(place, f"the intervals do not meet. {doubt}", f"{SAID_ONCE}: end")
     starts = [video.annotated.start // video.stride for video in videos if video.annotated]
     may_count_from_one = source.first_frame is None and source.unit == "frames" and not source.extent
     if may_count_from_one and len(starts) > 1 and set(starts) == {1}:

@@ -45,6 +45,7 @@ class ModelInput:
     working_folder: str
     videos: tuple[str, ...]  # of every split, where the path needs them to tell a video's name from the rest
     truth_may_have_header: bool
+    truth_has_ids: bool
     has_clusters: bool
 
     @classmethod
@@ -61,6 +62,7 @@ class ModelInput:
             working_folder=os.getcwd(),
             videos=tuple(video for split in splits for video in split.videos),
             truth_may_have_header=truth.may_have_header,
+            truth_has_ids=truth.has_ids,
             has_clusters=has_clusters,
         )
 
@@ -83,12 +85,12 @@ class Predictions:
     unknown_labels: tuple[str, ...]  # those that the dataset lacks, numbered on from its classes
     adjustments: list[Adjustment]
     copies: Sequence[int] = ()  # the places of the videos that equalled their truth before any post-processing
-    has_unconfirmed_ids: bool = False  # it was written in ids, and has no mapping of its own
+    has_unconfirmed_ids: bool = False  # it or the truth was written in ids, and it has no mapping of its own
 
     def doubt(self, roles: ClassRoles, classes: Sequence[str]) -> Doubt | None:
         """Say so if another reading of its labels would score far higher."""
         if self.has_unconfirmed_ids:
-            remedy = f"Give the model its own `mapping`, also if that is the dataset's. {IF_CLUSTERS}"
+            remedy = f"Check the dataset's `mapping`. Give the model its own `mapping`, also if that is the same. {IF_CLUSTERS}"
             return other_reading(self.overlay, roles, classes, remedy)
         if self.unknown_labels:
             remedy = "Write each class as the truth does; or if these are other classes, list the dataset's `classes`."
@@ -135,7 +137,7 @@ def read_predictions(
     if predictions is None:
         return None
     _refuse_the_truths_files(predictions.copies, files, truth, given, log)
-    has_unconfirmed_ids = context.labels.has_read_ids and not model.mapping
+    has_unconfirmed_ids = (context.labels.has_read_ids or given.truth_has_ids) and not model.mapping
     return None if log.failed else replace(predictions, has_unconfirmed_ids=has_unconfirmed_ids)
 
 
@@ -212,7 +214,7 @@ def _fitted(
 ) -> list[Decoded]:
     model, fitted, written = given.entry.model, [], []
     sizes = zip(truth.videos, truth.segments.frames.tolist(), truth.segments.sizes.tolist(), strict=True)
-    for video, frames, true_segments in sizes:
+    for at, (video, frames, true_segments) in enumerate(sizes):
         if video not in decoded:
             continue
         try:
@@ -220,14 +222,15 @@ def _fitted(
             if fit := fit_prediction(predicted, frames, model, context):
                 check_work(true_segments, len(fit.segments.ends))
                 fitted.append(fit)
-            written.append((video, predicted, frames, fit))
+            written.append((video, predicted, at, fit))
         except BadFile as fault:
             files.report(video, fault, log)
     if any(fit is not predicted for _, predicted, _, fit in written):
         gap_class = None if model.gaps is None else context.gap_class()
+        true = truth.segments.each_video()
         lengths = [
-            Length(files.place(video), predicted, frames, truth.timings.get(video, Timing()), fit is not None)
-            for video, predicted, frames, fit in written
+            Length(files.place(video), predicted, true[at], truth.timings.get(video, Timing()), fit is not None)
+            for video, predicted, at, fit in written
         ]
         check_lengths(lengths, model, given.truth_source, gap_class, given.truth_may_have_header, log)
     return fitted

@@ -22,6 +22,10 @@ class Segments(NamedTuple):
     def frames(self) -> int:
         return self.ends.item(-1) if len(self.ends) else 0
 
+    def labels_at(self, frames: Ints) -> Ints:
+        """Return the class of each of these frames, and -1 past the end."""
+        return np.append(self.labels, -1)[np.searchsorted(self.ends, frames, side="right")]
+
     def fitted(self, frames: int) -> "Segments":
         """Cut to `frames`, or repeat the last label up to there."""
         count = int(np.searchsorted(self.ends[:-1], frames)) + 1
@@ -86,9 +90,12 @@ class Batch:
         starts[np.cumsum(self.sizes) - self.sizes] = 0
         return self.ends - starts
 
-    def videos_at(self, places: Sequence[int]) -> "Batch":
+    def each_video(self) -> list[Segments]:
         cuts = np.cumsum(self.sizes)[:-1]
-        videos = list(map(Segments, np.split(self.labels, cuts), np.split(self.ends, cuts)))
+        return list(map(Segments, np.split(self.labels, cuts), np.split(self.ends, cuts)))
+
+    def videos_at(self, places: Sequence[int]) -> "Batch":
+        videos = self.each_video()
         return Batch.of([videos[place] for place in places])
 
     @property

@@ -117,6 +117,7 @@ ORDINARY = {
     "a title above one column": Files(frames("{0}\n", 'My run\n""\nlabel\n'), {"columns": ["label"]}),
     "a title and a header": Files(rows(header="Made in 2024\nt0;t1;was\n", template="{0};{1};{2}\n"), GAPS),
     "a row that is commented out": Files(rows(header="#0,99,cut\n"), GAPS),
+    "pandas' index as the frame": Files(frames("{at},{0}\n", ",label\n"), {"columns": ["frame", "label"]}),
     "a frame's time": Files(
         frames("{at}00,{0}\n", "frame_ms,label\n"), {"columns": ["frame", "label"], "unit": "milliseconds"}
     ),
@@ -197,6 +198,11 @@ MISTAKES = {
         lambda video: " ".join(str(3 - each) for each in ids(video)),
         says="its own `mapping`",
         mend={"model": {"mapping": "reversed.txt"}},
+    ),
+    "a truth's ids in another order": Files(
+        truth=lambda video: " ".join(str(3 - each) for each in ids(video)),
+        says="Check the dataset's `mapping`",
+        mend={"dataset": {"classes": None, "mapping": "reversed.txt"}},
     ),
     "scores in another order": Files(
         lambda video: saved(one_hot(video)[:, ::-1]),
@@ -378,6 +384,28 @@ MISTAKES = {
         says="`end: exclusive`",
         mend={"model": {"end": "exclusive"}},
     ),
+    "the time of the last frame as the end": Files(
+        lambda video: "".join(f"{start / 10},{(end - 1) / 10},{name}\n" for start, end, name in spans(video)),
+        {"columns": ["start", "end", "label"], "unit": "seconds", "gaps": "background"},
+        says="`end: inclusive`",
+        mend={"model": {"end": "inclusive"}},
+    ),
+    "ends as frames": Files(
+        rows("{1},{2}\n", "end,label\n"), {"columns": ["frame", "label"], "lasts": "next"}, says="where a label ends"
+    ),
+    "changes as single frames": Files(
+        rows("{0},{2}\n"),
+        {"columns": ["frame", "label"], "lasts": 1, "gaps": "background"},
+        says="`lasts: next`",
+        mend={"model": {"lasts": "next"}},
+    ),
+    "padding": Files(
+        lambda video: lines(video.ljust(256, "a")),
+        says="`align: fit` and `tolerance: 136`",
+        mend={"model": {"align": "fit", "tolerance": 136}},
+    ),
+    "padding, resampled": Files(lambda video: lines(video.ljust(256, "a")), {"align": "resample"}, says="same rate"),
+    "a run appended to another": Files(lambda video: lines(video * 2), says="If it is a second run"),
     "half the rate, hidden by gaps": Files(
         rows(scale=2, background=False), GAPS, says="`stride`", mend={"model": {"stride": 2}}
     ),

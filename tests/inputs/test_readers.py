@@ -95,7 +95,7 @@ def test_ordinary_files_give_the_clean_result(content, keys):
         (ROWS.replace("2 6", "6 2"), INTERVALS | {"gaps": "cut"}, "v.txt:2: the interval runs backwards"),
         (ROWS.replace("2 6", "3 6"), INTERVALS, "v.txt:2: no row covers frames 2 to 2"),
         (ROWS.replace("2 6", "1 6"), INTERVALS, "v.txt:2: overlaps line 1"),
-        (ROWS, INTERVALS | {"end": "inclusive"}, "is it `end: exclusive`?"),
+        (ROWS, INTERVALS | {"end": "inclusive"}, "Set `end: exclusive`"),
         ("1 8 add", INTERVALS, "set `first_frame: 1`"),
         (ROWS, INTERVALS | {"first_frame": 1}, "Remove `first_frame: 1`"),
         (ROWS.replace("2 6", "2 6.5"), INTERVALS, "set `unit: seconds`"),

@@ -76,6 +76,7 @@ class Truth:
     size: Size
     adjustments: list[Adjustment]
     may_have_header: bool = False  # every file starts with a line that could be one
+    has_ids: bool = False  # it was written in ids, not in names
     failed: bool = False  # some of it could not be read
 
     @property

@@ -96,6 +96,7 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
         size,
         adjustments=totals(adjustment for video in tested.values() for adjustment in video.adjustments),
         may_have_header=all(video.possible_header for video in tested.values()),
+        has_ids=labels.has_read_ids,
         failed=log.failed,
     )
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from harness.config.source import Source
 from harness.errors import BadFile, PlaceInFile
 from harness.inputs.decoders.decoded import Context, Decoded
+from harness.inputs.labels import FEW_FRAMES
 from harness.inputs.table.rows import NO_ROW, Row
 from harness.scoring.segments import from_runs
 
@@ -45,6 +46,7 @@ def from_moments(moments: list[Span], context: Context) -> Decoded:
             remedy = "Sort the rows by time, or choose among them with `where`."
             raise BadFile("order", f"{text} {remedy}", following.row.line)
     if lasts := source.row_frames:
+        _refuse_changes(moments, lasts, context)
         return from_spans([moment._replace(end=moment.last + lasts) for moment in moments], context)
     last_length = 1  # under `lasts: next`, fitting then takes it to the video's end
     if source.lasts is None:
@@ -55,6 +57,17 @@ def from_moments(moments: list[Span], context: Context) -> Decoded:
     frames, rows = decoded.segments.frames, sum(moment.row.repeats for moment in moments)
     are_changes = source.lasts == "next" or (frames > rows and 2 * len(decoded.segments.ends) > rows)
     return decoded._replace(last_change=frames - last_length) if are_changes else decoded
+
+
+def _refuse_changes(moments: list[Span], lasts: int, context: Context) -> None:
+    """Refuse rows that never repeat a label, and that name the class which would fill most of the video anyway."""
+    are_far_apart = moments[-1].start - moments[0].start > max(FEW_FRAMES, 2 * lasts * len(moments))
+    if context.source.gaps is None or not are_far_apart or any(moment.row.repeats > 1 for moment in moments):
+        return
+    labels = [moment.label for moment in moments]
+    if len(labels) > 3 and context.gap_class() in labels and all(one != other for one, other in pairwise(labels)):
+        text = f"its rows say where the label changes, but `lasts: {lasts}` would leave the frames between to `gaps`."
+        raise BadFile("changes", f"{text} Set `lasts: next`.")
 
 
 def _length_of_previous_row(moments: list[Span]) -> int:
@@ -111,7 +124,7 @@ def from_spans(spans: list[Span], context: Context) -> Decoded:
         covering[0] = covering[0]._replace(start=origin)
     spacings = [following.start - span.end for span, following in pairwise(covering)]
     if source.gaps is None or source.overlap is None:
-        _check_neighbours(covering, origin, other_end(spacings, source, 1), context)
+        _check_neighbours(covering, origin, doubt_of_end(spacings, source, 1), context)
 
     labels, ends, covered, filled = [], [], 0, 0
     for start, end, winner in _winners(covering, origin, later_wins=source.overlap == "later"):
@@ -160,21 +173,28 @@ def _covering(spans: list[Span], context: Context) -> list[Span]:
     return covering
 
 
-def other_end(spacings: Iterable[int], source: Source, least_evidence: int) -> str | None:
-    """Return the other `end`, if intervals never meet under this one, but often would under that."""
-    if source.unit != "frames" or not source.has_intervals:
-        return None
-    other, off_by_one = ("inclusive", 1) if source.end == "exclusive" else ("exclusive", -1)
-    counts = Counter(spacings)
-    is_likelier = not counts[0] and counts[off_by_one] >= max(least_evidence, 2 * counts[2 * off_by_one] + 1)
-    return other if is_likelier else None
+def doubt_of_end(spacings: Iterable[int], source: Source, least_evidence: int) -> str:
+    """Say so if intervals hardly ever meet under this `end`, but often would under the other."""
+    if not source.has_intervals or (source.unit != "frames" and source.end == "exclusive"):
+        return ""
+    counts, off_by_one = Counter(spacings), -1 if source.end == "inclusive" else 1
+    if source.unit != "frames":  # a few rounded times may be one frame apart by chance
+        least_evidence = max(10, counts.total() // 5)
+    if counts[off_by_one] < max(least_evidence, 10 * counts[0] + 1, 2 * counts[2 * off_by_one] + 1):
+        return ""
+    if source.end == "inclusive":
+        return "Under `end: inclusive`, many overlap the next by one frame. Set `end: exclusive`."
+    if source.end == "exclusive":
+        return "Under `end: exclusive`, many stop one frame before the next. Set `end: inclusive`."
+    text = "Many stop one frame before the next. If an end is the time of its last frame, set `end: inclusive`;"
+    return f"{text} if not, `end: exclusive`."
 
 
-def _check_neighbours(spans: list[Span], origin: int, likelier_end: str | None, context: Context) -> None:
+def _check_neighbours(spans: list[Span], origin: int, doubt: str, context: Context) -> None:
     """Refuse a gap without `gaps`, and an overlap without `overlap`."""
     source, reached = context.source, Span(origin, origin, 0, NO_ROW)
     shift = source.first_frame or 0
-    hint = f" No interval starts where another ends: is it `end: {likelier_end}`?" if likelier_end else ""
+    hint = f" Is `end` wrong? {doubt}" if doubt else ""
     for span in spans:
         if span.start > reached.end and source.gaps is None:
             frames = f"{reached.end + shift:,} to {span.start + shift - 1:,}"

@@ -135,7 +135,8 @@ def _classes_of_columns(columns: list[int], first: Row, table: Table, context: C
             raise BadFile("shape", "holds scores, but nothing says which class is which. Give a header or a `mapping`.")
         if len(ids.names) != len(columns):
             text = f"has {len(columns)} scores, but {ids.file} has {len(ids.names)} classes."
-            raise BadFile("shape", f"{text} Skip an index with `_` in `columns`, or correct the mapping.", first.line)
+            remedy = "Write a row for each frame, skip an index with `_` in `columns`, or correct the mapping."
+            raise BadFile("shape", f"{text} {remedy}", first.line)
         return list(map(labels.class_of_column, range(len(columns))))
     for heading in headings:
         is_new_class = labels.accepts_any_label and casefolded(heading) not in _NOT_CLASSES

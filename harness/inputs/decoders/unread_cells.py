@@ -127,9 +127,8 @@ def check_one_labelling(spans: Sequence[Span], table: Table) -> None:
     passes = [0, *accumulate(following.start < span.start for span, following in pairwise(spans))]
     if _parts_into_labellings(passes, spans) and passes.count(0) > 1 and passes.count(1) > 1:
         text = "the rows start again here, and label the video a second time. Read together, they would be blended."
-        raise BadFile(
-            "versions", f"{text} Remove one labelling, or choose one with `where`.", rows[passes.index(1)].line
-        )
+        remedy = "Remove one labelling, or choose one with `where`. If they are one, sort the rows by their start."
+        raise BadFile("versions", f"{text} {remedy}", rows[passes.index(1)].line)
 
 
 def _frames_covered(spans: Sequence[Span]) -> int:

@@ -117,8 +117,8 @@ def _may_be_a_damaged_row(row: Row, labels_below: Collection[str], columns: Colu
         has_time = bool(times) and (min(columns.times) == 0 or columns.is_wide(words))
         times = ["0"] if has_time and words.cell(min(columns.times))[:1].isdigit() else []
         name = columns.name(words) if columns.fits(words) else row.cells[0]
-    elif times and all(map(is_known_heading, times)):
-        return False
+    elif times and (all(map(is_known_heading, times)) or (times == [""] and is_known_heading(name))):
+        return False  # pandas leaves the heading of its index empty
     has_label = (
         name and casefolded(name) not in LABEL_HEADINGS and (name in labels_below or columns.labels.is_known(name))
     )
