@@ -257,7 +257,7 @@ def _layout_advice(dataset: Dataset) -> str:
     text = f"The folder of {dataset.name} should hold {layout}. "
     name = dataset.folder or dataset.name
     if dataset.root or name not in FETCHABLE:
-        return text + f"Correct the dataset's `root`, or give {'--root' if dataset.root else '--root or --data'}."
+        return text + "Give that folder itself as --root, or as the dataset's `root`."
     return text + (
         f"That is the layout of the data.zip that comes with MS-TCN: get it with `tas-harness fetch {name}`, "
         "or point --data or --root at your copy."
