@@ -18,8 +18,7 @@ from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, ModelResult
 from harness.runner.figure_checks import check_figures
 from harness.runner.packs import PackScorer, is_pack
-from harness.runner.plans import collect_model, plan_model
-from harness.runner.task import Outcome, perform
+from harness.runner.plans import Outcome, collect_model, perform, plan_model
 from harness.runner.workers import outcomes_of
 from harness.scoring.protocol import FAMILIES, Protocol
 from harness.scoring.scorer import Scorer

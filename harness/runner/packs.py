@@ -29,8 +29,7 @@ from harness.results.adjustments import GAP_KINDS, Adjustment, Kind
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.citation import Citation
 from harness.results.tree import DatasetResult, ModelResult, SeedResult, SplitResult
-from harness.runner.plans import model_result
-from harness.runner.task import Part, scored_part
+from harness.runner.plans import Part, model_result, scored_part
 from harness.scoring.overlay import changes
 from harness.scoring.scorer import BEST_RULES, Scorer
 from harness.scoring.segments import Batch

@@ -1,28 +1,93 @@
-"""One model on one dataset: the tasks that it needs, and the result that their outcomes make."""
+"""One model on one dataset: the tasks that it needs, and the result that their outcomes make.
+
+A task is work that any process can do: one split of one seed and epoch, or all the splits that share a file.
+"""
 
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.config.model import Entry
 from harness.config.source import InMemory, as_layout, fill
-from harness.errors import BadFile, Log
-from harness.inputs.checks import doubt_of_accuracy
+from harness.errors import SAID_ONCE, BadFile, Log
+from harness.files import noting_reads
+from harness.inputs.checks import Doubt, doubt_of_accuracy
 from harness.inputs.dataset.mapping import read_mapping
-from harness.inputs.dataset.truth import Truth
-from harness.inputs.locate.runs import missing_folder, tells_splits_apart, with_split_folders
-from harness.inputs.locate.sweeps import Sweep, find_sweeps
-from harness.inputs.predictions import ModelInput
+from harness.inputs.dataset.truth import Split, Truth
+from harness.inputs.label_files import ParseCache
+from harness.inputs.locate.runs import Sweep, find_sweeps, missing_folder, tells_splits_apart, with_split_folders
+from harness.inputs.predictions import ModelInput, Predictions, read_predictions
 from harness.results.citation import Citation
 from harness.results.tree import EpochScores, ModelResult, SeedResult, SplitResult
-from harness.runner.task import Outcome, Part, PartOutcome, Task
 from harness.scoring.scorer import BEST_RULES, BestEpoch, Scorer, mean, minus
 from harness.wording import listed
 
 _OTHER_DATASETS = "If it ran on other datasets only, list those in its `datasets`."
 _ONE_SPLIT = "Here all videos are one split, `all`. To read them from several folders, write * for {split}."
+
+
+@dataclass(frozen=True)
+class Part:
+    truth: Split
+    is_validation: bool = False
+    keeps_overlay: bool = False
+
+
+@dataclass(frozen=True)
+class Task:
+    model: ModelInput
+    scorer: Scorer
+    parts: tuple[Part, ...]
+    seed: str | None
+    epoch: int | None
+    written_epoch: str  # with any zeros in front
+
+
+class PartOutcome(NamedTuple):
+    result: SplitResult | None  # None after a problem
+    log: Log
+    doubt: Doubt | None = None  # which counts only if this epoch is chosen
+
+    def tell_doubt(self, log: Log) -> None:
+        if self.doubt and self.result:
+            tell = log.error if self.doubt.is_refused else log.warn
+            tell(f"split {self.result.name}", self.doubt.text, f"{SAID_ONCE}: order")
+
+
+Outcome = list[PartOutcome]
+
+
+def perform(task: Task) -> Outcome:
+    cache = ParseCache()
+    return [_perform_part(task, part, cache) for part in task.parts]
+
+
+def _perform_part(task: Task, part: Part, cache: ParseCache) -> PartOutcome:
+    log = Log(task.model.entry.scope + (", validation videos" if part.is_validation else ""))
+    values = {"seed": task.seed or "", "epoch": task.written_epoch}
+    with noting_reads(log):
+        predictions = read_predictions(task.model, part.truth, values, cache, log)
+    return scored_part(predictions, part, task.model, task.scorer, task.epoch, log)
+
+
+def scored_part(
+    predictions: Predictions | None, part: Part, model: ModelInput, scorer: Scorer, epoch: int | None, log: Log
+) -> PartOutcome:
+    if predictions is None:
+        return PartOutcome(None, log)
+    result = SplitResult(
+        name=part.truth.name,
+        epoch=epoch,
+        videos=predictions.videos,
+        counts=scorer.count(predictions.overlay),
+        classes=model.classes + predictions.unknown_labels,
+        kept_overlay=predictions.overlay.compact() if part.keeps_overlay else None,
+        adjustments=predictions.adjustments,
+    )
+    doubt = None if model.has_clusters else predictions.doubt(scorer.roles, result.classes)
+    return PartOutcome(result, log, doubt)
 
 
 @dataclass(frozen=True)
@@ -71,26 +136,26 @@ def plan_model(entry: Entry, truth: Truth, scorer: Scorer, log: Log, *, keep_ove
         except BadFile as fault:
             log.bad_file(file, fault)
             return Plan(entry, truth, scorer, [])
-    given = ModelInput.of(entry, truth, has_clusters=scorer.protocol.has_clusters, own_ids=ids)
-    tasks = [(sweep, list(_tasks(sweep, given, truth, scorer, keep_overlays))) for sweep in sweeps]
+    model_input = ModelInput.of(entry, truth, has_clusters=scorer.protocol.has_clusters, own_ids=ids)
+    tasks = [(sweep, list(_tasks(sweep, model_input, truth, scorer, keep_overlays))) for sweep in sweeps]
     return Plan(entry, truth, scorer, tasks)
 
 
-def _tasks(sweep: Sweep, given: ModelInput, truth: Truth, scorer: Scorer, keep_overlays: bool) -> Iterator[Task]:
+def _tasks(sweep: Sweep, model_input: ModelInput, truth: Truth, scorer: Scorer, keep_overlays: bool) -> Iterator[Task]:
     """Yield a task for each epoch and split. Splits that share a file go to one task, so that it is parsed once."""
     for epoch, splits in sweep.epochs.items():
         is_candidate = epoch in sweep.candidates
         by_files: dict[object, tuple[str, list[Part]]] = {}
         for name, written in splits.items():
             parts = [Part(truth.splits[name], keeps_overlay=keep_overlays and is_candidate)]
-            if is_candidate and given.entry.model.select == "best-validation" and name in truth.validation:
+            if is_candidate and model_input.entry.model.select == "best-validation" and name in truth.validation:
                 parts.append(Part(truth.validation[name], is_validation=True))
-            files = given.locator(name, {"seed": sweep.seed or "", "epoch": written}).shared_files
+            files = model_input.locator(name, {"seed": sweep.seed or "", "epoch": written}).shared_files
             for part in parts:
                 key = tuple(file.path for file in files) or (name, part.is_validation)
                 by_files.setdefault(key, (written, []))[1].append(part)
         for written, parts in by_files.values():
-            yield Task(given, scorer, tuple(parts), sweep.seed, epoch, written)
+            yield Task(model_input, scorer, tuple(parts), sweep.seed, epoch, written)
 
 
 def collect_model(plan: Plan, outcomes: Iterator[Outcome], reproduces: Citation | None, log: Log) -> ModelResult | None:

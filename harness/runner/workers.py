@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from functools import partial
 
 from harness.errors import InputError
-from harness.runner.task import Outcome, Task, perform
+from harness.runner.plans import Outcome, Task, perform
 
 FRAMES_A_WORKER = 8_000_000  # about the work that repays starting a process afresh
 IN_FLIGHT = 256  # bounds the memory that waiting tasks and outcomes take

@@ -5,6 +5,7 @@ Since counts add up, one pass over the labels serves a video, a split, a resampl
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -160,7 +161,7 @@ class ClassMean:
     def of_each_video(self, counts: Mapping[str, Any]) -> Floats:
         cells = _cells_of(counts)
         terms = self.terms({name: array.values for name, array in counts.items()})
-        shares, weights = (self._per_video(cells, each) for each in terms)
+        shares, weights = (self._per_video(cells, term) for term in terms)
         return percent(shares, weights, if_none=np.nan)
 
     def without_each_video(self, counts: Mapping[str, Any]) -> Floats:
@@ -190,21 +191,20 @@ Totals = dict[str, Counts]  # the same, summed
 
 
 def summed(counts: Tallies) -> Totals:
-    return {
-        tally: {name: each.total() if isinstance(each, ByClass) else each.sum(axis=0) for name, each in arrays.items()}
-        for tally, arrays in counts.items()
-    }
+    return _map(counts, lambda array: array.total() if isinstance(array, ByClass) else array.sum(axis=0))
 
 
 def summed_from(counts: Tallies, first_videos: Ints) -> Totals:
     """Sum each stretch of videos, which lasts from one of `first_videos` to the next."""
-    return {
-        tally: {
-            name: each.totals_from(first_videos) if isinstance(each, ByClass) else np.add.reduceat(each, first_videos)
-            for name, each in arrays.items()
-        }
-        for tally, arrays in counts.items()
-    }
+
+    def stretches(array: NDArray[Any] | ByClass) -> NDArray[Any]:
+        return array.totals_from(first_videos) if isinstance(array, ByClass) else np.add.reduceat(array, first_videos)
+
+    return _map(counts, stretches)
+
+
+def _map(counts: Tallies, function: Callable[[NDArray[Any] | ByClass], NDArray[Any]]) -> Totals:
+    return {tally: {name: function(array) for name, array in arrays.items()} for tally, arrays in counts.items()}
 
 
 class Formula(NamedTuple):
@@ -230,13 +230,13 @@ class Formula(NamedTuple):
             {tally: {name: total[tally][name] - row[name] for name in row} for tally, row in rows.items()}
             for rows in self._rows(counts)
         )
-        return np.concatenate([self.of(each) for each in others])
+        return np.concatenate([self.of(rest) for rest in others])
 
     def _rows(self, counts: Tallies) -> Iterator[Totals]:
         """Yield the videos' counts, a limited number of videos at a time."""
         needed = {tally: counts[tally] for tally in self.tallies}
-        arrays = [values for each in needed.values() for values in each.values()]
-        columns = max(each.cells.columns if isinstance(each, ByClass) else 1 for each in arrays)
+        arrays = [array for by_name in needed.values() for array in by_name.values()]
+        columns = max(array.cells.columns if isinstance(array, ByClass) else 1 for array in arrays)
         step = max(1, _VALUES_AT_ONCE // columns)
         for first in range(0, len(arrays[0]), step):
-            yield {tally: {name: each[name][first : first + step] for name in each} for tally, each in needed.items()}
+            yield _map(needed, itemgetter(slice(first, first + step)))

@@ -56,16 +56,16 @@ class Overlay:
     @classmethod
     def joined(cls, overlays: Sequence["Overlay"]) -> "Overlay":
         """Join their videos. Not for clusters, whose scores depend on which videos are together."""
-        videos = np.array([each.videos for each in overlays])
-        video = np.concatenate([each.video for each in overlays])
-        is_thinned = any(each.unthinned_frames is not None for each in overlays)
+        videos = np.array([overlay.videos for overlay in overlays])
+        video = np.concatenate([overlay.video for overlay in overlays])
+        is_thinned = any(overlay.unthinned_frames is not None for overlay in overlays)
         return cls(
             videos=int(videos.sum()),
-            video=video + np.repeat(np.cumsum(videos) - videos, [len(each.video) for each in overlays]),
-            length=np.concatenate([each.length for each in overlays]),
-            truth=np.concatenate([each.truth for each in overlays]),
-            predicted=np.concatenate([each.predicted for each in overlays]),
-            unthinned_frames=np.concatenate([each.true_frames() for each in overlays]) if is_thinned else None,
+            video=video + np.repeat(np.cumsum(videos) - videos, [len(overlay.video) for overlay in overlays]),
+            length=np.concatenate([overlay.length for overlay in overlays]),
+            truth=np.concatenate([overlay.truth for overlay in overlays]),
+            predicted=np.concatenate([overlay.predicted for overlay in overlays]),
+            unthinned_frames=np.concatenate([overlay.true_frames() for overlay in overlays]) if is_thinned else None,
         )
 
     @property

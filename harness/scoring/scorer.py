@@ -175,7 +175,7 @@ def cut_and_merged(overlay: Overlay, roles: ClassRoles) -> Overlay:
 def mean(scores: Sequence[Mapping[str, Value]]) -> dict[str, Value]:
     """Average each metric. A split that has none of a metric's classes is left out of that metric's mean."""
     return {
-        name: (_average_of_present if may_be_empty(name) else average)([each[name] for each in scores])
+        name: (_average_of_present if may_be_empty(name) else average)([split[name] for split in scores])
         for name in scores[0]
     }
 

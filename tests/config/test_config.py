@@ -66,7 +66,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("data: !!python/object/apply:os.getcwd []", "tags are not read"),
         ("data: &self [*self]", "past the limit"),
         pytest.param(BOMB, "past the limit", id="aliases"),
-        pytest.param("data: " + "[" * 5000, "limit", id="nesting"),
+        pytest.param("data:\n" + "- " * 5000, "limit", id="nesting"),
         pytest.param("#" * 2**21, "over the limit", id="size"),
     ],
 )

@@ -173,7 +173,7 @@ def test_a_dask_cluster_in_another_folder_reads_every_file_anew_and_its_dead_wor
             write_model("ours", guess)
             expected = harness.run("bench.yaml").videos
             with monkeypatch.context() as patch:
-                patch.setattr("harness.runner.task.read_predictions", lambda *_: pytest.fail("it ran in this process"))
+                patch.setattr("harness.runner.plans.read_predictions", lambda *_: pytest.fail("it ran in this process"))
                 assert harness.run("bench.yaml", executor=client.get_executor()).videos.equals(expected)
 
         client.run(exec, "import os, harness.runner.workers as w; w.perform = lambda task: os._exit(9)", {})

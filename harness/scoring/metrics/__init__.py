@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import cache
 
 from harness.scoring.counts import Metric
-from harness.scoring.metrics import boundaries, classes, standard
+from harness.scoring.metrics import standard
+from harness.scoring.metrics.standard import METRICS as METRICS
 from harness.scoring.protocol import Protocol
-
-METRICS = standard.METRICS | classes.METRICS  # those that work in every family
 
 _KIND = "|".join(standard.DETECTION)
 _THRESHOLD = "100|[1-9][0-9]?"
@@ -38,9 +37,9 @@ def _with_parameters(name: str) -> Metric | None:
     if found := re.fullmatch(f"({_KIND})_({_THRESHOLD})", name):
         return standard.detection(found[1], int(found[2]))
     if found := re.fullmatch(f"boundary_({_KIND})_({_TOLERANCE})", name):
-        return boundaries.detection(found[1], found[2])
+        return standard.boundary_detection(found[1], found[2])
     if found := re.fullmatch(f"f1_class(_all)?_({_THRESHOLD})(?:_(.+))?", name):
-        return _over_group(classes.class_f1(int(found[2]), skips_dropped=not found[1]), found[3])
+        return _over_group(standard.class_f1(int(found[2]), skips_dropped=not found[1]), found[3])
     if found := re.fullmatch("(acc_class|jaccard)_(.+)", name):
         return _over_group(METRICS[found[1]], found[2])
     return None

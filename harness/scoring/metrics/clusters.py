@@ -118,7 +118,7 @@ def _count_found(matching: Matching) -> VideoCounts:
     group = group_of_video[overlay.video]
     is_first = changes(group, overlay.truth)
     first, segment = is_first.nonzero()[0], np.cumsum(is_first) - 1
-    length, right = (np.bincount(segment, each) for each in (overlay.length, overlay.length * overlay.correct))
+    length, right = (np.bincount(segment, frames) for frames in (overlay.length, overlay.length * overlay.correct))
     is_followed = ~np.roll(changes(group[first]), -1)
     if protocol.cluster_scores == "cte":
         found, counted = is_followed * right / length, is_followed
