@@ -29,6 +29,7 @@ from harness.wording import command_line, counted, in_prose, listed, printable, 
 # In the order and the spelling of MS-TCN's eval.py, whose lines scripts read.
 _USUAL_FIVE = {"acc": "Acc", "edit": "Edit", "f1_10": "F1@0.10", "f1_25": "F1@0.25", "f1_50": "F1@0.50"}
 _FURTHER_TITLES = {"f1_75": "F1@0.75", "f1_90": "F1@0.90", "acc_foreground": "Acc-bg"}
+_ON_EVAL = "For others, give --split or --result_dir. To add keys, use `run` on a draft from `tas-harness init`."
 
 
 def usual_eval(call: Invocation) -> str:
@@ -50,7 +51,7 @@ def usual_eval(call: Invocation) -> str:
     try:
         results = evaluate(benchmark, log, progress=call.progress, already_read={dataset.name: truth})
     except InputError:
-        log.raise_problems(_advice_on_predictions(checkout, log))  # a benchmark's advice names flags that eval lacks
+        log.raise_problems(f"{checkout.advice_on_predictions()} {_ON_EVAL}")  # in place of the advice for `run`
         raise
 
     first, *others = results.datasets[0].models
@@ -102,13 +103,6 @@ def _choose_runs(runs: Sequence[Run], checkout: Checkout, truth: Truth) -> Seque
 def _further_metrics(checkout: Checkout, protocol: Protocol) -> list[str]:
     """Return what the checkout's evaluator prints besides the usual five."""
     return list(checkout.benchmark.get("metrics", ())) if protocol.family == "supervised" else []
-
-
-def _advice_on_predictions(checkout: Checkout, log: Log) -> str:
-    if log.absences:
-        remedy = "Predict what is missing, or give another --split or --result_dir. `init` looks in every folder."
-        return f"{checkout.advice_on_predictions()} {remedy}"
-    return "A key that is named above belongs in a benchmark file, for `run`. `tas-harness init` drafts one."
 
 
 def _place(run: Run, truth: Truth) -> str:

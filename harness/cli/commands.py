@@ -157,7 +157,7 @@ def diagnose(call: Invocation) -> str:
         return reason
     diagnoses = diagnosis.diagnose(results.datasets)
     _save_csv_files(call, {"diagnosis.csv": diagnosis.diagnosis_columns(diagnoses), **breakdowns}, results)
-    return terminal([diagnosis_table(each, results.decimals, with_lengths=True) for each in diagnoses], results.note)
+    return terminal([diagnosis_table(found, results.decimals, with_lengths=True) for found in diagnoses], results.note)
 
 
 def pack(call: Invocation) -> str:

@@ -31,7 +31,6 @@ _REQUIRED = ("method", "dataset", "source")
 _OPTIONAL = ("code_protocol", "code_selection", "note", "first_hand", "scored_on")
 _NOT_REPORTED = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "nan"}
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False, "": None}
-_UNKNOWN_ROW = "is neither a model nor a published method"
 
 Citations = dict[tuple[str, str], Citation]  # by method and dataset
 
@@ -157,7 +156,7 @@ def citations_for(benchmark: Benchmark, differences: Mapping[str, str], log: Log
     _check_row_names(benchmark, known, [method for method, _ in cited], log)
 
     usable: Citations = {}
-    targets = {(each.name, each.dataset): (each.model.reproduces or "", each.dataset) for each in reproducing}
+    targets = {(entry.name, entry.dataset): (entry.model.reproduces or "", entry.dataset) for entry in reproducing}
     for key in dict.fromkeys([*cited, *targets.values()]):
         if key in known and key[1] in differences and _is_of_family(known[key], benchmark.protocol, log):
             usable[key] = _beside_benchmark(known[key], benchmark)
@@ -198,7 +197,7 @@ def _named_in_tables(benchmark: Benchmark, known: Citations) -> list[tuple[str, 
         (method, dataset)
         for spec, _ in benchmark.paper.row_choices
         for method in spec.row_names
-        for dataset in spec.datasets or [each.name for each in benchmark.datasets]
+        for dataset in spec.datasets or [scored.name for scored in benchmark.datasets]
         if (method, dataset) in known and method not in benchmark.model_names
     ]
 
@@ -210,7 +209,7 @@ def _check_method(method: str, known: Citations, benchmark: Benchmark, place: st
     if method in methods:
         if not any((method, dataset) in known for dataset in datasets):
             log.warn(place, f"{method} has no published row on {listed(datasets)}.")
-    elif families := [each for each in FAMILIES if any(name == method for name, _ in bundled_citations(each))]:
+    elif families := [family for family in FAMILIES if any(name == method for name, _ in bundled_citations(family))]:
         log.warn(place, f"{method}'s published rows are of the family {families[0]}, and were left out of this one.")
     else:
         remedy = f"{suggestion(method, methods, most=3)} Add others with `cite_from`."
@@ -271,26 +270,23 @@ def _check_row_names(benchmark: Benchmark, known: Citations, cited: Collection[s
     """Refuse a row or a tag that does not exist. `cited` holds the methods that a table without `rows` shows."""
     paper, models = benchmark.paper, list(benchmark.model_names)
     methods = [method for method, _ in known]
-    named = [([name], place, f"is in `{key}`, but {_UNKNOWN_ROW}") for (key, name), place in paper.row_places.items()]
-    named += [(list(spec.row_names), place, _UNKNOWN_ROW) for spec, place in paper.row_choices]
+    named = [([name], place) for (_, name), place in paper.row_places.items()]
+    named += [(list(spec.row_names), place) for spec, place in paper.row_choices]
     if benchmark.may_lack_variants:  # the flags may hide a row of any name
-        models += [name for names, _, _ in named for name in names if name not in methods]
+        models += [name for names, _ in named for name in names if name not in methods]
     everyone = list(dict.fromkeys([*models, *benchmark.variants, *methods]))
-    for names, place, fault in named:
-        _check(names, everyone, place, fault, log)
+    for names, place in named:
+        _check(names, everyone, place, "is neither a model nor a published method", log)
 
     for table, spec in paper.tables.items():
-        shown, fault = spec.row_names or [*models, *cited], "is not a row of this table"
-        if not set(spec.row_names) <= set(everyone):  # until `rows` is corrected, anyone may be meant to be in it
-            shown, fault = everyone, _UNKNOWN_ROW
+        shown = spec.row_names or [*models, *cited]
         if spec.row_names or not benchmark.may_lack_variants:
             for key, chosen in spec.singled_out.items():
-                _check(chosen, shown, paper.places.get((table, key), ""), fault, log)
+                _check(chosen, shown, paper.places.get((table, key), ""), "is not a row of this table", log)
         for name in spec.singled_out["baseline"]:
             if name in shown and name in everyone and name not in models:
-                reason = "A test needs each video's predictions, and a published row has only its scores."
-                remedy = "Name one of your models, or show the gain with `difference_from`."
-                log.error(paper.places[table, "baseline"], f"{quoted(name)} cannot be the baseline. {reason} {remedy}")
+                text = f"{quoted(name)} has no predictions to test against. Name a model, or use `difference_from`."
+                log.error(paper.places[table, "baseline"], text)
     if not benchmark.may_lack_variants:
         _check_tags(benchmark, known, log)
 

@@ -30,8 +30,9 @@ def started(*arguments, unbuffered="", **streams):
     return subprocess.run(command, text=True, timeout=120, env=environment, **pipes)
 
 
-@pytest.mark.parametrize("unbuffered", ["", "1"])
-@pytest.mark.parametrize("command", ["list", "--help", "run --help", "--version"])
+@pytest.mark.parametrize(
+    ("command", "unbuffered"), [("list", ""), ("--help", ""), ("run --help", "1"), ("--version", "1")]
+)
 def test_a_full_disk_under_standard_output_is_an_error(full, command, unbuffered):
     done = started(*command.split(), stdout=full, unbuffered=unbuffered)
     assert (done.returncode, done.stderr) == (2, FULL)

@@ -126,8 +126,8 @@ def choose_protocol(given: str | None, checkout: Checkout) -> tuple[str, str]:
         return checkout.protocol, "the default, since the folder is not a known method's checkout"
     if any(rival.protocol != checkout.protocol for rival in checkout.rivals):
         owners = [checkout, *checkout.rivals]
-        files = in_prose([f"{each.method.title} ({each.markers[0]})" for each in owners])
-        flags = " or ".join(dict.fromkeys(f"--protocol {each.protocol}" for each in owners))
+        files = in_prose([f"{owner.method.title} ({owner.markers[0]})" for owner in owners])
+        flags = " or ".join(dict.fromkeys(f"--protocol {owner.protocol}" for owner in owners))
         raise InputError(f"{checkout.folder.absolute()}: has files of {files}, whose evaluators differ. Give {flags}.")
     reason = f"that of {method.title}'s own evaluator, since the folder has its {checkout.markers[0]}"
     if method.markers_are_inherited:

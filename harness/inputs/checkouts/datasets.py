@@ -61,7 +61,8 @@ def labels_folder(name: str, data: str | None, checkout: Checkout) -> Path:
     """Find the folder of the dataset of this name. `data` may be that folder, or the one above it."""
     parents = checkout.data_folders if data is None else [Path(data).expanduser()]
     original = _bundled(name)
-    places = [parent / each for parent in parents for each in ((original and original.folder) or name, name)]
+    folder_names = [original.folder, name] if original and original.folder else [name]
+    places = [parent / folder_name for parent in parents for folder_name in folder_names]
     if data is not None and holds_labels(parents[0], checkout):
         places.append(parents[0])
     return next(filter(os.path.isdir, places), places[0])
@@ -128,7 +129,8 @@ def ask_about_background(dataset: FoundDataset, log: Log) -> None:
 def with_checkout_lists(benchmark: Benchmark, log: Log) -> Benchmark:
     """Find the skeleton datasets' test lists, which lie in a method's checkout and not with the labels."""
     datasets = [
-        _with_lists_found(each, benchmark.labels_folder(each), benchmark.root, log) for each in benchmark.datasets
+        _with_lists_found(dataset, benchmark.labels_folder(dataset), benchmark.root, log)
+        for dataset in benchmark.datasets
     ]
     log.raise_problems()
     return replace(benchmark, datasets=datasets)

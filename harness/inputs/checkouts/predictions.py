@@ -168,9 +168,12 @@ def _splits_held(place: Place, truth: Truth) -> list[str]:
     The name comes first, since some methods predict the training videos too.
     """
     shares = {name: share for name, split in truth.splits.items() if (share := _share(place, split.videos))}
-    named = [(found, name) for name in shares for found in _named_split(name).finditer(place.path)]
-    if named:  # by the longest word, and then the last: `s2` beside `split1` is a seed
-        return [max(named, key=lambda each: (len(each[0]["word"]), each[0].end()))[1]]
+    # The longest word wins, and then the last: `s2` beside `split1` is a seed.
+    named = [
+        (len(found["word"]), found.end(), name) for name in shares for found in _named_split(name).finditer(place.path)
+    ]
+    if named:
+        return [max(named)[2]]
     return [name for name, share in shares.items() if share == max(shares.values())]
 
 

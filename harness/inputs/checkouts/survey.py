@@ -78,7 +78,7 @@ def survey(checkout: Checkout, data: str | None, background: Sequence[str], log:
     """Look through a folder, which may be a checkout or may hold several."""
     top, folders = checkout.folder, dict(_walk(checkout.folder))
     checkouts = [found for folder in folders if (found := recognise(top / folder)).markers]
-    labelled = _labelled_folders(checkout, Path(data).expanduser() if data else None, [top / each for each in folders])
+    labelled = _labelled_folders(checkout, Path(data).expanduser() if data else None, [top / name for name in folders])
     datasets = _read_datasets(labelled, checkout, background, log)
     models: dict[tuple[str, ...], dict[str, Keys]] = {}  # by the words that tell a model from the others
     for name, dataset in datasets.items():
@@ -102,7 +102,8 @@ def survey(checkout: Checkout, data: str | None, background: Sequence[str], log:
         if dataset.folder.parent != parent or dataset.truth.dataset.root:
             dataset_keys[name] = dataset.keys | {"root": dataset.folder.as_posix()}
     named = zip(_short_names(list(models)), models.values(), strict=True)
-    return Draft(settings, dataset_keys, {(model, name): keys for model, each in named for name, keys in each.items()})
+    rows = {(model, dataset): keys for model, by_dataset in named for dataset, keys in by_dataset.items()}
+    return Draft(settings, dataset_keys, rows)
 
 
 def _walk(top: Path) -> Iterator[tuple[str, set[str]]]:
@@ -110,7 +111,7 @@ def _walk(top: Path) -> Iterator[tuple[str, set[str]]]:
     for folder, inside, files in os.walk(top, followlinks=True):
         path = Path(folder)
         yield path.relative_to(top).as_posix(), set(files)
-        above = {os.path.realpath(each) for each in (path, *path.absolute().parents)}
+        above = {os.path.realpath(parent) for parent in (path, *path.absolute().parents)}
         names = (name for name in inside if not _NOT_ENTERED.fullmatch(name.lower()))
         inside[:] = sorted(name for name in names if os.path.realpath(path / name) not in above)
 
@@ -168,13 +169,13 @@ def _read_dataset(folder: Path, checkout: Checkout, background: Sequence[str], l
     dataset = labels.read_dataset(keys, folder, checkout, log) if keys else None
     if keys is None or dataset is None:
         return None
-    if given := [each for each in background if each == NO_BACKGROUND or dataset.has_class(each)]:
+    if given := [label for label in background if label == NO_BACKGROUND or dataset.has_class(label)]:
         keys = labels.with_background(keys, given)
     else:
         labels.ask_about_background(dataset, log)
     if "extends" not in keys and (keys["mapping"] or given or dataset.has_class(BACKGROUND)):
         keys = {key: value for key, value in keys.items() if key != "optional_classes"}
-        keys["background"] = [each for each in keys["background"] if dataset.has_class(each)]
+        keys["background"] = [label for label in keys["background"] if dataset.has_class(label)]
     return replace(dataset, keys=keys)
 
 
@@ -218,7 +219,7 @@ def _runs(
     def may_be_inputs(run: Run) -> bool:
         """Features and transcripts have the videos' names too, but are not kept by split."""
         place = run.places[0].absolute()
-        is_with_labels = any(place.is_relative_to(each.folder.absolute()) for each in datasets.values())
+        is_with_labels = any(place.is_relative_to(other.folder.absolute()) for other in datasets.values())
         return "{split}" not in run.path and (is_with_labels or "feat" in run.path.lower())
 
     return known + [run for run in runs_in_folders(top, free, dataset.truth) if not may_be_inputs(run)]

@@ -355,14 +355,13 @@ def test_init_finds_checkouts_side_by_side_and_takes_a_protocol_file(cli):
 
 def test_evals_advice_fits_the_problem(refused):
     imitate("ms-tcn")
-    keys = "belongs in a benchmark file"
+    keys = "To add keys, use `run`"
     for video, drawn in TRUTH.items():
         write(f"results/gtea/split_1/{video}1", HEADER + "add " * (len(drawn) // 4))
     assert keys in refused("eval")
     shutil.rmtree("results/gtea/split_1")
     for message, flag in ((refused("eval"), "--result_dir"), (refused("eval", "--dataset=50salads"), "--data")):
         assert flag in message.splitlines()[-1]
-        assert keys not in message
 
 
 def test_bcns_checkout_prints_what_its_own_script_prints(real, cli):

@@ -134,7 +134,7 @@ def test_a_later_run_removes_the_tables_that_it_does_not_write(made, cli):
         ({"tables": {"t": {"hide": ["deviation"]}}}, "Did you mean `deviations`"),
         ({"tables": {"t": {"baseline": "por"}}}, "Did you mean `poor`"),
         ({"tables": {"t": {"rows": ["ours", "fair"], "baseline": "poor"}}}, "is not a row of this table"),
-        ({"tables": {"t": {"rows": ["ours", "MS-TCN"], "baseline": "MS-TCN"}}}, "a published row has only its scores"),
+        ({"tables": {"t": {"rows": ["ours", "MS-TCN"], "baseline": "MS-TCN"}}}, "has no predictions to test against"),
         ({"figures": {"f": {"kind": "errors", "rows": ["our"]}}}, "Did you mean `ours`"),
         ({"figures": {"f": {"kind": "curve", "x": "smothing"}}}, "Did you mean `smoothing`"),
         ({"paper": "nuerips"}, "Did you mean `neurips`"),
