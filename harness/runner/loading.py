@@ -69,19 +69,12 @@ def _only(benchmark: Benchmark, wanted: Sequence[str], log: Log) -> Benchmark:
 
     others = [name for name in benchmark.model_names if name not in kept]
     paper = benchmark.paper
-    tables = {name: _lost_rows(spec, others, benchmark) for name, spec in paper.tables.items()}
-    figures = {name: _lost_rows(spec.table, others, benchmark) for name, spec in paper.figures.items()}
-    skipped = {
-        f"{kind} {name}": lost
-        for kind, lost_rows in (("table", tables), ("figure", figures))
-        for name, lost in lost_rows.items()
-        if lost
-    }
-    paper = replace(
-        paper,
-        tables={name: spec for name, spec in paper.tables.items() if not tables[name]},
-        figures={name: spec for name, spec in paper.figures.items() if not figures[name]},
-    )
+    specs = {f"table {name}": table for name, table in paper.tables.items()}
+    specs |= {f"figure {name}": figure.table for name, figure in paper.figures.items()}
+    skipped = {name: lost for name, spec in specs.items() if (lost := _lost_rows(spec, others, benchmark))}
+    tables = {name: table for name, table in paper.tables.items() if f"table {name}" not in skipped}
+    figures = {name: figure for name, figure in paper.figures.items() if f"figure {name}" not in skipped}
+    paper = replace(paper, tables=tables, figures=figures)
     left_out = benchmark.left_out._replace(models=others)
     return replace(benchmark, entries=entries, paper=paper, asked_models=list(kept), left_out=left_out, skipped=skipped)
 

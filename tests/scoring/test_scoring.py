@@ -59,15 +59,15 @@ def test_a_short_last_segment_of_one_frame_counts_and_never_matches():
     assert score("edit", "aaab", "aaab", "mstcn-2019") == 100
 
 
-@pytest.mark.parametrize("name", PROTOCOLS)
 @given(pairs=drawn.splits(surplus=3))
 @example(pairs=[("a", "a")])
 @example(pairs=[("a", "b"), (".", "."), ("_", "_")])
 @example(pairs=[("....", "....")])
 @example(pairs=[("....", ".aa."), ("aaaa", "....")])
 @example(pairs=[("aaa.aaa", "a.aaa.."), ("aaaa", "aa.."), ("aaaaaaaaaa", "a.........")])
-def test_every_bundled_protocol_equals_the_frame_by_frame_reference(name, pairs):
-    assert scores(pairs, PROTOCOLS[name]) == pytest.approx(reference.scores(SCORES, pairs, PROTOCOLS[name]), abs=1e-9)
+def test_every_bundled_protocol_equals_the_frame_by_frame_reference(pairs):
+    for name, protocol in PROTOCOLS.items():
+        assert scores(pairs, protocol) == pytest.approx(reference.scores(SCORES, pairs, protocol), abs=1e-9), name
 
 
 @given(drawn.splits(surplus=3), drawn.any_protocol)
