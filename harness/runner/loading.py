@@ -1,6 +1,7 @@
 """From what was asked for to the benchmark that is scored, with every row found on disk and the flags applied."""
 
 import os
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -15,12 +16,12 @@ from harness.runner.packs import is_pack_file, read_pack
 from harness.runner.variants import with_variants
 from harness.wording import listed, quoted, suggestion
 
-_ADDING = 'To add a model, write NAME=PATH, such as --model "ours=results/{dataset}/split_{split}".'
+_ADDING = 'To add a model, write NAME=PATH with an existing path, as in --model "ours=results/{dataset}/split_{split}".'
 
 
 def load(request: Request, log: Log) -> Benchmark:
     """Return the benchmark that was asked for. Raise InputError with all of its faults."""
-    request = _with_pack_as_model(request, log)
+    request = _with_names_that_hold_equals(_with_pack_as_model(request, log))
     benchmark = with_checkout_lists(load_benchmark(request, log), log)
     if not request.only_models:
         return with_variants(_without_absent_models(benchmark), log)
@@ -44,6 +45,19 @@ def _with_pack_as_model(request: Request, log: Log) -> Request:
         log.raise_problems()
     datasets = request.datasets or list(pack.datasets)
     return replace(request, benchmark=None, datasets=datasets, models=[(pack.model, file), *request.models])
+
+
+def _with_names_that_hold_equals(request: Request) -> Request:
+    """Take `--model lr=0.1` for a row's name, as Hydra's folders give them, where 0.1 cannot be a path."""
+
+    def is_name(path: object) -> bool:
+        return isinstance(path, str) and not re.search(r"[/\\{*~]", path) and not os.path.lexists(path)
+
+    if not isinstance(request.benchmark, str):
+        return request
+    names = [f"{name}={path}" for name, path in request.models if is_name(path)]
+    added = [(name, path) for name, path in request.models if not is_name(path)]
+    return replace(request, models=added, only_models=[*request.only_models, *names])
 
 
 def _without_absent_models(benchmark: Benchmark) -> Benchmark:

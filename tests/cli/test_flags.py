@@ -71,6 +71,15 @@ def test_a_wrong_model_name_is_refused_with_its_remedy(refused):
         harness.run(datasets=["toy.yaml"], models=["ours/toy"])
 
 
+def test_a_rows_name_may_hold_an_equals_sign(cli, refused):
+    write_dataset()
+    write_model("runs/lr=0.1"), write_model("runs/lr=1", POOR), write_model("runs/lr=2", POOR)
+    write_benchmark({"all": "runs/{model}/toy/split_{split}"})
+    cli("run", "bench.yaml", "--model", "lr=0.1", "--model", "lr=2")
+    assert table("leaderboard.csv")["model"].tolist() == ["lr=0.1", "lr=2"]
+    assert 'no model "new=typo"' in refused("run", "bench.yaml", "--model=new=typo")
+
+
 @pytest.mark.parametrize("folder", ["data/toy", "labels"])
 def test_data_may_be_a_datasets_own_folder(cli, folder):
     toy()
