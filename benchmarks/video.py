@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.measure import Finding, Job, call, command_job, fastest, process
 from harness.inputs.video import Video
-from harness.outputs.figures.film import ENCODER_OPTIONS, write_mp4
+from harness.outputs.figures.timeline import ENCODER_OPTIONS, write_mp4
 
 RATE, WIDTH, HEIGHT = 30, 640, 480  # as in 50Salads
 CLIP_SECONDS, FILM_SECONDS = 10, 40

@@ -146,7 +146,7 @@ FAULTS: dict[str, Callable[[Frames, Random], Frames]] = {
 def _video_files(files: Mapping[str, str]) -> Files:
     """Return a synthetic video for one of the demo's label files, and a benchmark file that draws it."""
     require_pyav()
-    from harness.outputs.figures.film import write_mp4  # matplotlib is slow to import
+    from harness.outputs.figures.timeline import write_mp4  # matplotlib is slow to import
 
     labels = files[f"data/synthetic/groundTruth/{_VIDEO}.txt"].split()
     return {

@@ -9,7 +9,6 @@ from matplotlib.text import Text
 from harness.config.figures import inches_of
 from harness.outputs.figures import charts, curve, timeline
 from harness.outputs.figures.data import FigureData, Record, grouped
-from harness.outputs.figures.film import Film
 from harness.outputs.figures.labels import missing_characters
 from harness.outputs.figures.sheet import NotDrawn, Sheet, draw_to_fit, file_content
 from harness.outputs.folder import Content
@@ -51,7 +50,7 @@ def figure_file(data: FigureData, progress: Callable[[int, int], None]) -> tuple
     content: Content
     if data.spec.format == "mp4":
         data, records = _values(data)
-        film = Film(data, records)
+        film = timeline.Film(data, records)
         figure, content = film.figure, partial(film.write, progress=progress)
     else:
         figure, records = draw_figure(data)

@@ -1,8 +1,16 @@
-"""Timelines: a video's truth, and under it each prediction. A panel's y counts points down from its first bar."""
+"""Timelines: a video's truth and under it each prediction, with stills above them, or under the video in a film.
+
+A panel's y counts points down from its first bar.
+"""
 
 import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
+from fractions import Fraction
+from functools import lru_cache
+from itertools import accumulate, tee
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,15 +21,15 @@ from matplotlib.text import Text
 from harness.errors import InputError
 from harness.outputs.figures import labels
 from harness.outputs.figures.colours import ClassColours, colours_of, ink
-from harness.outputs.figures.data import FigureData, Record
+from harness.outputs.figures.data import FigureData, Picture, Record
 from harness.outputs.figures.labels import CLASS_SIZE, TEXT_SIZE, TITLE_SIZE, text_height, text_width, wrap
-from harness.outputs.figures.sheet import GAP, INCH, Sheet
+from harness.outputs.figures.sheet import GAP, INCH, Sheet, draw_to_fit, paper_style
 from harness.outputs.figures.tracks import Timeline, timeline_of, typical_videos, videos_of
 from harness.outputs.table import fixed
-from harness.wording import printable
+from harness.wording import listed, printable
 
-BAR, _BETWEEN_BARS = 10.5, 3.0  # their heights, unless the figure is squeezed
-BESIDE_BARS = 5.5  # the gap to a name or a score
+_BAR, _BETWEEN_BARS = 10.5, 3.0  # their heights, unless the figure is squeezed
+_BESIDE_BARS = 5.5  # the gap to a name or a score
 _NAMES_SHARE, _BARS_SHARE = 0.24, 0.55  # of the width: the most for names beside the bars, and the least for the bars
 _SWATCH_EDGE: dict[str, Any] = {"edgecolor": "#777777", "linewidth": 0.25}
 _HALF_A_NUMBER = 14.0  # of the widest on the time axis
@@ -31,8 +39,15 @@ _TIE: dict[str, Any] = {"color": "black", "linewidth": 0.4, "marker": "o", "mark
 _SHARE_OF_ROOM = 0.97  # the rest parts a still from its neighbours
 _DPI, _MOST_PIXELS = 300, 300_000  # of all of a video's stills: a PDF then stays under 1 MB, even if they are noise
 
+# Of a film:
+ENCODER_OPTIONS = {"preset": "veryfast", "crf": "21", "colorspace": "smpte170m"}  # the last says how RGB was converted
+_NARROWEST, _WIDEST, _TALLEST_PICTURE, _MARGIN = 960, 1280, 720, 12  # in pixels
+_INCHES, _MOST_INCHES_HIGH = 5.2, 12.0  # of the timeline, whose names are then at least 20 pixels high
+_FASTEST = 60  # frames a second
+_WRONG, _WRONG_COLOUR = "\N{BALLOT X} ", "#b3261e"
 
-class Stills:
+
+class _Stills:
     """Pictures of the video in a row above its bars, each tied to its moment by a thin line."""
 
     def __init__(self, data: FigureData, timeline: Timeline, squeeze: float) -> None:
@@ -72,14 +87,14 @@ class Stills:
 
 
 @dataclass
-class Panel:
+class _Panel:
     """One video's part of a figure."""
 
     axes: Axes
     timeline: Timeline
     names: list[str]  # of each bar
     cells: list[list[str]]  # each bar's scores; the truth has their headings
-    stills: Stills | None = None
+    stills: _Stills | None = None
     tops: list[float] = field(default_factory=list)  # the y of each bar, once it is named
 
 
@@ -102,49 +117,49 @@ def segment_values(data: FigureData) -> list[Record]:
 
 def draw_timelines(sheet: Sheet, data: FigureData, records: list[Record]) -> list[Record]:
     """Put names and scores beside the bars if that leaves those most of the width, and else above them."""
-    panels = panels_of(sheet, data, records)
+    panels = _panels_of(sheet, data, records)
     scores = zip(*(line for panel in panels for line in panel.cells), strict=True)
-    columns = [BESIDE_BARS + max(text_width(cell, TEXT_SIZE) for cell in column) for column in scores]
+    columns = [_BESIDE_BARS + max(text_width(cell, TEXT_SIZE) for cell in column) for column in scores]
     names = [wrap(name, TITLE_SIZE, _NAMES_SHARE * sheet.width) for panel in panels for name in panel.names]
-    bars_width = sheet.width - max(text_width(name, TITLE_SIZE) for name in names) - BESIDE_BARS - sum(columns)
+    bars_width = sheet.width - max(text_width(name, TITLE_SIZE) for name in names) - _BESIDE_BARS - sum(columns)
     least_width = _BARS_SHARE * sheet.width * max(sheet.squeeze, 0.5)  # beside takes less height
     is_beside = bars_width >= least_width and all(name.count("\n") < 2 for name in names)
     for panel in panels:
         if data.spec.video_file:
-            panel.stills = Stills(data, panel.timeline, sheet.squeeze)
+            panel.stills = _Stills(data, panel.timeline, sheet.squeeze)
         if is_beside:
-            name_bars_beside(sheet, panel, columns)
+            _name_bars_beside(sheet, panel, columns)
         else:
             _name_bars_above(sheet, panel, columns)
-    draw_panels(sheet, data, panels, sum(columns) if is_beside else 0)
+    _draw_panels(sheet, data, panels, sum(columns) if is_beside else 0)
     return records
 
 
-def panels_of(sheet: Sheet, data: FigureData, records: list[Record]) -> list[Panel]:
+def _panels_of(sheet: Sheet, data: FigureData, records: list[Record]) -> list[_Panel]:
     """Add an empty panel for each video."""
     timelines = [timeline_of(dataset, video, data.spec.split) for dataset, video, _ in data.panels(records, "video")]
-    least_height = BAR * sheet.squeeze * min(len(timeline.bars) for timeline in timelines)
+    least_height = _BAR * sheet.squeeze * min(len(timeline.bars) for timeline in timelines)
     panels = []
     for axes, timeline in zip(sheet.add_panels(len(timelines), 1, least_height), timelines, strict=True):
         scorer, (truth, *predictions) = timeline.dataset.scorer, timeline.bars
         metrics = scorer.protocol.scores if data.spec.scores else ()
-        headings = [wrap(scorer.title(name), TEXT_SIZE, sheet.width - BESIDE_BARS) for name in metrics]
+        headings = [wrap(scorer.title(name), TEXT_SIZE, sheet.width - _BESIDE_BARS) for name in metrics]
         names, cells = [truth.title], [headings]
         for bar in predictions:
             names.append(bar.title + data.marks([bar.model or ""]) + (f" ({bar.view})" if bar.view else ""))
             cells.append([fixed(bar.scores[name], data.results.decimals) for name in metrics])
-        panels.append(Panel(axes, timeline, names, cells))
+        panels.append(_Panel(axes, timeline, names, cells))
     return panels
 
 
-def draw_panels(sheet: Sheet, data: FigureData, panels: list[Panel], right: float) -> None:
+def _draw_panels(sheet: Sheet, data: FigureData, panels: list[_Panel], right: float) -> None:
     """Draw the bars, stills, titles and legends of panels that have their names. `right` is the room at their right."""
     width = sheet.measure()
     for dataset in data.datasets:
         colours, of_dataset = colours_of(dataset), [panel for panel in panels if panel.timeline.dataset is dataset]
         for panel in of_dataset:
             axes, timeline = panel.axes, panel.timeline
-            _draw_bars(panel, BAR * sheet.squeeze, colours, width)
+            _draw_bars(panel, _BAR * sheet.squeeze, colours, width)
             _draw_time_axis(sheet, axes, timeline, width)
             if panel.stills:
                 panel.stills.draw(axes, width, panel.tops[0])
@@ -159,21 +174,21 @@ def draw_panels(sheet: Sheet, data: FigureData, panels: list[Panel], right: floa
     sheet.heights = [panel.axes.get_ylim()[0] - panel.axes.get_ylim()[1] for panel in panels]
 
 
-def name_bars_beside(sheet: Sheet, panel: Panel, columns: list[float]) -> list[float]:
+def _name_bars_beside(sheet: Sheet, panel: _Panel, columns: list[float]) -> list[float]:
     """Write names at the left of the bars, and scores in these columns at their right. Return each bar's middle."""
     names = [wrap(name, TITLE_SIZE, _NAMES_SHARE * sheet.width) for name in panel.names]
-    pitch = max((BAR + _BETWEEN_BARS) * sheet.squeeze, *(text_height(name, TITLE_SIZE) + 1 for name in names))
+    pitch = max((_BAR + _BETWEEN_BARS) * sheet.squeeze, *(text_height(name, TITLE_SIZE) + 1 for name in names))
     middles = [(index + 0.5) * pitch for index in range(len(names))]
     for name, scores, middle in zip(names, panel.cells, middles, strict=True):
-        write_at_edge(panel.axes, name, 0, -BESIDE_BARS, middle, size=TITLE_SIZE)
+        _write_at_edge(panel.axes, name, 0, -_BESIDE_BARS, middle, size=TITLE_SIZE)
         for cell, end in zip(scores, accumulate(columns), strict=False):
-            write_at_edge(panel.axes, cell, 1, end, middle)
-        panel.tops.append(middle - BAR * sheet.squeeze / 2)
+            _write_at_edge(panel.axes, cell, 1, end, middle)
+        panel.tops.append(middle - _BAR * sheet.squeeze / 2)
     panel.axes.set_ylim(len(names) * pitch, 0)
     return middles
 
 
-def _name_bars_above(sheet: Sheet, panel: Panel, columns: list[float]) -> None:
+def _name_bars_above(sheet: Sheet, panel: _Panel, columns: list[float]) -> None:
     """Write each name and its scores above the bar, on one line if they fit."""
     shares_line = sum(columns) <= 0.7 * sheet.width
     across = max(1, len(columns) if sum(columns) <= sheet.width else int(sheet.width / max(columns)))
@@ -186,14 +201,14 @@ def _name_bars_above(sheet: Sheet, panel: Panel, columns: list[float]) -> None:
             line = scores[first : first + across]
             y += max(text_height(cell, TEXT_SIZE) for cell in line) if below else 0
             for cell, offset in zip(line, offsets, strict=False):
-                write_at_edge(panel.axes, cell, 1, offset, y, va="bottom", in_layout=False)
+                _write_at_edge(panel.axes, cell, 1, offset, y, va="bottom", in_layout=False)
         return y
 
-    y, bar = 0.0, (BAR + _BETWEEN_BARS) * sheet.squeeze
+    y, bar = 0.0, (_BAR + _BETWEEN_BARS) * sheet.squeeze
     for index, (name, scores) in enumerate(zip(panel.names, panel.cells, strict=True)):
         name = wrap(name, TITLE_SIZE, sheet.width - (sum(columns) if shares_line else 0))
         y += text_height(name, TITLE_SIZE)
-        write_at_edge(panel.axes, name, 0, 0, y, size=TITLE_SIZE, ha="left", va="bottom", in_layout=False)
+        _write_at_edge(panel.axes, name, 0, 0, y, size=TITLE_SIZE, ha="left", va="bottom", in_layout=False)
         if panel.stills and index == 0:  # their lines would cross the headings, so those follow the truth's bar
             panel.tops.append(y + 0.5 + panel.stills.height(sheet.width))
             y = write_scores(scores, panel.tops[-1] + bar, below=True)
@@ -203,13 +218,13 @@ def _name_bars_above(sheet: Sheet, panel: Panel, columns: list[float]) -> None:
     panel.axes.set_ylim(y - _BETWEEN_BARS * sheet.squeeze / 2, 0)
 
 
-def write_at_edge(axes: Axes, text: str, edge: int, offset: float, y: float, **style: Any) -> Text:
+def _write_at_edge(axes: Axes, text: str, edge: int, offset: float, y: float, **style: Any) -> Text:
     """Write `offset` points to the right of the panel's left edge (0) or its right edge (1)."""
     style = {"ha": "right", "va": "center"} | style
     return axes.annotate(text, (edge, y), (offset, 0), axes.get_yaxis_transform(), "offset points", **style)
 
 
-def _draw_bars(panel: Panel, height: float, colours: ClassColours, width: float) -> None:
+def _draw_bars(panel: _Panel, height: float, colours: ClassColours, width: float) -> None:
     axes, timeline = panel.axes, panel.timeline
     fps = timeline.fps or 1
     duration = max(bar.ends[-1] for bar in timeline.bars) / fps
@@ -241,3 +256,104 @@ def _draw_time_axis(sheet: Sheet, axes: Axes, timeline: Timeline, width: float) 
     axes.set_xlabel(unit, ha="right", va="top")
     axes.xaxis.set_label_coords(1, 0, sheet.under(axes, 3.5))
     axes.spines["left"].set_visible(False)
+
+
+class Film:
+    def __init__(self, data: FigureData, records: list[Record]) -> None:
+        self._data, self._records = data, records
+        self.figure, drawn = draw_to_fit(self._draw, _INCHES, _MOST_INCHES_HIGH, data.place)
+        self._panel, self._texts, self._words = drawn
+        self._video = data.open_video(self._panel.timeline)
+        dataset = self._panel.timeline.dataset
+        self._ignored = {dataset.classes[label] for label in dataset.scorer.roles.ignore}
+
+    def _draw(self, sheet: Sheet) -> tuple[_Panel, list[Text], dict[str, str]]:
+        """Draw the bars, with room at their right for the longest class name. Return each bar's text there."""
+        panel, *others = _panels_of(sheet, self._data, self._records)
+        if others:
+            videos = listed(f"{part.timeline.video} of {part.timeline.dataset.name}" for part in (panel, *others))
+            raise InputError(f"{self._data.place}: a film shows one video, not {videos}. Narrow `video` or `datasets`.")
+        classes = list(dict.fromkeys(name for bar in panel.timeline.bars for name in bar.classes))
+        words = dict(zip(classes, labels.shorten(classes, TITLE_SIZE, 0.33 * sheet.width), strict=True))
+        longest = _WRONG + max(words.values(), key=lambda text: text_width(text, TITLE_SIZE))
+        middles = _name_bars_beside(sheet, panel, [])
+        texts = [_write_at_edge(panel.axes, longest, 1, _BESIDE_BARS, y, size=TITLE_SIZE, ha="left") for y in middles]
+        _draw_panels(sheet, self._data, [panel], _BESIDE_BARS + text_width(longest, TITLE_SIZE))
+        sheet.notes += [f"{_WRONG}Not the true class.", *self._data.notes_of_marks()]
+        return panel, texts, words
+
+    def write(self, path: Path, progress: Callable[[int, int], None]) -> None:
+        """Write the film. Its rate is near the video's, and a multiple of the labels', so that each label is shown."""
+        label_rate = Fraction(self._video.label_rate).limit_denominator(1001)
+        if label_rate > _FASTEST:
+            step = Fraction(math.ceil(label_rate / _FASTEST))  # in labels, from one frame to the next
+        else:
+            step = Fraction(1, max(1, min(round(self._video.rate / label_rate), _FASTEST // label_rate)))
+        count = math.ceil(self._panel.timeline.frames / step)
+
+        def positions() -> Iterator[float]:
+            for number in range(count):
+                yield number * step.numerator / step.denominator
+                progress(number + 1, count)
+
+        with paper_style():
+            write_mp4(path, self._frames(positions()), label_rate / step)
+
+    def _frames(self, positions: Iterable[float]) -> Iterator[Picture]:
+        """Yield the frame at each position, which counts labels. All are drawn into one array."""
+        video_width, video_height = self._video.size
+        width = _WIDEST if video_width * min(1, _TALLEST_PICTURE / video_height) > _NARROWEST else _NARROWEST
+        scale = min(width / video_width, _TALLEST_PICTURE / video_height)
+        size = max(1, round(video_width * scale)), max(1, round(video_height * scale))
+        self.figure.set_dpi((width - 2 * _MARGIN) / _INCHES)
+        timeline_at = self._timeline_painter()
+        rows, columns, _ = timeline_at(0).shape
+
+        top, left = size[1] + _MARGIN, (width - size[0]) // 2
+        frame = np.zeros(((top + rows + _MARGIN + 1) // 2 * 2, width, 3), np.uint8)  # H.264 needs an even height
+        frame[size[1] :] = 255
+        axes, fps = self._panel.axes, self._panel.timeline.fps or 1
+        cursor_rows = slice(top + rows - round(axes.bbox.y1), top + rows - round(axes.bbox.y0))
+        positions, again = tee(positions)
+        for position, picture in zip(positions, self._video.pictures(again, size), strict=True):
+            frame[: size[1], left : left + size[0]] = picture
+            frame[top : top + rows, _MARGIN : _MARGIN + columns] = timeline_at(int(position))
+            x = _MARGIN + round(axes.bbox.x0 + axes.bbox.width * position / fps / axes.get_xlim()[1])
+            frame[cursor_rows, x - 2 : x + 2] = 255
+            frame[cursor_rows, x - 1 : x + 1] = 0
+            yield frame
+
+    def _timeline_painter(self) -> Callable[[int], Picture]:
+        """Return a function that gives the timeline's picture, with the words for a label. Only those are redrawn."""
+        canvas: Any = self.figure.canvas
+        for text in self._texts:
+            text.set_text("")
+        canvas.draw()
+        blank, bars = canvas.copy_from_bbox(self.figure.bbox), self._panel.timeline.bars
+
+        @lru_cache(maxsize=8)
+        def painted(classes: tuple[str, ...]) -> Picture:
+            canvas.restore_region(blank)
+            for text, name in zip(self._texts, classes, strict=True):
+                is_wrong = name != classes[0] and classes[0] not in self._ignored
+                text.set(text=_WRONG * is_wrong + self._words[name], color=_WRONG_COLOUR if is_wrong else "black")
+                self.figure.draw_artist(text)
+            return np.asarray(canvas.buffer_rgba())[..., :3].copy()
+
+        return lambda label: painted(tuple(bar.classes[bisect_right(bar.ends, label)] for bar in bars))
+
+
+def write_mp4(path: Path, frames: Iterable[Picture], rate: Fraction) -> None:
+    """Write H.264 in yuv420p, which browsers and slides play, with the index first so that it plays while it loads."""
+    import av
+
+    with av.open(str(path.absolute()), "w", "mp4", container_options={"movflags": "faststart"}) as container:
+        stream = container.add_stream("libx264", rate=rate, options=ENCODER_OPTIONS)
+        stream.pix_fmt, stream.thread_type = "yuv420p", "AUTO"
+        for number, picture in enumerate(frames):
+            if number == 0:
+                stream.height, stream.width, _ = picture.shape
+            frame = av.VideoFrame.from_numpy_buffer(picture, "rgb24")
+            frame.pts = number
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())

@@ -73,8 +73,8 @@ def test_each_kinds_values_are_those_of_the_tables_and_of_diagnose(cli):
         assert by(curve, ["model", "x"], "value") == pytest.approx(by(sweep, ["model", "rate"], metric))
         assert by(curve, "model", "sd") == pytest.approx(by(sweep, "model", f"{metric}_sd"))
     for metric in ("frame_recall", "segment_f1"):
-        own = by(drawn["classes"][drawn["classes"].metric == metric], ["model", "class"], "value")
-        assert own == by(of_two("classes.csv"), ["model", "class"], metric)
+        bars = by(drawn["classes"][drawn["classes"].metric == metric], ["model", "class"], "value")
+        assert bars == by(of_two("classes.csv"), ["model", "class"], metric)
     assert list(drawn["classes"]["class"].unique()) == ["add", "cut", "boil", "background"]
     keys = ["model", "shortest"]
     assert by(drawn["lengths"], keys, "value") == by(of_two("lengths.csv"), keys, "segment_recall")
@@ -87,9 +87,9 @@ def test_each_kinds_values_are_those_of_the_tables_and_of_diagnose(cli):
     left = 100 - errors[errors.metric == "f1_75"].groupby("model").value.sum()
     assert left.to_dict() == pytest.approx(by(of_two("leaderboard.csv"), "model", "f1_75"))
     segments = drawn["timeline"].fillna("truth").groupby("model")
-    spelt = {name: "".join(own.label.str[0] * (own.end - own.start)) for name, own in segments}
+    spelt = {name: "".join(row.label.str[0] * (row.end - row.start)) for name, row in segments}
     videos = {"truth": TRUTH, "base": POOR, "ours": GUESS}
-    assert spelt == {name: own[1]["v1"].replace(".", "b") for name, own in videos.items()}
+    assert spelt == {name: splits[1]["v1"].replace(".", "b") for name, splits in videos.items()}
 
     harness.run("bench.yaml").save("again")
     assert snapshot("again/figures") == snapshot("out/figures")
@@ -135,7 +135,9 @@ def test_a_sweep_over_two_placeholders_has_a_line_for_each_value_of_the_other():
     grid = {"path": "grid/{rate}-{depth}/{dataset}/split_{split}", "vary": ["rate", "depth"]}
     benchmark(more_models={"grid": grid})
     lines = lines_of(harness.figure("bench.yaml", {"kind": "curve", "rows": ["grid"], "x": "rate", "metrics": ["acc"]}))
-    assert {name: list(own.get_xdata()) for name, own in lines.items()} == {f"grid, depth {n}": [1, 3] for n in (2, 4)}
+    assert {name: list(line.get_xdata()) for name, line in lines.items()} == {
+        f"grid, depth {n}": [1, 3] for n in (2, 4)
+    }
     assert len({line.get_marker() for line in lines.values()}) == 2
 
 
@@ -222,8 +224,8 @@ def test_rows_are_marked_as_in_a_table(kind):
     partial = {"path": write_model("partial"), "splits": [1]}
     more = {"partial": partial, "picked": epochs("picked", POOR, GUESS, select="best-per-split")}
     benchmark(more_models=more)
-    own_keys = {"curve": {"x": "iou", "metrics": ["f1_10", "f1_50"]}, "timeline": {"video": "v1"}}.get(kind, {})
-    keys = {"kind": kind, "rows": ["partial", "picked"], "hide": ["marks"] * (kind == "lengths")} | own_keys
+    kind_keys = {"curve": {"x": "iou", "metrics": ["f1_10", "f1_50"]}, "timeline": {"video": "v1"}}.get(kind, {})
+    keys = {"kind": kind, "rows": ["partial", "picked"], "hide": ["marks"] * (kind == "lengths")} | kind_keys
     text = prose(harness.figure("bench.yaml", keys))
     assert "partial§" in text
     assert "§ Lacks splits." in text
@@ -242,7 +244,7 @@ def test_a_model_looks_the_same_in_every_figure_and_in_a_narrowed_run():
     both = looks("both")
     assert all(first != second for first, second in zip(both["ours"], both["base"], strict=True))
     assert looks("one") == looks("one", models=["ours"]) == looks(figures["one"]) == {"ours": both["ours"]}
-    bars = {own.get_label(): own[0] for own in harness.figure("bench.yaml", "bars").axes[0].containers}
+    bars = {row.get_label(): row[0] for row in harness.figure("bench.yaml", "bars").axes[0].containers}
     assert {name: to_hex(bar.get_facecolor()) for name, bar in bars.items()} == {name: both[name][0] for name in both}
     assert bars["ours"].get_hatch() != bars["base"].get_hatch()
     with pytest.raises(harness.InputError, match="shows base, which `models` leaves out"):

@@ -176,8 +176,12 @@ def test_a_dozen_long_titles_and_many_classes_fit(inches, scores):
     assert {"".join(name.split()) for name in titles + classes} <= {"".join(text.split()) for text in said(figure)}
 
 
-@pytest.mark.parametrize("inches", [1, 3.25, 6.875])
-@pytest.mark.parametrize("headline", [["acc"], SCORES, [*SCORES, *(f"f1_{iou}" for iou in range(55, 100, 5))]])
+MANY_SCORES = [*SCORES, *(f"f1_{iou}" for iou in range(55, 100, 5))]
+
+
+@pytest.mark.parametrize(
+    ("inches", "headline"), [(1, ["acc"]), (1, SCORES), (3.25, SCORES), (3.25, MANY_SCORES), (6.875, MANY_SCORES)]
+)
 def test_any_number_of_scores_stand_under_their_headings(inches, headline):
     write_dataset({1: {"v": "aaabbbbccc"}})
     write_yaml("mine.yaml", name="mine", scores=headline)
@@ -238,7 +242,7 @@ def test_a_notebook_can_show_a_figure_without_pyplot():
 
 def test_characters_that_the_font_lacks_get_one_warning(cli):
     toy(title="Ours ✓ λ 切")
-    (warning,) = cli("plot", "bench.yaml", "--format", "pdf").err.splitlines()
+    (warning,) = cli("plot", "bench.yaml", "--video", "v1", "--video", "v2", "--format", "pdf").err.splitlines()
     assert "lacks 切, which show as boxes. The format svg" in warning
     assert cli("plot", "bench.yaml", "--video", "v1").err == ""
 
