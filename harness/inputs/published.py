@@ -275,14 +275,17 @@ def _check_row_names(benchmark: Benchmark, known: Citations, cited: Collection[s
     if benchmark.may_lack_variants:  # the flags may hide a row of any name
         models += [name for names, _ in named for name in names if name not in methods]
     everyone = list(dict.fromkeys([*models, *benchmark.variants, *methods]))
+    unknown = "is neither a model nor a published method"
     for names, place in named:
-        _check(names, everyone, place, "is neither a model nor a published method", log)
+        _check(names, everyone, place, unknown, log)
 
     for table, spec in paper.tables.items():
-        shown = spec.row_names or [*models, *cited]
+        shown, fault = spec.row_names or [*models, *cited], "is not a row of this table"
+        if not set(spec.row_names) <= set(everyone):  # until `rows` is corrected, anyone may be meant to be in it
+            shown, fault = everyone, unknown
         if spec.row_names or not benchmark.may_lack_variants:
             for key, chosen in spec.singled_out.items():
-                _check(chosen, shown, paper.places.get((table, key), ""), "is not a row of this table", log)
+                _check(chosen, shown, paper.places.get((table, key), ""), fault, log)
         for name in spec.singled_out["baseline"]:
             if name in shown and name in everyone and name not in models:
                 text = f"{quoted(name)} has no predictions to test against. Name a model, or use `difference_from`."
