@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from harness.wording import SHOWN, counted, printable
@@ -78,7 +78,7 @@ class Log:
     scope: str = ""
     problems: Messages = field(default_factory=Messages)
     warnings: Messages = field(default_factory=Messages)
-    absences: set[tuple[str, str | None]] = field(default_factory=set)  # scopes that lack a split, or all their data
+    absences: set[str] = field(default_factory=set)  # the scopes that lack a split, or all their data
     files_read: "array[int]" = field(default_factory=lambda: array("q"))  # not a set: a sweep reads half a million
 
     def about(self, scope: str) -> "Log":
@@ -87,9 +87,9 @@ class Log:
     def error(self, place: str, text: str, kind: str = "") -> None:
         self.problems.add(self.scope, kind or text, place, text)
 
-    def absent(self, place: str, text: str, splits: Iterable[str | None] = (None,)) -> None:
+    def absent(self, place: str, text: str) -> None:
         self.error(place, text, "absent")
-        self.absences.update((self.scope, split) for split in splits)
+        self.absences.add(self.scope)
 
     def warn(self, place: str, text: str, kind: str = "") -> None:
         self.warnings.add(self.scope, kind or text, place, text)

@@ -90,8 +90,8 @@ class Predictions:
     def doubt(self, roles: ClassRoles, classes: Sequence[str]) -> Doubt | None:
         """Say so if another reading of its labels would score far higher."""
         if self.has_unconfirmed_ids:
-            remedy = f"Check the dataset's `mapping`. Give the model its own `mapping`, also if that is the same. {IF_CLUSTERS}"
-            return other_reading(self.overlay, roles, classes, remedy)
+            remedy = "Check the dataset's `mapping`. Give the model its own `mapping`, also if that is the same."
+            return other_reading(self.overlay, roles, classes, f"{remedy} {IF_CLUSTERS}")
         if self.unknown_labels:
             remedy = "Write each class as the truth does; or if these are other classes, list the dataset's `classes`."
             return other_reading(self.overlay, roles, classes, remedy, range(roles.classes, len(classes)))
@@ -119,7 +119,7 @@ def read_predictions(
         share = f"{len(missing):,} of {len(truth.videos):,} videos"
         text = f"{share} have no prediction in {place}: {listed(missing)}. {remedy}"
         if len(missing) == len(truth.videos) and not isinstance(model.path, InMemory):
-            log.absent(f"split {truth.name}", text, [truth.name])
+            log.absent(f"split {truth.name}", text)
         else:
             log.error(f"split {truth.name}", text, "missing")
     if context.labels.accepts_any_label and not given.has_clusters and len(context.labels.classes) > len(given.classes):
@@ -193,7 +193,7 @@ def _open(
 ) -> LabelFiles | None:
     path, locator = given.entry.model.path, given.locator(truth.name, values)
     if not isinstance(path, InMemory) and not locator.exists:
-        log.absent(locator.folder, f"{locator.absence}, so split {truth.name} has no predictions.", [truth.name])
+        log.absent(locator.folder, f"{locator.absence}, so split {truth.name} has no predictions.")
         return None
     is_for_one_split = "{split}" in path or len(given.entry.model.splits) == 1
     return open_label_files(locator, context, cache, truth.in_order if is_for_one_split else (), log)

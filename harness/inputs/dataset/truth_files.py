@@ -41,10 +41,8 @@ def read_truth(dataset: Dataset, folder: Path, log: Log) -> Truth | None:
         log.error(str(folder), "is a file. A dataset's `root` is a folder: name the file in `ground_truth`.")
         return None
     if missing := _first_missing(dataset, folder, file):
-        log.absent(
-            str(missing),
-            f"there is no such {'file' if dataset.mapping and missing == file else 'folder'}. {_layout_advice(dataset)}",
-        )
+        kind = "file" if dataset.mapping and missing == file else "folder"
+        log.absent(str(missing), f"there is no such {kind}. {_layout_advice(dataset)}")
         return None
     mapping = ClassMap("the dataset's `classes`", dict(enumerate(dataset.classes))) if dataset.classes else None
     try:
