@@ -13,9 +13,6 @@ from harness.results.rows import model_rows
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.protocol import FAMILIES, Protocol
 from harness.scoring.scorer import TIE, Scorer, Scores, in_batches, mean
-from harness.scoring.segments import Flags
-
-Rescore = Callable[[Protocol], Scores]
 
 
 @dataclass(frozen=True)
@@ -62,21 +59,14 @@ class Audit:
 
     def reversals(self) -> Iterator[Reversal]:
         """Find the pairs of models whose order on a score depends on the protocol."""
-        for ours, later, ahead, behind in self._leads():
-            for rival, metric in np.argwhere(ahead.any(axis=-1) & behind.any(axis=-1)).tolist():
-                under = (list(compress(ours.scores, each[rival, metric])) for each in (ahead, behind))
-                yield Reversal(self.metrics[metric], ours.model, later[rival].model, *under)
-
-    def count_reversals(self) -> int:
-        return sum(int(np.sum(ahead.any(axis=-1) & behind.any(axis=-1))) for _, _, ahead, behind in self._leads())
-
-    def _leads(self) -> Iterator[tuple[ModelAudit, list[ModelAudit], Flags, Flags]]:
-        """Yield each ranked model, the later ones, and where it leads and trails: by rival, metric and protocol."""
         ranked = self.ranked
         scores = np.array([[[row[name] for row in each.scores.values()] for name in self.metrics] for each in ranked])
         for place, ours in enumerate(ranked):
-            leads = scores[place] - scores[place + 1 :]
-            yield ours, ranked[place + 1 :], leads > TIE, leads < -TIE
+            leads = scores[place] - scores[place + 1 :]  # by later model, metric and protocol
+            ahead, behind = leads > TIE, leads < -TIE
+            for later, metric in np.argwhere(ahead.any(axis=-1) & behind.any(axis=-1)).tolist():
+                under = (list(compress(ours.scores, flags[later, metric])) for flags in (ahead, behind))
+                yield Reversal(self.metrics[metric], ours.model, ranked[place + 1 + later].model, *under)
 
 
 def audit(datasets: Sequence[DatasetResult], protocols: Sequence[Protocol]) -> list[Audit]:
@@ -114,15 +104,11 @@ def _audit(models: Sequence[ModelResult], protocols: Sequence[Protocol], metrics
     """Score these models together, which saves time where each is small."""
     roles = models[0].scorer.roles
     overlays = [split.overlay for model in models for split in model.splits]
+    effective = cache(roles.effective)  # so that protocols which score alike are scored once
 
-    # Two functions, since one that called itself would keep the overlays until the garbage is next collected.
     @cache
     def rescored(protocol: Protocol) -> list[tuple[Scores, Scores]]:
-        """Return each model's scores and spreads. Protocols that score alike are scored once."""
-        return scored_once(roles.effective(protocol))
-
-    @cache
-    def scored_once(protocol: Protocol) -> list[tuple[Scores, Scores]]:
+        """Return each model's scores and spreads."""
         scorer = Scorer(replace(protocol, scores=metrics), roles)
         if any(scorer.metric(name).spread for name in metrics):
             by_split = [(scorer.split_scores(each), scorer.split_spreads(each)) for each in map(scorer.count, overlays)]
@@ -132,12 +118,12 @@ def _audit(models: Sequence[ModelResult], protocols: Sequence[Protocol], metrics
         return [_means([[next(in_order) for _ in seed.splits] for seed in model.seeds]) for model in models]
 
     def model_audit(place: int, model: ModelResult) -> ModelAudit:
-        return ModelAudit(
-            model,
-            scores={protocol.name: rescored(protocol)[place][0] for protocol in protocols},
-            spreads={protocol.name: rescored(protocol)[place][1] for protocol in protocols},
-            ranges=[_range(name, protocols, lambda protocol: rescored(protocol)[place][0]) for name in metrics],
-        )
+        def scores_under(protocol: Protocol) -> Scores:
+            return rescored(effective(protocol))[place][0]
+
+        scores = {protocol.name: scores_under(protocol) for protocol in protocols}
+        spreads = {protocol.name: rescored(effective(protocol))[place][1] for protocol in protocols}
+        return ModelAudit(model, scores, spreads, [_range(name, protocols, scores_under) for name in metrics])
 
     return [model_audit(place, model) for place, model in enumerate(models)]
 
@@ -148,15 +134,15 @@ def _means(seeds: list[list[tuple[Scores, Scores]]]) -> tuple[Scores, Scores]:
     return mean(by_seed), mean([spreads for splits in seeds for _, spreads in splits])
 
 
-def _range(name: str, protocols: Sequence[Protocol], rescore: Rescore) -> Range:
+def _range(name: str, protocols: Sequence[Protocol], rescore: Callable[[Protocol], Scores]) -> Range:
     """Turn the lowest protocol into the highest, key after key, so that the causes add up to the range."""
     lowest = min(protocols, key=lambda protocol: round(rescore(protocol)[name], 9))
     highest = max(protocols, key=lambda protocol: round(rescore(protocol)[name], 9))
     effects, before = {}, lowest
-    for choice in FAMILIES[lowest.family].keys:
-        if getattr(lowest, choice) != getattr(highest, choice):
-            after = replace(before, **{choice: getattr(highest, choice)})
-            effects[choice] = rescore(after)[name] - rescore(before)[name]
+    for key in FAMILIES[lowest.family].keys:
+        if getattr(lowest, key) != getattr(highest, key):
+            after = replace(before, **{key: getattr(highest, key)})
+            effects[key] = rescore(after)[name] - rescore(before)[name]
             before = after
     causes = sorted((pair for pair in effects.items() if abs(pair[1]) > TIE), key=lambda pair: -abs(pair[1]))
     return Range(name, rescore(lowest)[name], lowest.name, rescore(highest)[name], highest.name, causes)

@@ -12,7 +12,6 @@ from harness.results.tree import DatasetResult
 from harness.scoring.overlay import changes
 from harness.scoring.segments import Ints
 
-_OF_A_SEGMENT = ("video", "start", "end", "label")
 Part = dict[str, NDArray[Any]]
 
 
@@ -36,8 +35,7 @@ def segments_columns(datasets: Sequence[DatasetResult], without_splits: Collecti
                     overlay = model.scorer.shown_frames(split.overlay)
                     segments = _segments(overlay.video, overlay.ends(), overlay.predicted, split.videos, split.classes)
                     add(split_keys(dataset.name, model.name, seed.name, split.name, split.epoch), segments)
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in (*keys, *_OF_A_SEGMENT)}
-    return Columns(columns, whole=["epoch"], names=["seed"])
+    return Columns({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
 def _segments(video: Ints, ends: Ints, labels: Ints, videos: Sequence[str], classes: Sequence[str]) -> Part:
@@ -45,5 +43,5 @@ def _segments(video: Ints, ends: Ints, labels: Ints, videos: Sequence[str], clas
     is_last = np.roll(changes(video, labels), -1)
     video, ends, labels = video[is_last], ends[is_last], labels[is_last]
     starts = np.where(changes(video), 0, np.roll(ends, 1))
-    values = np.array(videos, object)[video], starts, ends, np.array(classes, object)[labels]
-    return dict(zip(_OF_A_SEGMENT, values, strict=True))
+    names = np.array(videos, object)[video]
+    return {"video": names, "start": starts, "end": ends, "label": np.array(classes, object)[labels]}

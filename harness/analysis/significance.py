@@ -133,17 +133,13 @@ def _numbered_videos(model: ModelResult) -> list[Ints]:
 
 
 def _is_comparable(model: ModelResult, base: ModelResult, dataset: DatasetResult, log: Log) -> bool:
-    if model.split_names != base.split_names:
-        ours, theirs = listed(model.split_names, 20), listed(base.split_names, 20)
-        fault = f"(split {ours}) covers other videos than the baseline (split {theirs})"
-        remedy = "Give both the same `splits`."
-    elif model.videos != base.videos:
-        our_views, their_views = ({video for split in each.videos for video in split} for each in (model, base))
-        fault = f"has other views than the baseline (only one of them has {listed(sorted(our_views ^ their_views), 3)})"
-        remedy = "Give both the same views of each video."
-    else:
+    if (model.split_names, model.videos) == (base.split_names, base.videos):
         return True
-    log.warn(dataset.title, f"{quoted(model.title)} {fault}, and was not compared. {remedy}")
+    ours, theirs = ({video for split in each.videos for video in split} for each in (model, base))
+    example = f" (only one of them has {listed(sorted(ours ^ theirs), 3)})" if ours != theirs else ""
+    fault = f"covers other videos than the baseline{example}, and was not compared"
+    remedy = "It has other splits or other views: give both the same `splits`, and the same views of each video."
+    log.warn(dataset.title, f"{quoted(model.title)} {fault}. {remedy}")
     return False
 
 

@@ -35,7 +35,6 @@ class Page:
 CVPR = Page(6.875, 3.25, 8.875)
 _LLNCS = Page(12.2 / _CENTIMETRES_AN_INCH, 12.2 / _CENTIMETRES_AN_INCH, 19.3 / _CENTIMETRES_AN_INCH)
 _NEURIPS = Page(5.5, 5.5, 9)
-_IEEE = Page(516 / POINTS_AN_INCH, 252 / POINTS_AN_INCH, 672 / POINTS_AN_INCH)
 
 VENUES = {
     "cvpr": CVPR,
@@ -46,7 +45,7 @@ VENUES = {
     "neurips": _NEURIPS,
     "iclr": replace(_NEURIPS, cites_by_author=True),
     "icml": Page(6.75, 3.25, 9, cites_by_author=True),
-    "ieee": _IEEE,
+    "ieee": Page(516 / POINTS_AN_INCH, 252 / POINTS_AN_INCH, 672 / POINTS_AN_INCH),
 }
 
 
@@ -63,14 +62,10 @@ def read_page(benchmark: Section, log: Log) -> Page:
         return CVPR
     if isinstance(given, Section):
         return _page_of_sizes(given, place, log)
-    if not isinstance(given, str):
-        log.error(place, f"`paper` must be a venue's name, such as eccv, or sizes in inches, such as {_EXAMPLE}.")
-    elif given.casefold() not in VENUES:
-        remedy = f"{suggestion(given, VENUES)} For another venue, give its sizes in inches, such as {_EXAMPLE}."
+    if str(given).casefold() not in VENUES:
+        remedy = f"{suggestion(str(given), VENUES)} For another venue, give its sizes in inches, such as {_EXAMPLE}."
         log.error(place, f"`paper` names no known venue: {quoted(given)}. {remedy}")
-    else:
-        return VENUES[given.casefold()]
-    return CVPR
+    return VENUES.get(str(given).casefold(), CVPR)
 
 
 def _page_of_sizes(section: Section, place: str, log: Log) -> Page:

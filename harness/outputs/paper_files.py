@@ -1,7 +1,8 @@
-"""The text files that `run` writes for a paper: leaderboard.tex, numbers.tex and the folder `tables`."""
+"""The text files that `run` writes for a paper: leaderboard.tex, numbers.tex, its tables, and their provenance."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from harness.analysis.significance import Comparison
 from harness.config.table_spec import TableSpec
@@ -11,15 +12,29 @@ from harness.outputs.latex.numbers import numbers_file
 from harness.outputs.latex.text import SMALLEST_SIZE, unsettable
 from harness.outputs.latex.writer import render, render_bare
 from harness.outputs.selection import Method, Selection, select
-from harness.outputs.tables.leaderboard import LACKING_SPLITS
-from harness.outputs.tables.paper import paper_table, tag_cells
-from harness.outputs.tables.paper_scores import PaperScores
-from harness.outputs.tables.provenance import provenance_table
+from harness.outputs.table import Cell, Group, Line, Table, columns
+from harness.outputs.tables.leaderboard import NOT_RANKED
+from harness.outputs.tables.paper import PaperScores, method_cell, paper_table, tag_cells
+from harness.outputs.tables.row_cells import (
+    EPOCH_RULES,
+    describe_caveats,
+    describe_epochs,
+    describe_seeds,
+    describe_source,
+    describe_truth,
+    plain_notes,
+    sentence,
+)
 from harness.outputs.writers import csv, markdown
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.caveats import Caveat
-from harness.results.rows import caveats_of
+from harness.results.rows import Row
 from harness.wording import listed
+
+_ON_PUBLISHED_ROWS = (
+    "A published row's protocol and epoch are those of its released code, or as its authors state them. "
+    "A second-hand figure was read in someone else's table."
+)
 
 
 def paper_files(results: BenchmarkResult, comparisons: Sequence[Comparison], log: Log) -> dict[str, str]:
@@ -52,12 +67,7 @@ def _whole_leaderboard(everything: Selection, note: str, comparisons: Sequence[C
     for method in everything.methods:
         has_usual_videos = any(row.has_usual_videos for row in method.rows.values())
         (cited if method.is_published else scored if has_usual_videos else apart).append(method)
-    has_other_views = any(Caveat.OTHER_VIEWS in caveats_of(method.rows.values()) for method in apart)
-    groups = {
-        "As published": cited,
-        "Scored here" if cited else "": scored,
-        "Not ranked" if has_other_views else LACKING_SPLITS: apart,
-    }
+    groups = {"As published": cited, "Scored here" if cited else "": scored, NOT_RANKED: apart}
     emphasis = "The best is in bold, and the second underlined." if len(cited) + len(scored) > 1 else ""
     spec = TableSpec(caption=f"{note} Means over splits. {emphasis}".strip(), label="tab:leaderboard", best="table")
     return PaperScores(spec, Selection(everything.datasets, groups, everything.metrics), comparisons)
@@ -103,3 +113,72 @@ def _table_files(name: str, scores: PaperScores, results: BenchmarkResult, log: 
         f"tables/{name}.md": markdown([table]),
         f"tables/{name}.csv": csv(scores.columns()),
     }
+
+
+def provenance_table(results: BenchmarkResult, methods: Sequence[Method], tables: Iterable[PaperScores]) -> Table:
+    datasets = [dataset for dataset in results.datasets if dataset.has_rows]
+    scored = [method for method in methods if not method.is_published]
+    cited = sorted((method for method in methods if method.is_published), key=lambda method: method.name.casefold())
+    return Table(
+        title="Provenance",
+        columns=columns("Method", "Datasets", "Source, and what was done"),
+        groups=[Group(_provenance_lines(group, results)) for group in (scored, cited)],
+        notes=plain_notes(
+            results.note,
+            *map(describe_truth, datasets),
+            _ON_PUBLISHED_ROWS if cited else "",
+            *map(_describe_tests, tables),
+            *(f"{dataset.title}: {dataset.signature}" for dataset in datasets),
+        ),
+        caption="Where each row of the tables comes from, and what was done to it.",
+        label="tab:provenance",
+    )
+
+
+def _provenance_lines(methods: Sequence[Method], results: BenchmarkResult) -> list[Line]:
+    """Give each method one line for the datasets on which all is alike."""
+    lines = []
+    for method in methods:
+        datasets: dict[str, list[str]] = {}
+        for row in method.rows.values():
+            datasets.setdefault(_facts(row, results.decimals), []).append(row.dataset.title)
+        name = method_cell(method, results.benchmark.paper.bibkeys)
+        lines += [Line([name, Cell(", ".join(titles)), Cell(facts)]) for facts, titles in datasets.items()]
+    return lines
+
+
+def _facts(row: Row, decimals: int) -> str:
+    if cited := row.citation:
+        source, protocol = describe_source(cited), cited.code_protocol or "unknown"
+        epoch = EPOCH_RULES.get(cited.code_selection, cited.code_selection or "unknown")
+        features = cited.tags.get("features", "")
+        note = cited.note if features in cited.note else f"{features} features; {cited.note}".rstrip("; ")
+        remarks = [sentence(note), row.caveats.get(Caveat.OTHER_DATASET, "")]
+    elif model := row.model:
+        source, protocol = "Scored from its predictions", row.dataset.scorer.protocol.name
+        epoch = describe_epochs(model, decimals) or "as saved"
+        remarks = [describe_caveats(row), describe_seeds(model)]
+        if model.validated_on_test:
+            remarks.append("Its validation videos include test videos.")
+    epoch = epoch[:1].lower() + epoch[1:].rstrip(".")
+    return " ".join(filter(None, [f"{source}. Protocol: {protocol}. Epoch: {epoch}.", *remarks]))
+
+
+def _describe_tests(table: PaperScores) -> str:
+    if not table.comparisons:
+        return ""
+    rivals = "the other scored rows" if table.spec.baseline else "all other models of the run"
+    baselines = list(dict.fromkeys(comparison.baseline.title for comparison in table.comparisons))
+    against = " or ".join(baselines) + ", whichever is nearest above" * (len(baselines) > 1)
+    method = "paired randomisation over the test videos"
+    correction = "Holm's correction over those rows for each dataset and score"
+    return (
+        f"In the table {_table_name(table.spec)}, {rivals} were tested against {against}: {method}, with {correction}."
+    )
+
+
+def _table_name(spec: TableSpec) -> str:
+    """Take its caption's first sentence, or else its label. A supplement cannot refer to the paper's numbers."""
+    caption = re.split(r"(?<!\bvs)(?<!\bal)\.\s+(?=[A-Z])", spec.caption)[0].rstrip(".")
+    name = caption or re.sub(r"[-_:]", " ", spec.label.removeprefix("tab:"))
+    return f"\N{LEFT DOUBLE QUOTATION MARK}{name}\N{RIGHT DOUBLE QUOTATION MARK}"

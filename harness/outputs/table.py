@@ -57,9 +57,11 @@ class Group:
 
     @property
     def rules(self) -> list[bool]:
-        """Whether each row has a rule above it, in print: a row of several lines is set off from its neighbours."""
-        rows = self.rows
-        return [False, *(len(above) > 1 or len(row) > 1 for above, row in pairwise(rows))][: len(rows)]
+        """Whether each line has a rule above it, in print: a row of several lines is set off from its neighbours."""
+        rules: list[bool] = []
+        for above, row in pairwise([[], *self.rows]):
+            rules += [bool(above) and max(len(above), len(row)) > 1] + [False] * (len(row) - 1)
+        return rules
 
 
 class Column(NamedTuple):
@@ -70,8 +72,13 @@ class Column(NamedTuple):
     group_latex: str = ""
     shared_title: str = ""  # one title for it and its like, in place of their own
     align: Literal["left", "centre"] = "centre"
-    title_above: str = ""  # the first line of a title that was broken in two
     share: float = 0.0  # of the table's width, for text that wraps
+
+    @property
+    def title_lines(self) -> tuple[str, str]:
+        """In print, a score's title such as "Boundary F1 (5 frames)" takes two lines. Others leave the upper empty."""
+        name, _, detail = self.title.partition(" (")
+        return (name, f"({detail}") if detail and self.group and not self.latex else ("", self.title)
 
 
 class Note(NamedTuple):
@@ -121,10 +128,6 @@ def fixed(value: float, decimals: int, *, signed: bool = False) -> str:
 
 def score_cell(value: float, decimals: int, *, signed: bool = False) -> Cell:
     return Cell(fixed(value, decimals, signed=signed), float(value))
-
-
-def count_cell(value: float) -> Cell:
-    return Cell(f"{value:,.0f}", float(value))
 
 
 def columns(*titles: str) -> list[Column]:

@@ -59,7 +59,7 @@ class BenchmarkResult:
 
     def leaderboard_columns(self) -> Columns:
         columns = ["dataset", "model", *self.metrics, "splits", "complete", "source", "rank"]
-        return Columns.of([_leaderboard_record(row) for row in self.rows()], columns, whole=["rank", "seeds"])
+        return Columns.of([_leaderboard_record(row) for row in self.rows()], columns)
 
     def splits_columns(self) -> Columns:
         scorers = self._scorers()
@@ -72,7 +72,7 @@ class BenchmarkResult:
             for seed in model.seeds
             for split in seed.splits
         ]
-        return Columns.of(records, [*self._key_columns(), *self.metrics], whole=["epoch"], names=["seed"])
+        return Columns.of(records, [*self._key_columns(), *self.metrics])
 
     def videos_columns(self) -> Columns:
         parts, names, scorers = [], self._key_columns(), self._scorers()
@@ -90,8 +90,7 @@ class BenchmarkResult:
                     )
         if not parts:
             return Columns.of([], [*names, "video", *self.metrics])
-        columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        return Columns(columns, whole=["epoch"], names=["seed"])
+        return Columns({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
     def epochs_columns(self) -> Columns:
         records = []
@@ -103,7 +102,7 @@ class BenchmarkResult:
                     record |= {name: each.scores[name] for name in dataset.metrics}
                     record["selected"] = (each.epoch, each.split) in chosen
                     records.append(record | ({} if each.validation is None else {"validation": each.validation}))
-        return Columns.of(records, [*self._key_columns(), *self.metrics], names=["seed"])
+        return Columns.of(records, [*self._key_columns(), *self.metrics])
 
     def _key_columns(self) -> list[str]:
         return key_columns([model for _, model in self.models()])

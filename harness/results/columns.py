@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -15,31 +15,24 @@ if TYPE_CHECKING:
 
 DataFrame: TypeAlias = "pd.DataFrame"
 
+# Beside missing values, these columns do not become floats. A seed's name may be any text.
+_WHOLE_NUMBERS = ("rank", "seeds", "epoch")
+_SEED = "seed"
+
 
 @dataclass(frozen=True)
 class Columns:
-    """Beside missing values, the columns in `whole` stay whole numbers, and those in `names` stay as they are."""
-
     arrays: Mapping[str, NDArray[Any]]
-    whole: Collection[str] = ()
-    names: Collection[str] = ()
 
     @classmethod
-    def of(
-        cls,
-        records: Sequence[Mapping[str, object]],
-        first: Sequence[str],
-        *,
-        whole: Collection[str] = (),
-        names: Collection[str] = (),
-    ) -> Columns:
+    def of(cls, records: Sequence[Mapping[str, object]], first: Sequence[str]) -> Columns:
         """Make a column of each key that a record has, beginning with those in `first`."""
         arrays = {}
         for key in dict.fromkeys([*first, *(key for record in records for key in record)]):
             values = [record.get(key) for record in records]
-            is_kept = key in whole or key in names
+            is_kept = key in (*_WHOLE_NUMBERS, _SEED)
             arrays[key] = np.array(values, float if not is_kept and _needs_floats(values) else object)
-        return cls(arrays, whole, names)
+        return cls(arrays)
 
     def dataframe(self) -> DataFrame:
         # pandas takes longer to import than a model takes to score, so no command loads it.
@@ -47,9 +40,9 @@ class Columns:
 
         def typed(key: str, values: NDArray[Any]) -> pd.Series[Any]:
             column = pd.Series(values, dtype=values.dtype)
-            if key in self.whole and column.isna().any():
+            if key in _WHOLE_NUMBERS and column.isna().any():
                 return column.astype("Int64")
-            return column if key in self.names and column.isna().any() else column.infer_objects()
+            return column if key == _SEED and column.isna().any() else column.infer_objects()
 
         return pd.DataFrame({key: typed(key, values) for key, values in self.arrays.items()})
 

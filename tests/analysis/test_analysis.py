@@ -154,16 +154,16 @@ def test_models_with_other_views_are_not_compared():
 
     models, log = [viewed(dataset.models[0], "v/left", "v/top"), viewed(dataset.models[1], "v/left", "v/right")], Log()
     assert significance.compare([replace(dataset, models=models)], "base", log) == []
-    assert "other views than the baseline (only one of them has v/right, v/top)" in log.warnings.lines()[0]
+    assert "other videos than the baseline (only one of them has v/right, v/top)" in log.warnings.lines()[0]
 
 
 def test_about_one_in_twenty_equal_pairs_comes_out_significant(monkeypatch):
     monkeypatch.setattr(significance, "DRAWS", 499)
-    random = Random(3)
-    p = [
-        compared(**{model: [[noisy(random, 8), noisy(random, 8)]] for model in ("base", "ours")})["p"]
-        for _ in range(400)
-    ]
+    random, p = Random(3), []
+    for _ in range(400):
+        models = {model: [[noisy(random, 8), noisy(random, 8)]] for model in ("base", "ours")}
+        (comparison,) = significance.compare(drawn.datasets(SCORER, **models), "base", Log())
+        p += [test.p for _, tests in comparison.rivals for test in tests.values()]
     assert 0.03 < (np.array(p) < 0.05).mean() < 0.07
 
 
@@ -272,7 +272,7 @@ def test_a_tests_draws_depend_on_that_test_alone(monkeypatch):
     base, ours, other = ([[noisy(random, 70, errors), noisy(random, 5, errors)]] for errors in (3, 3, 2))
     alone = compared(base=base, ours=ours)["p"].tolist()
     assert 0.01 < min(alone) < max(alone) < 1
-    monkeypatch.setattr(randomisation, "_VALUES_AT_ONCE", 30_000)
+    monkeypatch.setattr(randomisation, "_VALUES_AT_ONCE", 300_000)
     wide = Scorer(SCORER.protocol, replace(ROLES, classes=300), ("jaccard", "f1_class_50"))
     assert compared(wide, base=base, other=other, ours=ours).query("model == 'ours'")["p"].tolist()[:5] == alone
 

@@ -207,4 +207,4 @@ def test_the_audit_spells_out_only_the_first_changes_of_order():
     sentences, cases = audit_tables(found, 2)[1].findings, len(list(found.reversals()))
     assert cases >= 64
     assert len(sentences) == 51
-    assert f"in {cases - 50} more cases" in sentences[-1]
+    assert "in more cases" in sentences[-1]

@@ -1,18 +1,18 @@
-"""Fitting a table to a page's width.
+"""Fitting a table to a page.
 
 Scores are shrunk a little, and where that is not enough, their columns are stacked in blocks. Prose wraps.
+A float cannot run over a page, so a table that is too tall goes on over several.
 """
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from harness.config.venues import POINTS_AN_INCH, Page
-from harness.outputs.latex.pages import Float, Heights, in_floats
 from harness.outputs.latex.text import (
     FULL_SIZE,
     MAY_BREAK,
@@ -28,10 +28,14 @@ from harness.outputs.table import NO_VALUE, Column, Group, Line, Note, Table
 
 Block = Sequence[int]  # the numbers of its columns
 
-PROSE_LINE_SPACE = 2  # points between two lines of a table of prose
-_WIDEST_GAP = 24.0
-_WIDEST_PROSE_SHARE = 0.21  # of the page, for any column but the last
-_WIDE_PAGE = 6  # inches, from which prose has room for larger type
+# Lengths are in points.
+PROSE_LINE_SPACE = 2
+_WIDEST_GAP = 24.0  # between two columns
+_RULE = 5.3  # with the space above and below it
+_CAPTION_SIZE = 10
+_AROUND_CAPTION = 40.0  # with the line that IEEE gives to the table's number
+_SMALLEST_IN_COLUMN = 7.6  # in smaller type, a table without `width` takes the page's
+_SMALLEST_ESTIMATE = 6.2  # of any type, in case the estimate is low
 
 
 class Setting(NamedTuple):
@@ -42,11 +46,15 @@ class Setting(NamedTuple):
     gap: float  # the least between two columns
 
 
-# By the size, as printed, to which each may shrink. That leaves its asides 6.2 points, in case the estimate is low.
-_SETTINGS = {8.0: Setting(FULL_SIZE, 7, 6.0), 7.0: Setting(FULL_SIZE, 8, 6.0), 6.2: Setting(FULL_SIZE, 9, 4.0)}
-_SIZES = [tenths / 10 for tenths in range(90, 61, -2)]
-_SMALLEST_IN_COLUMN = 7.6  # below this, a table without `width` takes the page's
-_COMFORTABLE = 7.0  # type gets smaller than this only to keep columns side by side
+# By the size to which each may shrink before its asides get too small.
+_SETTINGS = {8: Setting(FULL_SIZE, 7, 6.0), 7: Setting(FULL_SIZE, 8, 6.0), 0: Setting(FULL_SIZE, FULL_SIZE, 4.0)}
+
+
+class Float(NamedTuple):
+    """What stands on one page: blocks, one below the other, each with its own head; then notes."""
+
+    blocks: Sequence[Table]
+    notes: Sequence[Note]
 
 
 @dataclass(frozen=True)
@@ -62,48 +70,38 @@ class Fitted:
 
 
 def fit_scores(table: Table, width: Literal["column", "page"] | None, page: Page) -> Fitted:
+    """Choose the fewest blocks that fit the width, and then the largest type that needs the fewest floats."""
     table = with_digits_in_line(table)
-    by_column = table.cells_by_column
 
     @cache
     def cell_widths(aside_size: int) -> list[float]:
-        return [max(cell_width(cell, FULL_SIZE, aside_size, page) for cell in cells) for cells in by_column]
+        return [max(cell_width(cell, aside_size, page) for cell in cells) for cells in table.cells_by_column]
 
-    def natural_width(table: Table, blocks: Sequence[Block], setting: Setting) -> float:
+    def natural_width(blocks: Sequence[Block], setting: Setting) -> float:
         return max(_block_width(table, block, cell_widths(setting.aside_size), setting.gap) for block in blocks)
 
-    def largest_size(table: Table, blocks: Sequence[Block], inches: float) -> float:
-        """Return the largest size at which the blocks fit, or 0."""
+    def largest_size(blocks: Sequence[Block], inches: float) -> float:
         room = inches * POINTS_AN_INCH * FULL_SIZE
-        return next((size for size in _SIZES if natural_width(table, blocks, _setting(size)) * size <= room), 0)
+        return next(size for least, how in _SETTINGS.items() if (size := room / natural_width(blocks, how)) >= least)
 
-    narrower = replace(table, columns=[*map(_with_title_broken, table.columns, cell_widths(FULL_SIZE))])
     ways = list(_ways_to_stack(table.columns))
     if width is None:
-        width = "column" if largest_size(narrower, ways[0], page.column) >= _SMALLEST_IN_COLUMN else "page"
+        width = "column" if largest_size(ways[0], page.column) >= _SMALLEST_IN_COLUMN else "page"
     inches = page.column if width == "column" else page.width
-    if largest_size(table, ways[0], inches) < FULL_SIZE:
-        table = narrower
-    blocks = next((way for way in ways if largest_size(table, way, inches)), None)
-    blocks = blocks or min(ways, key=lambda way: natural_width(table, way, _setting(_SIZES[-1])))
-    fitting_size, points = largest_size(table, blocks, inches), inches * POINTS_AN_INCH
+    blocks = next((way for way in ways if largest_size(way, inches) >= _SMALLEST_ESTIMATE), ways[-1])
+    fitting_size, points = largest_size(blocks, inches), inches * POINTS_AN_INCH
     parts = [_block(table, block) for block in blocks]
     notes = [*table.notes, Note("", table.signature)] if table.signature else table.notes
 
-    def at_most(size: float) -> Fitted:
-        setting, scale, line = _setting(min(size, fitting_size)), size / FULL_SIZE, line_height(FULL_SIZE)
-        widest = natural_width(table, blocks, setting) + (_WIDEST_GAP - setting.gap) * max(map(len, blocks))
-        notes_width = min(points, widest) if fitting_size == size == FULL_SIZE else points
-        floats = in_floats(parts, notes, Heights(lambda _: line, line, scale), page, points, notes_width)
-        spans_columns = width == "page" and not page.has_one_column
-        return Fitted(table, floats, spans_columns, setting, scale, widest, len(parts) > 1, bool(fitting_size))
+    def at_most(size: int) -> Fitted:
+        setting = next(how for least, how in _SETTINGS.items() if min(size, fitting_size) >= least)
+        widest = natural_width(blocks, setting) + (_WIDEST_GAP - setting.gap) * max(map(len, blocks))
+        line = line_height(size)
+        floats = _in_floats(parts, notes, lambda _: line, size, page, min(points, widest))
+        spans_columns, fits = width == "page" and not page.has_one_column, fitting_size >= _SMALLEST_ESTIMATE
+        return Fitted(table, floats, spans_columns, setting, size / FULL_SIZE, widest, len(parts) > 1, fits)
 
-    # In a narrower font than the estimate's, TeX may set it larger. But smaller type is better than a further float.
-    best = at_most(FULL_SIZE)
-    for size in _SIZES[1:]:
-        if len(best.floats) > 1 and size >= min(fitting_size, _COMFORTABLE):
-            best = min(best, at_most(size), key=lambda fitted: len(fitted.floats))
-    return best
+    return min(map(at_most, (FULL_SIZE, 8, 7)), key=lambda fitted: len(fitted.floats))
 
 
 def with_digits_in_line(table: Table) -> Table:
@@ -115,21 +113,6 @@ def with_digits_in_line(table: Table) -> Table:
             ragged.add(column.group)
     columns = [column._replace(align="left") if column.group in ragged else column for column in table.columns]
     return replace(table, columns=columns)
-
-
-def _setting(size: float) -> Setting:
-    return next(setting for smallest, setting in _SETTINGS.items() if max(size, _SIZES[-1]) >= smallest)
-
-
-def _with_title_broken(column: Column, cells_width: float) -> Column:
-    """Give a title that is much wider than its cells two lines, of about one length."""
-    words = column.title.split(" ")
-    is_narrow = text_width(column.title, FULL_SIZE) < cells_width + _WIDEST_GAP / 2
-    if is_narrow or len(words) == 1 or column.shared_title or column.latex:
-        return column
-    breaks = [(" ".join(words[:count]), " ".join(words[count:])) for count in range(1, len(words))]
-    above, below = min(breaks, key=lambda lines: max(text_width(line, FULL_SIZE) for line in lines))
-    return column._replace(title=below, title_above=above)
 
 
 def _ways_to_stack(columns: Sequence[Column]) -> Iterator[list[Block]]:
@@ -157,13 +140,16 @@ def _columns_of(table: Table, block: Block) -> list[Column]:
 
 
 def _block_width(table: Table, block: Block, cell_widths: Sequence[float], gap: float) -> float:
+    """Add up the columns, each at least as wide as the titles over it."""
+
     def under(width: float, *titles: str) -> float:
         return max(width, *(text_width(title, FULL_SIZE) + gap for title in titles))
 
     columns, total = [], 0.0
     for column, index in zip(_columns_of(table, block), block, strict=True):
-        title = "" if column.shared_title else printed_text(column.title, column.latex)
-        columns.append((column, under(cell_widths[index] + gap, title, column.title_above)))
+        above, below = column.title_lines
+        title = "" if column.shared_title else printed_text(below, column.latex)
+        columns.append((column, under(cell_widths[index] + gap, above, title)))
     for heading, in_group in groupby(columns, lambda pair: printed_text(pair[0].group, pair[0].group_latex)):
         sharing = groupby(in_group, lambda pair: pair[0].shared_title)
         total += under(sum(under(sum(width for _, width in run), shared) for shared, run in sharing), heading)
@@ -192,12 +178,13 @@ def _has_scores(line: Line) -> bool:
 
 
 def fit_prose(table: Table, page: Page) -> Fitted:
-    """Make the first columns as wide as their text, up to a limit. The last, which holds the prose, takes the rest."""
-    size, points, gap = 8 if page.width >= _WIDE_PAGE else 7, page.width * POINTS_AN_INCH, 6.0
+    """Make the first columns as wide as their text, up to a fifth. The last, which holds the prose, takes the rest."""
+    size = 8 if page.width >= 6 else 7
+    points, gap = page.width * POINTS_AN_INCH, 6.0
     room, widths = points - gap * len(table.columns), []
     for column, cells in zip(table.columns[:-1], table.cells_by_column, strict=False):
         texts = {column.title, *(cell_text(cell, page) for cell in cells)}
-        widths.append(min(max(text_width(f"{text} ", size) for text in texts), _WIDEST_PROSE_SHARE * room))
+        widths.append(min(max(text_width(f"{text} ", size) for text in texts), room / 5))
     widths.append(room - sum(widths))
 
     def wrapped(line: Line) -> Line:
@@ -213,7 +200,7 @@ def fit_prose(table: Table, page: Page) -> Fitted:
     groups = [Group([wrapped(line) for line in group.lines], group.title) for group in table.groups]
     notes = [Note(note.mark, _breakable(note.text, NOTE_SIZE, points)) for note in table.notes]
     block = replace(table, columns=columns, groups=groups)
-    floats = in_floats([block], notes, Heights(height, line_height(size)), page, points, points)
+    floats = _in_floats([block], notes, height, size, page, points)
     return Fitted(block, floats, not page.has_one_column, Setting(size, size, gap))
 
 
@@ -227,3 +214,76 @@ def _breakable(text: str, size: int, width: float) -> str:
         return MAY_BREAK.join(word[0]) if text_width(word[0], size) > width else word[0]
 
     return re.sub(f"[^ {MAY_BREAK}]+", anywhere, re.sub(r"\S{13,}", after_punctuation, text))
+
+
+class _Piece(NamedTuple):
+    """What cannot be cut by the end of a page: a line of a group, or a note."""
+
+    height: float
+    content: Line | Note
+    group: int = -1
+
+
+def _in_floats(
+    blocks: Sequence[Table], notes: Sequence[Note], height: Callable[[Line], float], size: int, page: Page, width: float
+) -> list[Float]:
+    """Fill as few floats as can be. A block is cut only if it is taller than a page. The notes come last."""
+    caption = f"Table 00: {printed_text(blocks[0].caption, blocks[0].latex_caption)}"
+    caption_height = lines_needed(caption, _CAPTION_SIZE, width) * line_height(_CAPTION_SIZE) + _AROUND_CAPTION
+    page_height = page.height * POINTS_AN_INCH
+    room = max(page_height - caption_height, page_height / 4)  # for such a caption, more floats would not help
+    heading = line_height(size)
+    floats: list[Float] = []
+    used = room
+    for block in blocks:
+        has_long_title = any(column.title_lines[0] for column in block.columns)
+        may_repeat_title = any(group.title for group in block.groups)
+        head = (2 + has_long_title + may_repeat_title) * heading + 3 * _RULE
+        pieces = list(_pieces(block, height, heading))
+        for note in notes if block is blocks[-1] else ():
+            pieces.append(_Piece(lines_needed(note.mark + note.text, NOTE_SIZE, width) * line_height(NOTE_SIZE), note))
+        for run in _even_runs(pieces, room - head):
+            run_height = head + sum(piece.height for piece in run)
+            above = floats.pop().blocks if used + run_height <= room else ()
+            used = used + run_height if above else run_height
+            part, run_notes = _part(block, run), [piece.content for piece in run if isinstance(piece.content, Note)]
+            floats.append(Float([*above, part] if part.groups else above, run_notes))
+    return floats
+
+
+def _pieces(block: Table, height: Callable[[Line], float], heading: float) -> Iterator[_Piece]:
+    """Yield each line, with the height of the rules and the title above it."""
+    for number, group in enumerate(block.groups):
+        for place, (line, has_rule) in enumerate(zip(group.lines, group.rules, strict=True)):
+            above = _RULE * (has_rule or line.is_total) if place else _RULE + heading * bool(group.title)
+            yield _Piece(above + height(line), line, number)
+
+
+def _even_runs(pieces: Sequence[_Piece], room: float) -> list[list[_Piece]]:
+    """Cut the pieces into runs that fit, of about one height, so that the last float has more than a row or two."""
+    heights = [piece.height for piece in pieces]
+    count = math.ceil(sum(heights) / max(room, 1))
+    room = min(room, sum(heights) / max(count, 1) + max(heights, default=0))
+    runs: list[list[_Piece]] = []
+    used = math.inf
+    for piece in pieces:
+        if used + piece.height > room:
+            runs.append([])
+            used = 0.0
+        runs[-1].append(piece)
+        used += piece.height
+    return runs
+
+
+def _part(block: Table, run: Sequence[_Piece]) -> Table:
+    """Narrow a block to these pieces. A group or a row that was cut has its title or its name again."""
+    groups = []
+    for number, pieces in groupby(run, lambda piece: piece.group):
+        if lines := [piece.content for piece in pieces if isinstance(piece.content, Line)]:
+            group = block.groups[number]
+            title = f"{group.title} (continued)" if group.title and lines[0] is not group.lines[0] else group.title
+            if lines[0].continues_row:
+                first = next(row[0] for row in group.rows if any(line is lines[0] for line in row))
+                lines[0] = lines[0].named_as(first)
+            groups.append(Group(lines, title))
+    return replace(block, groups=groups)

@@ -10,7 +10,7 @@ from harness.outputs.table import PLUS_MINUS, Cell
 MAY_BREAK = "\N{ZERO WIDTH SPACE}"  # where a long word may be broken
 
 # Where pylatexenc has nothing, needs a package, or would bring in a bitmap font.
-_OWN = {
+_OVERRIDES = {
     **{character: f"\\{character}" for character in "&%$#_"},
     "{": r"\ensuremath{\{}",
     "}": r"\ensuremath{\}}",
@@ -87,8 +87,8 @@ def unsettable(latex: str) -> list[str]:
 
 @cache
 def _character(character: str) -> str:
-    if character in _OWN or character.isascii():
-        return _OWN.get(character, character)
+    if character in _OVERRIDES or character.isascii():
+        return _OVERRIDES.get(character, character)
     from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
     command = get_builtin_uni2latex_dict().get(ord(character))
@@ -117,11 +117,11 @@ def cell_text(cell: Cell, page: Page) -> str:
     return printed_text(cell.text + cell.padding, cell.latex) + (citation if cell.bibkey else "")
 
 
-def cell_width(cell: Cell, size: int, aside_size: int, page: Page) -> float:
+def cell_width(cell: Cell, aside_size: int, page: Page) -> float:
     deviation = cell.deviation and PLUS_MINUS + cell.deviation
     gain = cell.gain and f" ({cell.gain.replace('-', '+')})"  # a minus is as wide as a plus
     aside = text_width(deviation + "".join(cell.marks) + gain, aside_size)
-    return text_width(cell_text(cell, page), size) * (_BOLD if cell.emphasis == "best" else 1) + aside
+    return text_width(cell_text(cell, page), FULL_SIZE) * (_BOLD if cell.emphasis == "best" else 1) + aside
 
 
 def lines_needed(text: str, size: int, width: float) -> int:

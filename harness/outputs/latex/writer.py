@@ -1,10 +1,9 @@
 """A fitted table as floats of booktabs tabulars. Type sizes are in points, since \\small differs by venue."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
-from harness.outputs.latex.fitting import PROSE_LINE_SPACE, Fitted, with_digits_in_line
-from harness.outputs.latex.pages import Float
+from harness.outputs.latex.fitting import PROSE_LINE_SPACE, Fitted, Float, with_digits_in_line
 from harness.outputs.latex.text import NOTE_SIZE, SMALLEST_SIZE, escape, line_height
 from harness.outputs.table import Cell, Column, Line, Note, Table
 
@@ -103,11 +102,12 @@ def _tabular(table: Table, aside: str, indent: float | None = None) -> list[str]
         lines.append(r"\midrule")
         if group.title:
             lines.append(_row([rf"\multicolumn{{{width}}}{{{edge}l}}{{\emph{{{escape(group.title)}}}}}"]))
-        for row, has_rule in zip(group.rows, group.rules, strict=True):
-            lines += [r"\midrule"] * has_rule
-            for line in row:
-                lines += [rf"\cmidrule(l){{2-{width}}}"] * (line.is_total and line.continues_row)
-                lines.append(_prose_line(line) if _wraps(table) else _line(line, aside))
+        for line, has_rule in zip(group.lines, group.rules, strict=True):
+            if has_rule:
+                lines.append(r"\midrule")
+            if line.is_total and line.continues_row:
+                lines.append(rf"\cmidrule(l){{2-{width}}}")
+            lines.append(_prose_line(line) if _wraps(table) else _line(line, aside))
     return [*lines, r"\bottomrule", r"\end{tabular}"]
 
 
@@ -118,31 +118,23 @@ def _alignment(column: Column) -> str:
 
 
 def _head(columns: Sequence[Column]) -> list[str]:
-    lines = []
-    if any(column.group for column in columns):
-        spans = _spans(columns, lambda column: (column.group, ""))
-        lines.append(_row([_spanning(_text(run[0].group, run[0].group_latex), len(run)) for _, run in spans]))
-        rules = [rf"\cmidrule(lr){{{first}-{first + len(run) - 1}}}" for first, run in spans if run[0].group]
-        lines.append(" ".join(rules))
-    if any(column.title_above for column in columns):
-        lines.append(_row([escape(column.title_above) for column in columns]))
-    spans = _spans(columns, lambda column: (column.group, column.shared_title) if column.shared_title else None)
-    titles = [_spanning(_text(run[0].shared_title or run[0].title, run[0].latex), len(run)) for _, run in spans]
-    return [*lines, _row(titles)]
-
-
-def _spans(columns: Sequence[Column], key: Callable[[Column], object]) -> list[tuple[int, list[Column]]]:
-    """Find the runs of neighbours that have one key, other than None, and the number of each run's first column."""
-    spans = []
-    for _, members in groupby(enumerate(columns, 1), lambda pair: key(pair[1]) or pair[0]):
-        numbers, run = zip(*members, strict=True)
-        spans.append((numbers[0], list(run)))
-    return spans
+    """Write the datasets' headings with a rule under each, and then the columns' titles."""
+    headings, rules, titles, last = [], [], [], 0
+    for group, members in groupby(columns, lambda column: column.group):
+        run = list(members)
+        first, last = last + 1, last + len(run)
+        headings += [_spanning(_text(group, run[0].group_latex), len(run))] if group else [""] * len(run)
+        if group:
+            rules.append(rf"\cmidrule(lr){{{first}-{last}}}")
+        for shared, sharing in groupby(run, lambda column: column.shared_title):
+            separate = [_text(column.title_lines[1], column.latex) for column in sharing]
+            titles += [_spanning(escape(shared), len(separate))] if shared else separate
+    lines = [_row(headings), " ".join(rules)] if rules else []
+    above = [escape(column.title_lines[0]) for column in columns]
+    return [*lines, _row(above), _row(titles)] if any(above) else [*lines, _row(titles)]
 
 
 def _spanning(title: str, columns: int) -> str:
-    if not title:
-        return " & ".join([""] * columns)
     return rf"\multicolumn{{{columns}}}{{c}}{{{title}}}" if columns > 1 else title
 
 

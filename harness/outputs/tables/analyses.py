@@ -7,20 +7,7 @@ from itertools import islice
 from harness.analysis.audit import Audit, Range
 from harness.analysis.diagnosis import Cost, Diagnosis, LengthBin, lengths_of
 from harness.analysis.significance import DRAWS, Comparison, PairedTest, Tests, count_repeated_videos
-from harness.outputs.table import (
-    BETTER,
-    NO_VALUE,
-    WORSE,
-    Cell,
-    Group,
-    Line,
-    Note,
-    Table,
-    columns,
-    count_cell,
-    fixed,
-    score_cell,
-)
+from harness.outputs.table import BETTER, NO_VALUE, WORSE, Cell, Group, Line, Note, Table, columns, fixed, score_cell
 from harness.outputs.tables.row_cells import OVER_VIDEOS, Footnotes, name_cell, terminal_signature, verdict_marks
 from harness.results.rows import model_rows
 from harness.results.tree import DatasetResult, ModelResult
@@ -28,21 +15,6 @@ from harness.scoring.overlay import KINDS
 from harness.wording import counted, in_prose
 
 _MOST_REVERSALS = 50  # that are spelled out: their number grows with the square of the models
-_SETTINGS = {
-    "drop": "which classes are left out of the segments",
-    "last_segment": "whether a video's last segment ends a frame early",
-    "accuracy": "whether Acc counts background frames",
-    "average": "whether videos are pooled, or their scores averaged",
-    "edit_merges_neighbours": "whether Edit joins equal segments that only a dropped class keeps apart",
-    "score_every": "whether every frame is scored",
-    "match": "over which videos clusters are matched to classes",
-    "cluster_scores": "whose formulas for mIoU and F1 are used",
-    "relaxed": "which errors near a change of phase are forgiven",
-    "order": "whether videos or phases are averaged first",
-    "absent": "whether a phase that is only predicted is scored",
-    "undefined": "whether 0 / 0 is skipped or taken as 0",
-    "spread": "whether the ± divides by n or by n - 1",
-}
 _OTHER_LOSSES = {
     "rest": "what even a perfect prediction loses, as when the protocol cuts a last segment of one frame to nothing",
     "surplus": "the effect of predicted frames past the truth's end, which are cut before the diagnosis",
@@ -89,22 +61,18 @@ def _test_cells(test: PairedTest, decimals: int) -> list[Cell]:
 
 
 def _verdict(model: ModelResult, baseline: str, tests: Tests) -> str:
-    scored = {name: test for name, test in tests.items() if not math.isnan(test.difference)}
-
-    def where(*mark: str) -> str:
-        return in_prose([model.scorer.title(name) for name, test in scored.items() if verdict_marks(test) == mark])
-
-    claims = [
-        f"{word} than {baseline} on {where(mark)}"
-        for word, mark in (("better", BETTER), ("worse", WORSE))
-        if where(mark)
-    ]
-    empty = in_prose([model.scorer.title(name) for name in tests if name not in scored])
-    untested = f" Left untested because the score is empty: {empty}." if empty else ""
+    """Say on which scores the model is better, worse, or neither. An empty score was not tested."""
+    titles: dict[tuple[str, ...], list[str]] = {(BETTER,): [], (WORSE,): [], (): []}
+    for name, test in tests.items():
+        if not math.isnan(test.difference):
+            titles[verdict_marks(test)].append(model.scorer.title(name))
+    better, worse, neither = map(in_prose, titles.values())
+    claims = [f"better than {baseline} on {better}"] if better else []
+    claims += [f"worse than {baseline} on {worse}"] if worse else []
     if not claims:
-        return f"The test videos cannot tell {model.title} from {baseline} on any score.{untested}"
-    rest = f"; they cannot tell the two apart on {where()}" if where() else ""
-    return f"The test videos support that {model.title} is {', and '.join(claims)}{rest}.{untested}"
+        return f"The test videos cannot tell {model.title} from {baseline} on any score."
+    rest = f"; they cannot tell the two apart on {neither}" if neither else ""
+    return f"The test videos support that {model.title} is {', and '.join(claims)}{rest}."
 
 
 def audit_tables(audit: Audit, decimals: int) -> list[Table]:
@@ -122,11 +90,9 @@ def audit_tables(audit: Audit, decimals: int) -> list[Table]:
         reason = "since the dataset does not give its frame rate or its phases' order"
         remarks.append(Note("", f"Left out, {reason}: {in_prose(audit.left_out)}."))
     cause = (
-        "Cause: the settings in which the two protocols differ, and the points that each adds when they are changed "
-        "one after another."
+        "Cause: the keys in which the two protocols differ, and the points that each adds when they are changed one "
+        "after another. The manual explains the keys."
     )
-    if named := dict.fromkeys(key for each in audit.models for span in each.ranges for key, _ in span.causes):
-        cause += "".join(f" {key}: {_SETTINGS[key]}." for key in named)
     under_each = Table(
         title=f"{dataset.title}: scores under each protocol",
         columns=columns("Model", "Protocol", *map(scorer.title, audit.metrics)),
@@ -147,8 +113,8 @@ def audit_tables(audit: Audit, decimals: int) -> list[Table]:
 
 
 def _range_cells(span: Range, decimals: int) -> list[Cell]:
-    visible = [(choice, effect) for choice, effect in span.causes if round(effect, decimals)] or span.causes
-    causes = ", ".join(f"{choice} {fixed(effect, decimals, signed=True)}" for choice, effect in visible)
+    visible = [(key, effect) for key, effect in span.causes if round(effect, decimals)] or span.causes
+    causes = ", ".join(f"{key} {fixed(effect, decimals, signed=True)}" for key, effect in visible)
     return [
         score_cell(span.low, decimals),
         Cell(span.lowest),
@@ -163,10 +129,10 @@ def _reversal_sentences(audit: Audit) -> list[str]:
     sentences = [
         f"The order changes on {audit.dataset.scorer.title(each.metric)}: {each.model.title} is ahead of "
         f"{each.rival.title} under {in_prose(each.ahead_under)}, and behind under {in_prose(each.behind_under)}."
-        for each in islice(audit.reversals(), _MOST_REVERSALS)
+        for each in islice(audit.reversals(), _MOST_REVERSALS + 1)
     ]
-    if more := audit.count_reversals() - len(sentences):
-        sentences.append(f"The order changes in {counted(more, 'more case')}, each of two models and a score.")
+    if len(sentences) > _MOST_REVERSALS:
+        sentences[-1] = "The order changes in more cases than these."
     if not sentences and len(audit.ranked) > 1:
         return ["No pair of models changes order on any score."]
     return sentences
@@ -185,10 +151,9 @@ def diagnosis_table(diagnosis: Diagnosis, decimals: int, *, with_lengths: bool =
                 replace(score_cell(lost, decimals), bar=0.0 if math.isnan(lost) else lost / largest)
                 for lost in cost.lost.values()
             ]
-            lines.append(Line([name, Cell(cost.kind), count_cell(cost.stretches), count_cell(cost.frames), *cells]))
-        sizes = [count_cell(sum(cost.stretches for cost in costs)), count_cell(sum(cost.frames for cost in costs))]
+            lines.append(Line([name, Cell(cost.kind), *_size_cells([cost]), *cells]))
         cells = [score_cell(sum(cost.lost[score] for cost in costs), decimals) for score in headline]
-        lines.append(Line([name, Cell("total"), *sizes, *cells], is_total=True))
+        lines.append(Line([name, Cell("total"), *_size_cells(costs), *cells], is_total=True))
         findings.append(_largest_cost(model, costs, decimals))
         if with_lengths:
             findings.append(missed_lengths(dataset, model))
@@ -207,6 +172,11 @@ def diagnosis_table(diagnosis: Diagnosis, decimals: int, *, with_lengths: bool =
         signature=dataset.signature,
         short_signature=terminal_signature(dataset),
     )
+
+
+def _size_cells(costs: list[Cost]) -> list[Cell]:
+    counts = sum(cost.stretches for cost in costs), sum(cost.frames for cost in costs)
+    return [Cell(f"{count:,.0f}", float(count)) for count in counts]
 
 
 def _largest_cost(model: ModelResult, costs: list[Cost], decimals: int) -> str:

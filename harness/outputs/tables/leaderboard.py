@@ -28,8 +28,7 @@ from harness.results.rows import Row, caveats_of, model_rows, published_row, row
 from harness.results.tree import DatasetResult, ModelResult
 from harness.wording import counted, in_prose
 
-LACKING_SPLITS = "Not ranked: splits are missing"
-_OTHER_VIEWS = "Not ranked: other views"
+NOT_RANKED = "Not ranked: scored on other videos"
 _IN_A_FEW_WORDS = {
     Caveat.CODE_ON_TEST: "epoch chosen on test videos",
     Caveat.OTHER_PROTOCOL: "other or unknown protocol",
@@ -55,7 +54,7 @@ def split_tables(datasets: Sequence[DatasetResult], decimals: int) -> list[Table
 def _leaderboard(dataset: DatasetResult, comparison: Comparison | None, decimals: int, *, brief: bool) -> Table:
     rows, footnotes = rows_of(dataset), Footnotes()
     tests = {model.name: by_metric for model, by_metric in comparison.rivals} if comparison else {}
-    lines: dict[str, list[Line]] = {"": [], _OTHER_VIEWS: [], LACKING_SPLITS: []}
+    lines: dict[str, list[Line]] = {"": [], NOT_RANKED: []}
     for row in rows:
         if row.model:
             name = name_cell(row, footnotes, _remarks(row, row.model, decimals, brief=brief))
@@ -64,8 +63,7 @@ def _leaderboard(dataset: DatasetResult, comparison: Comparison | None, decimals
             name = Cell(f"{row.title} (cited)", marks=(*marks(row.caveats), *source))
         row_tests = tests.get(row.name, {}) if row.model else {}
         scores = [row_score_cell(row, metric, decimals, row_tests.get(metric)) for metric in dataset.metrics]
-        group = "" if row.has_usual_videos else LACKING_SPLITS if Caveat.LACKS_SPLITS in row.caveats else _OTHER_VIEWS
-        lines[group].append(Line([name, *scores]))
+        lines["" if row.has_usual_videos else NOT_RANKED].append(Line([name, *scores]))
     cited = [row for row in rows if row.citation]
     on_cited = _in_one_line(cited) if brief else _explain_cited(cited, footnotes)
     notes = footnotes.notes()

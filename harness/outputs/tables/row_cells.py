@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
 from harness.analysis.significance import PairedTest
 from harness.outputs.table import BETTER, PLUS_MINUS, WORSE, Cell, Note, fixed
@@ -21,14 +20,13 @@ EPOCH_RULES = {
     "best-shared": "the best epoch on the test videos, one for all splits",
     "best-per-split": "each split's best epoch on its test videos",
 }
-_LONGEST_PROTOCOL = 40  # characters of its name, so that the terminal's signature stays within 100 columns
 
 
-@dataclass
 class Footnotes:
     """One table's notes. Rows that share a text share its letter, and letters go in the order of first use."""
 
-    _marks: dict[str, str] = field(default_factory=dict)  # by text
+    def __init__(self) -> None:
+        self._marks: dict[str, str] = {}  # by text
 
     def mark(self, text: str, symbol: str = "") -> str:
         """Add a note, and return its mark: the symbol, or else a letter from a to z, and then from a2."""
@@ -152,9 +150,6 @@ def plain_notes(*texts: str) -> list[Note]:
 
 def terminal_signature(dataset: DatasetResult, *, with_protocol: bool = True) -> str:
     """Shorten a dataset's signature to one line. The files hold the whole one."""
-    name = dataset.scorer.protocol.name
-    if len(name) > _LONGEST_PROTOCOL:
-        name = f"{name[: _LONGEST_PROTOCOL - 3]}..."
-    protocol = f" protocol={name};" if with_protocol else ""
+    protocol = f" protocol={dataset.scorer.protocol.name};" if with_protocol else ""
     changed = " (changed)" if dataset.difference_from_usual else ""
     return f"tas-harness {__version__};{protocol} truth={dataset.digest}{changed}"

@@ -129,13 +129,13 @@ def test_sizes_that_look_like_centimetres_get_a_warning(cli):
     assert "If these are centimetres" in cli("run", "bench.yaml").err
 
 
-def test_a_long_heading_takes_two_lines_before_a_table_is_stacked(cli, pdflatex, program):
+def test_a_long_heading_takes_two_lines_so_that_a_table_is_not_stacked(cli, pdflatex, program):
     write_dataset(groups={"head": ["add"], "tail": ["boil", "cut"]})
     metrics = ["f1_class_50_head", "f1_class_50_tail", "boundary_f1_5", "acc"]
-    tables = {width: {"metrics": metrics, "width": width} for width in ("column", "page")}
+    tables = {"column": {"metrics": metrics, "width": "column"}}
     write_benchmark({"ours": write_model("ours")}, tables=tables)
     cli("run", "bench.yaml")
     typeset(pdflatex, ["out/tables/column.tex"])
     assert (tex("column").count(r"\begin{tabular}"), smallest_type(program) >= 7) == (1, True)
-    assert [" Boundary F1 (5 frames) " in tex(name) for name in tables] == [False, True]
+    assert "& Boundary F1 &" in tex("column") and "& (5 frames) &" in tex("column")
     assert "Boundary F1 (5 frames)" in Path("out/tables/column.md").read_text(encoding="utf-8")

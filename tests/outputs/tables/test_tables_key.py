@@ -142,7 +142,7 @@ def test_a_later_run_removes_the_tables_that_it_does_not_write(made, cli):
         ({"paper": {"width": 6}}, "lacks `height`"),
         ({"paper": {"width": 516, "height": 9}}, "a number of inches"),
         ({"paper": {"width": 3, "column": 6, "height": 9}}, "`column` is wider than `width`"),
-        ({"paper": ["eccv"]}, "must be a venue's name"),
+        ({"paper": ["eccv"]}, "names no known venue"),
     ],
 )
 def test_a_fault_is_refused_before_any_scoring(refused, monkeypatch, keys, message):
