@@ -55,12 +55,12 @@ class Audit:
     def ranked(self) -> list[ModelAudit]:
         """The models that were scored on the same videos."""
         rows = model_rows(self.dataset)
-        return [each for each in self.models if rows[each.model.name].has_usual_videos]
+        return [audited for audited in self.models if rows[audited.model.name].has_usual_videos]
 
     def reversals(self) -> Iterator[Reversal]:
         """Find the pairs of models whose order on a score depends on the protocol."""
         ranked = self.ranked
-        scores = np.array([[[row[name] for row in each.scores.values()] for name in self.metrics] for each in ranked])
+        scores = np.array([[[row[name] for row in one.scores.values()] for name in self.metrics] for one in ranked])
         for place, ours in enumerate(ranked):
             leads = scores[place] - scores[place + 1 :]  # by later model, metric and protocol
             ahead, behind = leads > TIE, leads < -TIE
@@ -77,25 +77,25 @@ def audit(datasets: Sequence[DatasetResult], protocols: Sequence[Protocol]) -> l
         family = [protocol for protocol in protocols if protocol.family == scorer.protocol.family]
         usable = [protocol for protocol in family if protocol.relaxed == "none" or scorer.roles.can_be_relaxed()]
         # Where the family's protocols lead with different scores, that is one of their differences.
-        disputed = [
-            name for each in family for name in each.scores if any(name not in other.scores for other in family)
-        ]
+        leading = [protocol.scores for protocol in family]
+        disputed = [name for scores in leading for name in scores if any(name not in other for other in leading)]
         metrics = tuple(dict.fromkeys([*scorer.protocol.scores, *disputed]))
         batches = in_batches(dataset.models, lambda model: sum(len(split.overlay.length) for split in model.splits))
-        models = [each for batch in batches for each in _audit(batch, usable, metrics)]
-        audits.append(Audit(dataset, metrics, models, [each.name for each in family if each not in usable]))
+        models = [audited for batch in batches for audited in _audit(batch, usable, metrics)]
+        left_out = [protocol.name for protocol in family if protocol not in usable]
+        audits.append(Audit(dataset, metrics, models, left_out))
     return audits
 
 
 def audit_columns(audits: Sequence[Audit]) -> Columns:
     records = [
-        {"dataset": found.dataset.name, "model": each.model.name, "protocol": protocol, **scores}
-        | {"splits": len(each.model.split_names), "complete": each.model.complete}
-        | {"chosen_on_test": each.model.chosen_on_test}
-        | spread_columns(each.spreads[protocol])
+        {"dataset": found.dataset.name, "model": audited.model.name, "protocol": protocol, **scores}
+        | {"splits": len(audited.model.split_names), "complete": audited.model.complete}
+        | {"chosen_on_test": audited.model.chosen_on_test}
+        | spread_columns(audited.spreads[protocol])
         for found in audits
-        for each in found.models
-        for protocol, scores in each.scores.items()
+        for audited in found.models
+        for protocol, scores in audited.scores.items()
     ]
     return Columns.of(records, ["dataset", "model", "protocol"])
 
@@ -111,7 +111,8 @@ def _audit(models: Sequence[ModelResult], protocols: Sequence[Protocol], metrics
         """Return each model's scores and spreads."""
         scorer = Scorer(replace(protocol, scores=metrics), roles)
         if any(scorer.metric(name).spread for name in metrics):
-            by_split = [(scorer.split_scores(each), scorer.split_spreads(each)) for each in map(scorer.count, overlays)]
+            counted = map(scorer.count, overlays)
+            by_split = [(scorer.split_scores(counts), scorer.split_spreads(counts)) for counts in counted]
         else:
             by_split = [(scores, {}) for scores in scorer.score_splits(map(scorer.scored_frames, overlays))]
         in_order = iter(by_split)

@@ -49,7 +49,10 @@ class ClassCounts:
         self._predicted: Counter[str] = Counter()
         self._hits: Counter[str] = Counter()
         for split in model.splits:
-            self._add(split)
+            matching = Matching(self._scorer.scored_frames(split.overlay), self._scorer.protocol, self._scorer.roles)
+            self._true.update(_by_name(matching.truth.label, split))
+            self._predicted.update(_by_name(matching.predicted.label, split))
+            self._hits.update(_by_name(matching.truth.label[matching.claimed_iou >= THRESHOLD], split))
 
     def scores(self) -> dict[str, ClassScores]:
         names = dict.fromkeys([*self._classes, *sorted(self._predicted)])
@@ -72,17 +75,6 @@ class ClassCounts:
 
         return list(dict.fromkeys(filter(None, (most_without(set()), most_without(idle)))))
 
-    def _add(self, split: SplitResult) -> None:
-        scorer, names = self._scorer, split.classes
-        matching = Matching(scorer.scored_frames(split.overlay), scorer.protocol, scorer.roles)
-
-        def by_name(labels: Ints) -> dict[str, int]:
-            return {names[label]: count for label, count in Counter(labels.tolist()).items() if label >= 0}
-
-        self._true.update(by_name(matching.truth.label))
-        self._predicted.update(by_name(matching.predicted.label))
-        self._hits.update(by_name(matching.truth.label[matching.claimed_iou >= THRESHOLD]))
-
     def _scores(self, name: str, *, is_dropped: bool) -> ClassScores:
         taken_for = self.confusion.get(name, Counter())
         likeliest = max(sorted(taken_for.keys() - {name}), key=lambda other: taken_for[other], default=None)
@@ -97,6 +89,10 @@ class ClassCounts:
             taken_for_percent=np.nan if likeliest is None else _percent(taken_for[likeliest], taken_for.total()),
             segment_f1=np.nan if is_dropped else _percent(2 * hits, true + predicted),
         )
+
+
+def _by_name(labels: Ints, split: SplitResult) -> dict[str, int]:
+    return {split.classes[label]: count for label, count in Counter(labels.tolist()).items() if label >= 0}
 
 
 def confusion_columns(datasets: Sequence[DatasetResult]) -> Columns:

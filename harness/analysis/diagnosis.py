@@ -48,16 +48,17 @@ def no_diagnosis(protocol: Protocol) -> str:
 
 
 def diagnose(datasets: Sequence[DatasetResult]) -> list[Diagnosis]:
-    return [Diagnosis(each, [(model, _costs(model)) for model in each.models]) for each in datasets if each.models]
+    scored = [dataset for dataset in datasets if dataset.models]
+    return [Diagnosis(dataset, [(model, _costs(model)) for model in dataset.models]) for dataset in scored]
 
 
 def diagnosis_columns(diagnoses: Sequence[Diagnosis]) -> Columns:
     records = [
-        {"dataset": each.dataset.name, "model": model.name, "kind": cost.kind}
+        {"dataset": diagnosis.dataset.name, "model": model.name, "kind": cost.kind}
         | {"runs": cost.stretches, "frames": cost.frames, **cost.lost}
         | {"complete": model.complete, "chosen_on_test": model.chosen_on_test}
-        for each in diagnoses
-        for model, costs in each.costs
+        for diagnosis in diagnoses
+        for model, costs in diagnosis.costs
         for cost in costs
     ]
     return Columns.of(records, ["dataset", "model", "kind", "runs", "frames"])
@@ -74,29 +75,22 @@ def _costs(model: ModelResult) -> list[Cost]:
             wrong = kinds != CORRECT
             stretches[:] += np.bincount(kinds[wrong], minlength=len(KINDS))
             frames[:] += np.bincount(kinds[wrong], overlay.length[wrong], len(KINDS))
-            yield from _repaired(overlay, kinds)
+            for is_repaired in _IS_REPAIRED:  # a correct piece, whose kind is -1, is the same either way
+                yield overlay.with_predicted(np.where(is_repaired[kinds], overlay.truth, overlay.predicted))
 
     scores = scorer.score_splits(every_repair())
     # Every seed has the same splits, so this is the mean over splits and then over seeds.
     after = {repair: mean(scores[place :: len(_REPAIRS)]) for place, repair in enumerate(_REPAIRS)}
 
     costs = [
-        Cost(
-            kind, _shapley(after, kind), per_seed(stretches[index].item(), model), per_seed(frames[index].item(), model)
-        )
-        for index, kind in enumerate(KINDS)
+        Cost(kind, _shapley(after, kind), per_seed(runs, model), per_seed(wrong_frames, model))
+        for kind, runs, wrong_frames in zip(KINDS, stretches.tolist(), frames.tolist(), strict=True)
     ]
     others = [
         Cost("rest", {name: 100 - score for name, score in after[frozenset(KINDS)].items()}),
         Cost("surplus", minus(after[frozenset()], model.scores)),
     ]
     return costs + [cost for cost in others if any(abs(lost) > TIE for lost in cost.lost.values())]
-
-
-def _repaired(overlay: Overlay, kinds: Ints) -> Iterator[Overlay]:
-    """Make each repair in turn. A correct piece, whose kind is -1, is the same either way."""
-    for is_repaired in _IS_REPAIRED:
-        yield overlay.with_predicted(np.where(is_repaired[kinds], overlay.truth, overlay.predicted))
 
 
 def _shapley(after: dict[Repair, Scores], kind: str) -> Scores:
@@ -142,14 +136,11 @@ def lengths_of(dataset: DatasetResult, model: ModelResult) -> list[LengthBin]:
     """Return the bins that are not empty, from short to long. Seeds share their truth, so pooling gives their mean."""
     edges, seeds = dataset.length_edges, len(model.seeds)
     totals = np.sum([_count_by_length(dataset, model.scorer, split) for split in model.splits], axis=0)
+    bins = zip((0, *edges), (*edges, None), totals.T.tolist(), strict=True)
     return [
-        LengthBin(
-            shortest, longest, int(found) // seeds, int(frames) // seeds, 100 * hits / found, 100 * right / frames
-        )
-        for shortest, longest, (found, frames, hits, right) in zip(
-            (0, *edges), (*edges, None), totals.T.tolist(), strict=True
-        )
-        if found
+        LengthBin(shortest, longest, int(true) // seeds, int(frames) // seeds, 100 * hits / true, 100 * right / frames)
+        for shortest, longest, (true, frames, hits, right) in bins
+        if true
     ]
 
 
@@ -177,6 +168,6 @@ def _unthinned_lengths(matching: Matching, unthinned: Overlay, step: int) -> Int
     is_first, ends = changes(matching.truth.of_piece), pieces.ends()
     first_frame = (video_start + (ends - pieces.length) * step)[is_first]
     last_frame = (video_start + (ends - 1) * step)[np.roll(is_first, -1)]
-    after_first, after_last = (np.searchsorted(segment_edges, each, side="right") for each in (first_frame, last_frame))
+    after_first, after_last = np.searchsorted(segment_edges, [first_frame, last_frame], side="right")
     lengths: Ints = segment_edges[after_last] - segment_edges[after_first - 1]
     return lengths

@@ -39,8 +39,7 @@ class PairedTest:
 Tests = dict[str, PairedTest]  # by metric
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     dataset: DatasetResult
     baseline: ModelResult
     rivals: list[tuple[ModelResult, Tests]]
@@ -102,13 +101,13 @@ def compare_groups(
 
 def comparison_columns(comparisons: Sequence[Comparison]) -> Columns:
     records = [
-        {"dataset": each.dataset.name, "model": model.name, "baseline": each.baseline.name, "metric": name}
+        {"dataset": dataset.name, "model": model.name, "baseline": baseline.name, "metric": name}
         | asdict(tests[name])
         | {"significant": tests[name].significant, "complete": model.complete}
-        | {"chosen_on_test": model.chosen_on_test or each.baseline.chosen_on_test}
-        for each in comparisons
-        for model, tests in each.rivals
-        for name in each.dataset.metrics
+        | {"chosen_on_test": model.chosen_on_test or baseline.chosen_on_test}
+        for dataset, baseline, rivals in comparisons
+        for model, tests in rivals
+        for name in dataset.metrics
     ]
     return Columns.of(records, ["dataset", "model", "baseline", "metric"])
 
@@ -135,7 +134,7 @@ def _numbered_videos(model: ModelResult) -> list[Ints]:
 def _is_comparable(model: ModelResult, base: ModelResult, dataset: DatasetResult, log: Log) -> bool:
     if (model.split_names, model.videos) == (base.split_names, base.videos):
         return True
-    ours, theirs = ({video for split in each.videos for video in split} for each in (model, base))
+    ours, theirs = ({video for split in side.videos for video in split} for side in (model, base))
     example = f" (only one of them has {listed(sorted(ours ^ theirs), 3)})" if ours != theirs else ""
     fault = f"covers other videos than the baseline{example}, and was not compared"
     remedy = "It has other splits or other views: give both the same `splits`, and the same views of each video."

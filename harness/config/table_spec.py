@@ -85,7 +85,7 @@ def read_rows(section: Section, log: Log) -> dict[str, tuple[str, ...]]:
 
 def check_repeats(lists: Mapping[str, Sequence[str]], section: Section, log: Log) -> None:
     for key, names in lists.items():
-        if twice := [each for index, each in enumerate(names) if each in names[:index]]:
+        if twice := [name for index, name in enumerate(names) if name in names[:index]]:
             log.error(section.place(key), f"`{key}` names {quoted(twice[0])} twice. Keep one.")
 
 

@@ -109,7 +109,7 @@ def _check_headings(paper: Paper, shared: Sequence[object], log: Log) -> None:
 
 
 def _check_name(name: str, label: str, earlier: dict[str, TableSpec], place: str, log: Log) -> None:
-    labels = [*(f"tab:{each}" for each in _TAKEN), *(spec.label for spec in earlier.values())]
+    labels = [*(f"tab:{table}" for table in _TAKEN), *(spec.label for spec in earlier.values())]
     if not _is_file_name(name, "table", [*_TAKEN, *earlier], place, log):
         return
     if label in labels:
@@ -120,7 +120,7 @@ def _is_file_name(name: str, noun: str, taken: Iterable[str], place: str, log: L
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ._-]{0,99}", name):
         remedy = "Use only English letters, digits, spaces, `.`, `_` and `-`, and begin with a letter or digit."
         log.error(place, f"the {noun}'s name {quoted(name)} would be its files' name. {remedy}")
-    elif name.casefold() in [each.casefold() for each in taken]:
+    elif name.casefold() in [other.casefold() for other in taken]:
         log.error(place, f"another {noun} is already written as {quoted(name)}. Rename this one.")
     else:
         return True

@@ -63,7 +63,8 @@ def select(spec: TableSpec, results: Sequence[DatasetResult]) -> Selection:
         return Selection(datasets, {"": _ranked_methods(datasets)}, metrics)
     # In `rows`, a model on any dataset of the run takes the place of the published method of its name.
     models = {model.name for dataset in results for model in dataset.models}
-    known = {each.name: each for each in _ranked_methods(datasets) if not (each.is_published and each.name in models)}
+    methods = [method for method in _ranked_methods(datasets) if not (method.is_published and method.name in models)]
+    known = {method.name: method for method in methods}
     groups = {title: [known[name] for name in names if name in known] for title, names in spec.rows.items()}
     return Selection(datasets, groups, metrics)
 

@@ -97,11 +97,11 @@ class BenchmarkResult:
         for dataset, model in self.models():
             for seed in model.seeds:
                 chosen = {(split.epoch, split.name) for split in seed.splits}
-                for each in seed.epochs:
-                    record = split_keys(dataset.name, model.name, seed.name, each.split, each.epoch)
-                    record |= {name: each.scores[name] for name in dataset.metrics}
-                    record["selected"] = (each.epoch, each.split) in chosen
-                    records.append(record | ({} if each.validation is None else {"validation": each.validation}))
+                for scored in seed.epochs:
+                    record = split_keys(dataset.name, model.name, seed.name, scored.split, scored.epoch)
+                    record |= {name: scored.scores[name] for name in dataset.metrics}
+                    record["selected"] = (scored.epoch, scored.split) in chosen
+                    records.append(record | ({} if scored.validation is None else {"validation": scored.validation}))
         return Columns.of(records, [*self._key_columns(), *self.metrics])
 
     def _key_columns(self) -> list[str]:
@@ -109,7 +109,7 @@ class BenchmarkResult:
 
     def _scorers(self) -> dict[str, Scorer]:
         """Make each dataset a scorer that lacks the metrics which only a table or a figure names."""
-        return {each.name: Scorer(each.scorer.protocol, each.scorer.roles, each.metrics) for each in self.datasets}
+        return {dataset.name: replace(dataset.scorer, extra_metrics=dataset.metrics) for dataset in self.datasets}
 
 
 def key_columns(models: Sequence[ModelResult]) -> list[str]:

@@ -78,10 +78,10 @@ def model_caveats(model: ModelResult, dataset: DatasetResult, *, has_usual_video
     elif not has_usual_videos:
         caveats[Caveat.OTHER_VIEWS] = "The ranked rows have other views."
     counting = ", counting every seed" if len(model.seeds) > 1 else ""
-    adjustments = [each for each in model.adjustments if each.kind != "skipped"]  # such a row changes no label
-    if text := described(each for each in adjustments if each.kind != "postprocess"):
+    adjustments = [change for change in model.adjustments if change.kind != "skipped"]  # such a row changes no label
+    if text := described(change for change in adjustments if change.kind != "postprocess"):
         caveats[Caveat.ADJUSTED] = f"Adjusted: {text}{counting}."
-    if text := described(each for each in adjustments if each.kind == "postprocess"):
+    if text := described(change for change in adjustments if change.kind == "postprocess"):
         caveats[Caveat.POSTPROCESSED] = f"Its {text}{counting}."
     return caveats
 
@@ -105,5 +105,5 @@ def _last_epoch(model: ModelResult) -> int | None:
     """Return the last epoch that all splits and seeds have, unless the user named the epoch to score."""
     if model.select.isdecimal():
         return None
-    counts, splits = Counter(each.epoch for seed in model.seeds for each in seed.epochs), len(model.splits)
+    counts, splits = Counter(scored.epoch for seed in model.seeds for scored in seed.epochs), len(model.splits)
     return max((epoch for epoch, count in counts.items() if count == splits), default=None)

@@ -89,8 +89,8 @@ class Row:
         scorer, counts = self.model.scorer, [split.counts for split in self.model.splits if split.name == name]
         return replace(
             self,
-            seed_scores=[scorer.split_scores(each) for each in counts],
-            spreads=mean([scorer.split_spreads(each) for each in counts]),
+            seed_scores=[scorer.split_scores(seed) for seed in counts],
+            spreads=mean([scorer.split_spreads(seed) for seed in counts]),
             videos={name: self.videos[name]},
             usual_videos={name: self.usual_videos[name]},
             rank=None,

@@ -135,8 +135,10 @@ def _even_shares(count: int) -> list[int]:
 def _columns_of(table: Table, block: Block) -> list[Column]:
     """Take a block's columns. A title that several share is given up where the block has only some of them."""
     cut = {(column.group, column.shared_title) for index, column in enumerate(table.columns) if index not in block}
-    columns = [table.columns[index] for index in block]
-    return [each._replace(shared_title="") if (each.group, each.shared_title) in cut else each for each in columns]
+    return [
+        column._replace(shared_title="") if (column.group, column.shared_title) in cut else column
+        for column in (table.columns[index] for index in block)
+    ]
 
 
 def _block_width(table: Table, block: Block, cell_widths: Sequence[float], gap: float) -> float:
@@ -196,7 +198,8 @@ def fit_prose(table: Table, page: Page) -> Fitted:
         lines = max(lines_needed(cell_text(cell, page), size, width) for cell, width in pairs)
         return lines * line_height(size) + PROSE_LINE_SPACE
 
-    columns = [each._replace(share=(width + gap) / points) for each, width in zip(table.columns, widths, strict=True)]
+    shares = [(width + gap) / points for width in widths]
+    columns = [column._replace(share=share) for column, share in zip(table.columns, shares, strict=True)]
     groups = [Group([wrapped(line) for line in group.lines], group.title) for group in table.groups]
     notes = [Note(note.mark, _breakable(note.text, NOTE_SIZE, points)) for note in table.notes]
     block = replace(table, columns=columns, groups=groups)

@@ -27,7 +27,7 @@ def comparison_table(comparison: Comparison, decimals: int) -> Table:
     rivals = [(model, {name: tests[name] for name in dataset.metrics}) for model, tests in comparison.rivals]
     rows, lines = model_rows(dataset), []
     for model, tests in rivals:
-        names = [name_cell(rows[each.name], footnotes) for each in (model, base)]
+        names = [name_cell(rows[side.name], footnotes) for side in (model, base)]
         for metric, test in tests.items():
             lines.append(Line([*names, Cell(dataset.scorer.title(metric)), *_test_cells(test, decimals)]))
     method = f"Intervals: paired jackknife with Student's t. p: paired randomisation, {DRAWS:,} draws."
@@ -78,11 +78,12 @@ def _verdict(model: ModelResult, baseline: str, tests: Tests) -> str:
 def audit_tables(audit: Audit, decimals: int) -> list[Table]:
     dataset, scorer, footnotes = audit.dataset, audit.dataset.scorer, Footnotes()
     rows, scores, ranges = model_rows(dataset), [], []
-    for each in audit.models:
-        name = name_cell(rows[each.model.name], footnotes)
-        for protocol, by_metric in each.scores.items():
+    for audited in audit.models:
+        name = name_cell(rows[audited.model.name], footnotes)
+        for protocol, by_metric in audited.scores.items():
             scores.append(Line([name, Cell(protocol), *(score_cell(score, decimals) for score in by_metric.values())]))
-        ranges += [Line([name, Cell(scorer.title(span.metric)), *_range_cells(span, decimals)]) for span in each.ranges]
+        for span in audited.ranges:
+            ranges.append(Line([name, Cell(scorer.title(span.metric)), *_range_cells(span, decimals)]))
     remarks = footnotes.notes()
     if names := dict.fromkeys(model.selected_under for model in dataset.models if model.gain is not None):
         remarks.append(Note("", f"Epochs were chosen once, under protocol {' or '.join(names)}."))
@@ -127,9 +128,9 @@ def _range_cells(span: Range, decimals: int) -> list[Cell]:
 
 def _reversal_sentences(audit: Audit) -> list[str]:
     sentences = [
-        f"The order changes on {audit.dataset.scorer.title(each.metric)}: {each.model.title} is ahead of "
-        f"{each.rival.title} under {in_prose(each.ahead_under)}, and behind under {in_prose(each.behind_under)}."
-        for each in islice(audit.reversals(), _MOST_REVERSALS + 1)
+        f"The order changes on {audit.dataset.scorer.title(case.metric)}: {case.model.title} is ahead of "
+        f"{case.rival.title} under {in_prose(case.ahead_under)}, and behind under {in_prose(case.behind_under)}."
+        for case in islice(audit.reversals(), _MOST_REVERSALS + 1)
     ]
     if len(sentences) > _MOST_REVERSALS:
         sentences[-1] = "The order changes in more cases than these."
@@ -197,16 +198,16 @@ def missed_lengths(dataset: DatasetResult, model: ModelResult) -> str:
     bins = lengths_of(dataset, model)
     if not bins:
         return f"{model.title} has no segment to find: the truth holds only classes that the protocol drops."
-    if all(each.segment_recall == 100 for each in bins):
+    with_misses = [length for length in bins if length.segment_recall < 100]
+    if not with_misses:
         return f"{model.title} misses no segment of any length, at an IoU of 50%."
-    with_misses = [each for each in bins if each.segment_recall < 100]
-    worst = min(with_misses, key=lambda each: (each.segments < _ENOUGH_SEGMENTS, each.segment_recall))
-    better = [each for each in bins if each.segment_recall > worst.segment_recall]
-    best = max(better, key=lambda each: (each.segments >= _ENOUGH_SEGMENTS, each.segment_recall), default=None)
+    worst = min(with_misses, key=lambda length: (length.segments < _ENOUGH_SEGMENTS, length.segment_recall))
+    better = [length for length in bins if length.segment_recall > worst.segment_recall]
+    best = max(better, key=lambda length: (length.segments >= _ENOUGH_SEGMENTS, length.segment_recall), default=None)
 
-    def missed(each: LengthBin) -> str:
-        count = f"{fixed(100 - each.segment_recall, 0)}% of the {counted(each.segments, 'segment')}"
-        return f"{count} lasting {each.label(dataset.length_unit)}"
+    def missed(length: LengthBin) -> str:
+        count = f"{fixed(100 - length.segment_recall, 0)}% of the {counted(length.segments, 'segment')}"
+        return f"{count} lasting {length.label(dataset.length_unit)}"
 
     against = f", against {missed(best)}" if best else ""
     return f"{model.title} misses {missed(worst)}{against}, at an IoU of 50%."

@@ -39,8 +39,11 @@ _IN_A_FEW_WORDS = {
 def leaderboards(results: BenchmarkResult, comparisons: Sequence[Comparison], *, brief: bool = False) -> list[Table]:
     """Build the tables of `run`. `brief` is for a terminal: it leaves sources and ordinary adjustments to the files."""
     by_dataset = {comparison.dataset.name: comparison for comparison in comparisons}
-    datasets = [dataset for dataset in results.datasets if dataset.has_rows]
-    tables = [_leaderboard(each, by_dataset.get(each.name), results.decimals, brief=brief) for each in datasets]
+    tables = [
+        _leaderboard(dataset, by_dataset.get(dataset.name), results.decimals, brief=brief)
+        for dataset in results.datasets
+        if dataset.has_rows
+    ]
     for dataset, model in results.models():
         if model.reproduces:
             tables.append(_reproduction(dataset, model, model.reproduces, results.decimals))
@@ -142,7 +145,8 @@ def _by_split(dataset: DatasetResult, decimals: int) -> Table:
                 values = {"Split": split.name, "Seed": seed.name, "Epoch": split.epoch}
                 texts = [Cell("" if values[key] is None else str(values[key])) for key in keys]
                 scores = model.scorer.split_scores(split.counts)
-                lines.append(Line([name, *texts, *(score_cell(scores[each], decimals) for each in dataset.metrics)]))
+                cells = [score_cell(scores[metric], decimals) for metric in dataset.metrics]
+                lines.append(Line([name, *texts, *cells]))
     titles = columns("Model", *keys, *map(dataset.scorer.title, dataset.metrics))
     return Table(dataset.title, titles, [Group(lines)], notes=footnotes.notes(), signature=dataset.signature)
 
@@ -158,7 +162,8 @@ def _reproduction(dataset: DatasetResult, model: ModelResult, citation: Citation
     ]
     findings = _reproduction_findings(model, theirs, citation)
     if gains := ours.gains_over(theirs):
-        lines.append(Line([Cell("Difference"), *(score_cell(gains[each], decimals, signed=True) for each in headline)]))
+        cells = [score_cell(gains[metric], decimals, signed=True) for metric in headline]
+        lines.append(Line([Cell("Difference"), *cells]))
     else:
         findings.append("No difference is given: this row lacks some of the published row's videos.")
     return Table(

@@ -94,13 +94,13 @@ class PaperScores:
 
     @cached_property
     def _tests(self) -> dict[tuple[str, str], Tests]:
-        return {(each.dataset.name, model.name): tests for each in self.comparisons for model, tests in each.rivals}
+        return {(dataset.name, model.name): tests for dataset, _, rivals in self.comparisons for model, tests in rivals}
 
     def with_tests(self, of_the_run: Sequence[Comparison], log: Log) -> "PaperScores":
         """Test against the table's own `baseline`, or else take the run's tests, if the table has their baseline."""
         if not self.spec.baseline:
             scored = {(row.dataset.name, row.name) for row in self.shown.rows if row.model}
-            kept = [each for each in of_the_run if (each.dataset.name, each.baseline.name) in scored]
+            kept = [tested for tested in of_the_run if (tested.dataset.name, tested.baseline.name) in scored]
             return replace(self, comparisons=kept)
         baselines = _set_against(self.spec.baseline, self.spec, self.shown)
         comparisons = [
@@ -274,7 +274,8 @@ def _score_columns(scores: PaperScores) -> list[Column]:
 def _lines_of(method: Method, front: list[Cell], scores: PaperScores, decimals: int) -> dict[str | None, Line]:
     """Build a method's line for each split. `front` holds its name and tags, which only its first line shows."""
     spec, rows, lines = scores.spec, method.rows.values(), {}
-    splits = [each for each in scores.splits if each is None or any(row.model and each in row.videos for row in rows)]
+    scored = {split for row in rows if row.model for split in row.videos}
+    splits = [split for split in scores.splits if split is None or split in scored]
     marked = splits[0] if front else None  # without a name or a tag, the marks go on the mean
     for split in splits:
         is_first = split == splits[0]
@@ -322,12 +323,11 @@ def _notes(scores: PaperScores, cells: Sequence[Cell]) -> list[Note]:
     if any(cell.gain for cell in cells):
         notes.append(_naming("", "In brackets: the gain over ", scores.gain_bases.values(), "."))
     if any(BETTER in cell.marks or WORSE in cell.marks for cell in cells):
-        baselines = (shown.by_name[each.baseline.name] for each in scores.comparisons)
+        baselines = (shown.by_name[comparison.baseline.name] for comparison in scores.comparisons)
         notes.append(_naming(BETTER + WORSE, "Better or worse than ", baselines, " (paired test, Holm p < 0.05)."))
     if spec.average and scores.averaged != shown.metrics:
-        notes.append(
-            Note("", f"Avg is the mean of {in_prose([*map(shown.datasets[0].scorer.title, scores.averaged)])}.")
-        )
+        titles = [shown.datasets[0].scorer.title(name) for name in scores.averaged]
+        notes.append(Note("", f"Avg is the mean of {in_prose(titles)}."))
     if any(cell.deviation for cell in cells):
         notes += _deviation_notes(shown.rows)
     return notes + plain_notes(describe_high_f1(shown.rows))
@@ -357,7 +357,6 @@ def _deviation_notes(rows: Sequence[Row]) -> list[Note]:
 
 
 def _signature(datasets: Sequence[DatasetResult]) -> str:
-    digests = ", ".join(
-        f"{each.digest} ({each.title}{', changed' if each.difference_from_usual else ''})" for each in datasets
-    )
+    changed = {dataset.name: ", changed" if dataset.difference_from_usual else "" for dataset in datasets}
+    digests = ", ".join(f"{dataset.digest} ({dataset.title}{changed[dataset.name]})" for dataset in datasets)
     return f"tas-harness {__version__}; protocol={datasets[0].scorer.protocol.name}; truth={digests}"

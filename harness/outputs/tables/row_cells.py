@@ -126,7 +126,7 @@ def describe_source(citation: Citation) -> str:
 
 
 def describe_truth(dataset: DatasetResult) -> str:
-    text = described(each for each in dataset.adjustments if each.kind != "skipped")
+    text = described(change for change in dataset.adjustments if change.kind != "skipped")
     return f"In the truth of {dataset.title}, {text}." if text else ""
 
 
