@@ -17,6 +17,7 @@ SEED = 0
 _VALUES_AT_ONCE = 500_000  # fewer cost more in calls than they gain by staying in the processor's cache
 _WIDE = 1_000  # counts a video, from which threads repay their cost
 _MOST_THREADS = 4  # each takes memory, and more would wait for Python's lock
+_FEW_VIDEOS = 12  # so few can be swapped in fewer ways than there are draws
 
 ModelCounts = Sequence[Sequence[Tallies]]  # by split, and then by seed
 Block = Any  # counts as (column, video): an array, or one of scipy's sparse matrices
@@ -61,6 +62,20 @@ class SplitCounts:
         return totals
 
 
+class _Swaps(NamedTuple):
+    """Some draws, on one split. Where it has few videos, many draws are equal, and those are scored once."""
+
+    coins: Coins
+    column_of_draw: Ints
+
+    @classmethod
+    def of(cls, coins: NDArray[np.uint8]) -> "_Swaps":
+        if len(coins) > _FEW_VIDEOS:
+            return cls(cache(np.ascontiguousarray(coins).astype), np.arange(coins.shape[1]))
+        _, first, column = np.unique(2 ** np.arange(len(coins)) @ coins, return_index=True, return_inverse=True)
+        return cls(cache(np.ascontiguousarray(coins[:, first]).astype), column)
+
+
 class _Seed(NamedTuple):
     """One seed of a model, on one split."""
 
@@ -82,13 +97,13 @@ def p_values(
     base_seeds, *rival_seeds = (list(map(_seeds, model, layouts)) for model in (baseline, *rivals))
     observed = np.abs([[difference[name] for name in scorer.metrics] for difference in differences])
 
-    def count_milder(swaps: list[Coins]) -> Ints:
+    def count_milder(swaps: list[_Swaps]) -> Ints:
         """Count, by rival and metric, the draws with a smaller difference than the real one."""
         theirs = list(map(_swapped, base_seeds, swaps))
         milder = np.zeros(observed.shape, np.int64)
         for index, rival in enumerate(rival_seeds):
             ours = map(_swapped, rival, swaps)
-            gaps = mean([_gaps(scorer, *split) for split in zip(layouts, ours, theirs, strict=True)])
+            gaps = mean([_gaps(scorer, *split) for split in zip(layouts, ours, theirs, swaps, strict=True)])
             # A draw whose score is undefined counts as extreme, which can only raise p.
             milder[index] = np.sum(np.abs(list(gaps.values())) < observed[index, :, None] - TIE, axis=1)
         return milder
@@ -104,7 +119,7 @@ def _seeds(seeds: Sequence[Tallies], baseline: SplitCounts) -> list[_Seed]:
     return [_Seed(counts.total, counts.minus(baseline)) for counts in map(SplitCounts, seeds)]
 
 
-def _draw_swaps(videos: Sequence[Ints], draws: int, width: int) -> Iterator[list[Coins]]:
+def _draw_swaps(videos: Sequence[Ints], draws: int, width: int) -> Iterator[list[_Swaps]]:
     """Toss a coin for each video, some draws at a time. A video that is in several splits has one coin in all.
 
     Each draw takes the generator's next raw bits. So the coins depend on the videos alone, and not on the metrics,
@@ -115,11 +130,11 @@ def _draw_swaps(videos: Sequence[Ints], draws: int, width: int) -> Iterator[list
     for first in range(0, draws, step):
         words = generator.random_raw((min(step, draws - first), -(-count // 64)))
         coins = np.unpackbits(words.astype("<u8").view(np.uint8), axis=1).T
-        yield [cache(np.ascontiguousarray(coins[numbers]).astype) for numbers in videos]
+        yield [_Swaps.of(coins[numbers]) for numbers in videos]
 
 
 def _map_in_threads(
-    count: Callable[[list[Coins]], Ints], batches: Iterator[list[Coins]], threads: int
+    count: Callable[[list[_Swaps]], Ints], batches: Iterator[list[_Swaps]], threads: int
 ) -> Iterator[Ints]:
     """Take a few batches at a time, which bounds the memory. numpy lets threads work side by side on large arrays."""
     if threads == 1:
@@ -130,13 +145,17 @@ def _map_in_threads(
             yield from pool.map(count, some)
 
 
-def _swapped(seeds: list[_Seed], swaps: Coins) -> list[tuple[Sums, Sums]]:
+def _swapped(seeds: list[_Seed], swaps: _Swaps) -> list[tuple[Sums, Sums]]:
     """Return each seed's total, and its `over_baseline` summed over the videos that each draw swaps."""
-    return [(seed.total, _sum_chosen(seed.over_baseline, swaps)) for seed in seeds]
+    return [(seed.total, _sum_chosen(seed.over_baseline, swaps.coins)) for seed in seeds]
 
 
 def _gaps(
-    scorer: Scorer, layout: SplitCounts, rival: list[tuple[Sums, Sums]], baseline: list[tuple[Sums, Sums]]
+    scorer: Scorer,
+    layout: SplitCounts,
+    rival: list[tuple[Sums, Sums]],
+    baseline: list[tuple[Sums, Sums]],
+    swaps: _Swaps,
 ) -> ScoreArrays:
     """Return one split's differences in each draw, as means over all pairs of seeds."""
     by_pair = []
@@ -144,9 +163,8 @@ def _gaps(
         gained = list(map(np.subtract, their_swapped, our_swapped))
         ours = scorer.finish(layout.named(list(map(np.add, our_total, gained))))
         theirs = scorer.finish(layout.named(list(map(np.subtract, their_total, gained))))
-        # A score that no swap can move has one value, for every draw.
-        draws = gained[0].shape[1]
-        by_pair.append({name: np.broadcast_to(gap, draws) for name, gap in minus(ours, theirs).items()})
+        # A score that no swap can move has one value, which `clip` gives to every draw.
+        by_pair.append({name: gap.take(swaps.column_of_draw, mode="clip") for name, gap in minus(ours, theirs).items()})
     return mean(by_pair)
 
 
