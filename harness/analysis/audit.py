@@ -7,8 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from harness.results.benchmark_result import spread_columns
-from harness.results.columns import Columns
+from harness.results.benchmark_result import Columns, spread_columns
 from harness.results.rows import model_rows
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.protocol import FAMILIES, Protocol

@@ -12,7 +12,7 @@ import numpy as np
 
 from harness.analysis.randomisation import ModelCounts, p_values
 from harness.errors import InputError, Log
-from harness.results.columns import Columns
+from harness.results.benchmark_result import Columns
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.scorer import TIE, ScoreArrays, Scorer, Scores, Tallies, mean, minus
 from harness.scoring.segments import Floats, Ints

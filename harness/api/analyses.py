@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING
 
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis
-from harness.analysis.classes import classes_columns, confusion_columns
-from harness.analysis.diagnosis import lengths_columns, no_diagnosis
-from harness.analysis.segments import segments_columns
+from harness.analysis.diagnosis import classes_columns, confusion_columns, lengths_columns, no_diagnosis
 from harness.analysis.significance import compared, comparison_columns
 from harness.api.arguments import ResultsOrBenchmark, RunOptions, issuing_warnings, results_of, with_shared_arguments
 from harness.config.protocol import bundled_protocols
-from harness.results.columns import DataFrame
+from harness.results.benchmark_result import DataFrame, segments_columns
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

@@ -28,12 +28,11 @@ from harness.outputs.figures.data import FigureData, chosen_rows
 from harness.outputs.figures.tracks import Timeline, typical_videos, videos_of
 from harness.outputs.folder import Content, Files
 from harness.outputs.writers import csv
-from harness.results.benchmark_result import BenchmarkResult
-from harness.results.columns import Columns
+from harness.results.benchmark_result import BenchmarkResult, Columns
 from harness.results.rows import model_rows
 from harness.runner.evaluate import Progress
 from harness.runner.figure_checks import check_figures
-from harness.runner.variants import with_figure_rows
+from harness.runner.loading import with_figure_rows
 from harness.wording import listed, quoted, suggestion
 
 if TYPE_CHECKING:

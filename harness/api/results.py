@@ -30,8 +30,7 @@ from harness.outputs.paper_files import paper_files
 from harness.outputs.table import fixed
 from harness.outputs.tables.leaderboard import leaderboards
 from harness.outputs.writers import csv, csv_in_parts, markdown, run_record
-from harness.results.benchmark_result import BenchmarkResult
-from harness.results.columns import DataFrame
+from harness.results.benchmark_result import BenchmarkResult, DataFrame
 from harness.runner.evaluate import Progress, no_progress
 from harness.runner.packs import ENDING, pack_bytes
 from harness.wording import listed, quoted

@@ -19,8 +19,7 @@ from harness.inputs.checkouts import Checkout, Keys, choose_protocol, datasets, 
 from harness.inputs.checkouts.predictions import Run, runs_to_evaluate
 from harness.inputs.checkouts.survey import survey
 from harness.inputs.dataset.truth import Truth
-from harness.results.adjustments import described
-from harness.results.tree import ModelResult
+from harness.results.tree import ModelResult, described
 from harness.runner.evaluate import evaluate
 from harness.runner.loading import load
 from harness.scoring.protocol import Protocol

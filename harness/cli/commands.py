@@ -12,8 +12,7 @@ import yaml
 
 from harness.analysis import audit as auditing
 from harness.analysis import diagnosis
-from harness.analysis.classes import classes_columns, confusion_columns
-from harness.analysis.diagnosis import lengths_columns, no_diagnosis
+from harness.analysis.diagnosis import classes_columns, confusion_columns, lengths_columns, no_diagnosis
 from harness.analysis.significance import compared, comparison_columns
 from harness.api.figures import plot_spec, timeline_files
 from harness.api.results import save_packs, save_run
@@ -28,10 +27,8 @@ from harness.outputs.report.plot_command import PlotCommand
 from harness.outputs.tables.analyses import audit_tables, comparison_table, diagnosis_table
 from harness.outputs.tables.leaderboard import leaderboards
 from harness.outputs.writers import csv, terminal
-from harness.results.adjustments import described
-from harness.results.benchmark_result import BenchmarkResult
-from harness.results.columns import Columns
-from harness.results.tree import DatasetResult, ModelResult
+from harness.results.benchmark_result import BenchmarkResult, Columns
+from harness.results.tree import DatasetResult, ModelResult, described
 from harness.runner.evaluate import Progress, evaluate
 from harness.runner.loading import load
 from harness.runner.workers import usable_cores

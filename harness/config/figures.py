@@ -10,9 +10,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 from msgspec import Meta
 
 from harness.config.protocol import check_metrics
-from harness.config.table_spec import TableSpec, check_datasets, check_repeats, read_rows
+from harness.config.table_spec import CVPR, Page, TableSpec, check_datasets, check_repeats, read_rows
 from harness.config.validation import Text, Texts, Written, as_tuple, checked
-from harness.config.venues import CVPR, Page
 from harness.config.yaml_file import Section
 from harness.errors import InputError, Log
 from harness.scoring.metrics.standard import DETECTION

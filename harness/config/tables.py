@@ -9,9 +9,8 @@ from harness.config.dataset import Dataset
 from harness.config.figures import FigureSpec, VariedEntry, read_figure, style_order
 from harness.config.model import Tags
 from harness.config.protocol import check_metrics
-from harness.config.table_spec import TableSpec, check_datasets, check_latex, read_table
+from harness.config.table_spec import CVPR, Page, TableSpec, check_datasets, check_latex, read_page, read_table
 from harness.config.validation import Text, converted, subsection
-from harness.config.venues import CVPR, Page, read_page
 from harness.config.yaml_file import Section
 from harness.errors import Log
 from harness.scoring.protocol import Protocol

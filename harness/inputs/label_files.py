@@ -13,8 +13,7 @@ from harness.inputs.cells import nfc
 from harness.inputs.decoders import Decoder, Videos, decode_video, videos_in
 from harness.inputs.decoders.decoded import Context, Decoded
 from harness.inputs.formats import load, video_name
-from harness.inputs.locate.near_misses import advice_on, check_listing
-from harness.inputs.locate.paths import Locator
+from harness.inputs.locate.paths import Locator, advice_on, check_listing
 from harness.inputs.memory.videos import decode_value
 from harness.inputs.table.times import Timing
 from harness.wording import listed

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from harness.results.adjustments import Adjustment
+from harness.results.tree import Adjustment
 from harness.scoring.overlay import Overlay, changes
 from harness.scoring.segments import Batch, Flags, Ints
 

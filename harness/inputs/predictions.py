@@ -23,7 +23,7 @@ from harness.inputs.locate.paths import Locator
 from harness.inputs.locate.patterns import utf8_names
 from harness.inputs.postprocess import postprocessed
 from harness.inputs.table.times import Timing
-from harness.results.adjustments import GAP_KINDS, Adjustment, totals
+from harness.results.tree import GAP_KINDS, Adjustment, totals
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles
 from harness.scoring.segments import Batch

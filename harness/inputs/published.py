@@ -21,7 +21,7 @@ from harness.inputs.cells import parse_number
 from harness.inputs.dataset.truth import Truth
 from harness.inputs.table.header import find_header
 from harness.inputs.table.rows import Row, cut_rows
-from harness.results.citation import Citation
+from harness.results.tree import Citation
 from harness.scoring.protocol import FAMILIES, Protocol
 from harness.scoring.scorer import BEST_RULES
 from harness.wording import listed, quoted, suggestion

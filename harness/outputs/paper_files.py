@@ -11,7 +11,6 @@ from harness.outputs.latex.fitting import fit_prose, fit_scores
 from harness.outputs.latex.numbers import numbers_file
 from harness.outputs.latex.text import SMALLEST_SIZE, unsettable
 from harness.outputs.latex.writer import render, render_bare
-from harness.outputs.selection import Method, Selection, select
 from harness.outputs.table import Cell, Group, Line, Table, columns
 from harness.outputs.tables.leaderboard import NOT_RANKED
 from harness.outputs.tables.paper import PaperScores, method_cell, paper_table, tag_cells
@@ -28,7 +27,7 @@ from harness.outputs.tables.row_cells import (
 from harness.outputs.writers import csv, markdown
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.caveats import Caveat
-from harness.results.rows import Row
+from harness.results.rows import Method, Row, Selection, select
 from harness.wording import listed
 
 _ON_PUBLISHED_ROWS = (

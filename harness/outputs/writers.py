@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.outputs.table import PLUS_MINUS, Cell, Table
-from harness.results.benchmark_result import BenchmarkResult
-from harness.results.columns import Columns
+from harness.results.benchmark_result import BenchmarkResult, Columns
 from harness.version import __version__
 from harness.wording import printable
 

@@ -1,17 +1,67 @@
-"""A whole benchmark's result, and its rows and columns for CSV files and DataFrames."""
+"""A whole benchmark's result, and its scores and segments as columns for CSV files and DataFrames."""
+
+from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from harness.config.benchmark import Benchmark
-from harness.results.columns import Columns
 from harness.results.rows import Row, rows_of
 from harness.results.tree import DatasetResult, ModelResult
+from harness.scoring.overlay import changes
 from harness.scoring.scorer import Scorer, average
+from harness.scoring.segments import Ints
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DataFrame: TypeAlias = "pd.DataFrame"
+
+# Beside missing values, these columns do not become floats. A seed's name may be any text.
+_WHOLE_NUMBERS = ("rank", "seeds", "epoch")
+_SEED = "seed"
+
+
+@dataclass(frozen=True)
+class Columns:
+    arrays: Mapping[str, NDArray[Any]]
+
+    @classmethod
+    def of(cls, records: Sequence[Mapping[str, object]], first: Sequence[str]) -> Columns:
+        """Make a column of each key that a record has, beginning with those in `first`."""
+        arrays = {}
+        for key in dict.fromkeys([*first, *(key for record in records for key in record)]):
+            values = [record.get(key) for record in records]
+            is_kept = key in (*_WHOLE_NUMBERS, _SEED)
+            arrays[key] = np.array(values, float if not is_kept and _needs_floats(values) else object)
+        return cls(arrays)
+
+    def dataframe(self) -> DataFrame:
+        # pandas takes longer to import than a model takes to score, so no command loads it.
+        import pandas as pd
+
+        def typed(key: str, values: NDArray[Any]) -> pd.Series[Any]:
+            column = pd.Series(values, dtype=values.dtype)
+            if key in _WHOLE_NUMBERS and column.isna().any():
+                return column.astype("Int64")
+            return column if key == _SEED and column.isna().any() else column.infer_objects()
+
+        return pd.DataFrame({key: typed(key, values) for key, values in self.arrays.items()})
+
+
+def _needs_floats(values: Sequence[object]) -> bool:
+    """Tell whether these are numbers of which some are missing or not whole."""
+    present = [value for value in values if value is not None]
+    if not present or not all(isinstance(value, Real) and not isinstance(value, bool) for value in present):
+        return False
+    return len(present) < len(values) or not all(isinstance(value, Integral) for value in present)
+
 
 Record = dict[str, object]
 
@@ -53,7 +103,7 @@ class BenchmarkResult:
     def models(self) -> list[tuple[DatasetResult, ModelResult]]:
         return [(dataset, model) for dataset in self.datasets for model in dataset.models]
 
-    def with_metrics(self, metrics: Sequence[str]) -> "BenchmarkResult":
+    def with_metrics(self, metrics: Sequence[str]) -> BenchmarkResult:
         """Count further metrics from the kept overlays, for a table or a figure."""
         return replace(self, datasets=[dataset.with_metrics(metrics) for dataset in self.datasets])
 
@@ -149,3 +199,38 @@ def _leaderboard_record(row: Row) -> Record:
 
 def _number_or_name(name: str) -> int | str:
     return int(name) if name.isdecimal() and len(name) < 19 and str(int(name)) == name else name
+
+
+Part = dict[str, NDArray[Any]]
+
+
+def segments_columns(datasets: Sequence[DatasetResult], without_splits: Collection[str] = ()) -> Columns:
+    """List the segments as a timeline shows them: classes are merged and clusters matched, but no frame is cut."""
+    keys = key_columns([model for dataset in datasets for model in dataset.models])
+    parts = []
+
+    def add(values: dict[str, object], segments: Part) -> None:
+        parts.append({key: np.full(len(segments["end"]), values.get(key), object) for key in keys} | segments)
+
+    for dataset in datasets:
+        becomes = np.array(dataset.scorer.roles.becomes)
+        for (name, videos), truth in zip(dataset.split_videos.items(), dataset.truth, strict=True):
+            if name not in without_splits:
+                segments = _segments(truth.video, truth.ends, becomes[truth.labels], videos, dataset.classes)
+                add(split_keys(dataset.name, None, None, name, None), segments)
+        for model in dataset.models:
+            for seed in model.seeds:
+                for split in seed.splits:
+                    overlay = model.scorer.shown_frames(split.overlay)
+                    segments = _segments(overlay.video, overlay.ends(), overlay.predicted, split.videos, split.classes)
+                    add(split_keys(dataset.name, model.name, seed.name, split.name, split.epoch), segments)
+    return Columns({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+
+
+def _segments(video: Ints, ends: Ints, labels: Ints, videos: Sequence[str], classes: Sequence[str]) -> Part:
+    """Join neighbouring pieces that have the same label."""
+    is_last = np.roll(changes(video, labels), -1)
+    video, ends, labels = video[is_last], ends[is_last], labels[is_last]
+    starts = np.where(changes(video), 0, np.roll(ends, 1))
+    names = np.array(videos, object)[video]
+    return {"video": names, "start": starts, "end": ends, "label": np.array(classes, object)[labels]}

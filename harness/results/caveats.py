@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from enum import Enum
 
-from harness.results.adjustments import described
-from harness.results.citation import Citation
-from harness.results.tree import DatasetResult, ModelResult
+from harness.results.tree import Citation, DatasetResult, ModelResult, described
 from harness.wording import in_prose
 
 ON_TEST, PUBLISHED_OTHERWISE, ALTERED = "\N{DAGGER}", "\N{DOUBLE DAGGER}", "\N{SECTION SIGN}"

@@ -1,17 +1,18 @@
-"""A row of a comparison: one model or published method on one dataset. Every output reads its numbers from here."""
+"""A row of a comparison, from which every output reads its numbers; and the rows that a table or a figure shows."""
 
 from __future__ import annotations
 
 import math
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
 import numpy as np
 
+from harness.config.table_spec import TableSpec
 from harness.results.caveats import (
     OTHER_VIDEOS,
     Caveat,
@@ -21,8 +22,7 @@ from harness.results.caveats import (
     published_caveats,
     sweep_caveats,
 )
-from harness.results.citation import Citation
-from harness.results.tree import DatasetResult, ModelResult
+from harness.results.tree import Citation, DatasetResult, ModelResult
 from harness.scoring.scorer import Scores, mean, minus
 
 AVERAGE = "average"  # the name under which `with_average` adds its score
@@ -171,3 +171,81 @@ def published_row(dataset: DatasetResult, citation: Citation, usual: Videos) -> 
         usual_videos=usual,
         citation=citation,
     )
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """A model or a published method, with its row on each dataset that it has. The two may share a name."""
+
+    rows: dict[str, Row]  # by dataset
+
+    @property
+    def first(self) -> Row:
+        """For what is the same on every dataset."""
+        return next(iter(self.rows.values()))
+
+    @property
+    def name(self) -> str:
+        return self.first.name
+
+    @property
+    def title(self) -> str:
+        return self.first.title
+
+    @property
+    def is_published(self) -> bool:
+        return self.first.citation is not None
+
+
+@dataclass(frozen=True)
+class Selection:
+    datasets: Sequence[DatasetResult]
+    groups: dict[str, list[Method]]  # by title
+    metrics: tuple[str, ...]
+
+    @property
+    def methods(self) -> list[Method]:
+        return [method for methods in self.groups.values() for method in methods]
+
+    @cached_property
+    def by_name(self) -> dict[str, Method]:
+        """Where a model and a published method share a name, it means the model."""
+        return {method.name: method for method in sorted(self.methods, key=lambda method: not method.is_published)}
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for method in self.methods for row in method.rows.values()]
+
+
+def select(spec: TableSpec, results: Sequence[DatasetResult]) -> Selection:
+    """Pick the datasets, rows and metrics that `spec` names. A row with no score on those datasets is left out."""
+    by_name = {dataset.name: dataset for dataset in results if dataset.has_rows}
+    datasets = [by_name[name] for name in spec.datasets or by_name if name in by_name]
+    metrics = spec.metrics or results[0].metrics
+    if not spec.rows:
+        return Selection(datasets, {"": _ranked_methods(datasets)}, metrics)
+    # In `rows`, a model on any dataset of the run takes the place of the published method of its name.
+    models = {model.name for dataset in results for model in dataset.models}
+    methods = [method for method in _ranked_methods(datasets) if not (method.is_published and method.name in models)]
+    known = {method.name: method for method in methods}
+    groups = {title: [known[name] for name in names if name in known] for title, names in spec.rows.items()}
+    return Selection(datasets, groups, metrics)
+
+
+def _ranked_methods(datasets: Sequence[DatasetResult]) -> list[Method]:
+    """Order by rank on the first dataset. Methods that have none there go by the next."""
+    methods: dict[tuple[str, bool], Method] = {}
+    for dataset in datasets:
+        for row in rows_of(dataset):
+            methods.setdefault((row.name, row.model is None), Method({})).rows[dataset.name] = row
+
+    def ranks(method: Method) -> list[float]:
+        rows = (method.rows.get(dataset.name) for dataset in datasets)
+        return [row.rank if row and row.rank else math.inf for row in rows]
+
+    return sorted(methods.values(), key=lambda method: (ranks(method), method.is_published))
+
+
+def seed_range(counts: Collection[int]) -> str:
+    """Say how many seeds some rows have, as in "3 seeds" or "2 to 5 seeds"."""
+    return f"{min(counts)} to {max(counts)} seeds" if min(counts) < max(counts) else f"{max(counts)} seeds"

@@ -1,15 +1,93 @@
-"""A dataset's results, down through its models and their seeds to splits. Every score follows from the counts here."""
+"""A dataset's results: its published rows, and its models down to splits, with what was done to their labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from harness.results.adjustments import Adjustment
-from harness.results.citation import Citation
 from harness.scoring.overlay import Overlay
 from harness.scoring.scorer import ON_TEST_VIDEOS, Scorer, Scores, Tallies, mean
 from harness.scoring.segments import Batch
+from harness.wording import counted
+
+
+@dataclass(frozen=True)
+class Citation:
+    method: str
+    dataset: str
+    scores: dict[str, float]  # by metric: those that were reported
+    source: str
+    first_hand: bool | None = None
+    code_protocol: str = ""  # what the method's released code does, where that is known
+    code_selection: str = ""
+    note: str = ""
+    tags: dict[str, str] = field(default_factory=dict)  # venue, year, features, and any further column of its file
+    spreads: dict[str, float] = field(default_factory=dict)  # the reported ± of each score
+    decimals: dict[str, int] = field(default_factory=dict)  # as published, by column: a metric, or <metric>_spread
+    same_protocol: bool | None = None  # as the table in which it stands
+    dataset_difference: str = ""  # a sentence, where it was scored on other classes, splits or frames than these
+
+    @property
+    def chosen_on_test(self) -> bool:
+        return self.code_selection in ON_TEST_VIDEOS
+
+
+Kind = Literal[
+    "stride",
+    "skipped",
+    "gaps",
+    "tail",
+    "beyond",
+    "overlap",
+    "half-rate",
+    "kept",
+    "cut",
+    "padded",
+    "resampled",
+    "postprocess",
+]
+GAP_KINDS = ("gaps", "tail")  # their setting is the class that filled the frames
+
+
+class Adjustment(NamedTuple):
+    kind: Kind
+    frames: int  # for "skipped", rows
+    setting: str = ""  # the value of the key that asked for it
+    videos: int = 1
+
+
+def totals(adjustments: Iterable[Adjustment]) -> list[Adjustment]:
+    """One for each kind, in the order in which they are told."""
+    sums: dict[tuple[Kind, str], Adjustment] = {}
+    for kind, frames, setting, videos in adjustments:
+        before = sums.get((kind, setting), Adjustment(kind, 0, setting, 0))
+        sums[kind, setting] = Adjustment(kind, before.frames + frames, setting, before.videos + videos)
+    return sorted(sums.values(), key=lambda total: get_args(Kind).index(total.kind))
+
+
+def described(adjustments: Iterable[Adjustment]) -> str:
+    return "; ".join(map(_clause, totals(adjustments)))
+
+
+def _clause(total: Adjustment) -> str:
+    frames, videos, setting = counted(total.frames, "frame"), counted(total.videos, "video"), total.setting
+    were = "was" if total.frames == 1 else "were"
+    clauses: dict[Kind, str] = {
+        "stride": f"each label stands for {setting} frames in {videos} (stride: {setting})",
+        "skipped": f"{counted(total.frames, 'row')} that covered no frame {were} skipped in {videos}",
+        "gaps": f"{frames} that no interval covers {were} taken as {setting} in {videos}",
+        "tail": f"{frames} after the last interval {were} taken as {setting} in {videos}",
+        "beyond": f"{frames} past the length in video_info {were} cut in {videos}",
+        "overlap": f"the {setting} interval won {frames} of overlap in {videos}",
+        "half-rate": f"the one surplus frame of half-rate output was kept for Edit and F1 in {videos} (align: auto)",
+        "kept": f"{frames} past the truth's end {were} kept for Edit and F1 in {videos} (align: keep)",
+        "cut": f"{frames} past the truth's end {were} cut in {videos}",
+        "padded": f"the last label was repeated for {frames} in {videos} (align: fit)",
+        "resampled": f"labels were resampled to the truth's length in {videos}, a difference of {frames} "
+        "(align: resample)",
+        "postprocess": f"post-processing changed {frames} in {videos} ({setting})",
+    }
+    return clauses[total.kind]
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,7 @@ from harness.inputs.dataset.truth_files import read_truth
 from harness.inputs.published import citations_for, difference_from_usual
 from harness.inputs.roles import check_groups_fit, check_relaxation, warn_of_groups, warn_of_window
 from harness.results.benchmark_result import BenchmarkResult
-from harness.results.citation import Citation
-from harness.results.tree import DatasetResult, ModelResult
+from harness.results.tree import Citation, DatasetResult, ModelResult
 from harness.runner.figure_checks import check_figures
 from harness.runner.packs import PackScorer, is_pack
 from harness.runner.plans import Outcome, collect_model, perform, plan_model

@@ -6,7 +6,7 @@ from harness.config.benchmark import Benchmark
 from harness.config.figures import EPOCH, KINDS, MULTIPLIERS, FigureSpec, number_in
 from harness.config.model import Entry
 from harness.errors import Log
-from harness.results.citation import Citation
+from harness.results.tree import Citation
 from harness.runner.packs import is_pack
 from harness.wording import quoted, suggestion
 

@@ -25,10 +25,17 @@ from harness.inputs.dataset.truth import Split, Truth
 from harness.inputs.fit import check_work
 from harness.inputs.labels import Labels
 from harness.inputs.predictions import ModelInput, postprocess_and_check
-from harness.results.adjustments import GAP_KINDS, Adjustment, Kind
 from harness.results.benchmark_result import BenchmarkResult
-from harness.results.citation import Citation
-from harness.results.tree import DatasetResult, ModelResult, SeedResult, SplitResult
+from harness.results.tree import (
+    GAP_KINDS,
+    Adjustment,
+    Citation,
+    DatasetResult,
+    Kind,
+    ModelResult,
+    SeedResult,
+    SplitResult,
+)
 from harness.runner.plans import Part, model_result, scored_part
 from harness.scoring.overlay import changes
 from harness.scoring.scorer import BEST_RULES, Scorer

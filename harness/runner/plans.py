@@ -19,8 +19,7 @@ from harness.inputs.dataset.truth import Split, Truth
 from harness.inputs.label_files import ParseCache
 from harness.inputs.locate.runs import Sweep, find_sweeps, missing_folder, tells_splits_apart, with_split_folders
 from harness.inputs.predictions import ModelInput, Predictions, read_predictions
-from harness.results.citation import Citation
-from harness.results.tree import EpochScores, ModelResult, SeedResult, SplitResult
+from harness.results.tree import Citation, EpochScores, ModelResult, SeedResult, SplitResult
 from harness.scoring.scorer import BEST_RULES, BestEpoch, Scorer, mean, minus
 from harness.wording import listed
 

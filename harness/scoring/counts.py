@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.scoring.matching import Matching
+from harness.scoring.overlay import Matching
 from harness.scoring.segments import Floats, Ints
 
 _VALUES_AT_ONCE = 200_000  # of one count by class, which bounds its memory

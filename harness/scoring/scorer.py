@@ -12,9 +12,8 @@ import numpy as np
 
 from harness.scoring.counts import ClassMean, Formula, Metric, Tally, Totals, summed, summed_from
 from harness.scoring.counts import Tallies as Tallies
-from harness.scoring.matching import Matching
 from harness.scoring.metrics import may_be_empty, metric
-from harness.scoring.overlay import Overlay
+from harness.scoring.overlay import Matching, Overlay
 from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Floats
 

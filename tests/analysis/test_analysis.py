@@ -11,7 +11,7 @@ from scipy import stats
 from benchmarks import coverage
 from harness.analysis import diagnosis, randomisation, significance
 from harness.analysis.audit import audit
-from harness.analysis.classes import classes_columns
+from harness.analysis.diagnosis import classes_columns
 from harness.analysis.randomisation import SplitCounts
 from harness.errors import Log
 from harness.outputs.table import NO_VALUE

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 import harness
 from harness.analysis.audit import audit
-from harness.analysis.classes import classes_columns, confusion_columns
-from harness.analysis.diagnosis import lengths_of
+from harness.analysis.diagnosis import classes_columns, confusion_columns, lengths_of
 from harness.outputs.tables.analyses import audit_tables, missed_lengths
 from harness.scoring.scorer import Scorer
 from tests.support import drawn

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import harness
-from harness.analysis.classes import group_scores
+from harness.analysis.diagnosis import group_scores
 from harness.config.benchmark import Request
 from harness.config.benchmark_file import load_benchmark
 from harness.config.dataset import bundled_dataset

@@ -9,9 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.config.protocol import bundled_protocol
-from harness.scoring.matching import Matching
 from harness.scoring.metrics.phases import cell_frames, cell_scores
-from harness.scoring.overlay import Overlay
+from harness.scoring.overlay import Matching, Overlay
 from harness.scoring.protocol import Boundaries, ClassRoles
 from harness.scoring.scorer import Scorer
 from harness.scoring.segments import Batch, Segments, runs_of

@@ -9,8 +9,7 @@ from functools import cached_property
 from harness.config.dataset import Dataset
 from harness.inputs.labels import ClassMap
 from harness.inputs.table.times import Timing
-from harness.results.adjustments import Adjustment
-from harness.results.tree import Size
+from harness.results.tree import Adjustment, Size
 from harness.scoring.overlay import Overlay
 from harness.scoring.protocol import ClassRoles
 from harness.scoring.segments import Batch, Ints

@@ -26,8 +26,7 @@ from harness.inputs.locate.paths import Locator
 from harness.inputs.locate.patterns import utf8_names
 from harness.inputs.roles import activities_of, bare_spelling, check_class_names, check_rate, roles_of
 from harness.inputs.table.times import Timing
-from harness.results.adjustments import totals
-from harness.results.tree import Size
+from harness.results.tree import Size, totals
 from harness.scoring.protocol import ClassRoles
 from harness.scoring.segments import Batch
 from harness.wording import counted, in_prose, listed

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from harness.config.source import Source
 from harness.inputs.labels import Labels
 from harness.inputs.table.times import Timing
-from harness.results.adjustments import Adjustment, Kind
+from harness.results.tree import Adjustment, Kind
 from harness.scoring.segments import Segments
 
 

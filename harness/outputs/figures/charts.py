@@ -10,8 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from harness.analysis.classes import ClassCounts, confusion_of
-from harness.analysis.diagnosis import diagnose, lengths_of
+from harness.analysis.diagnosis import ClassCounts, confusion_of, diagnose, lengths_of
 from harness.config.figures import COUNTS
 from harness.outputs.figures import labels
 from harness.outputs.figures.colours import ink

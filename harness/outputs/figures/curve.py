@@ -20,8 +20,7 @@ from harness.outputs.figures.colours import MARKER_SIZE, SeriesStyle
 from harness.outputs.figures.data import FigureData, Record, grouped
 from harness.outputs.figures.labels import CLASS_SIZE, TEXT_SIZE, set_number_ticks, text_height, text_width, wrap
 from harness.outputs.figures.sheet import Sheet, panels_across, set_titles
-from harness.outputs.selection import seed_range
-from harness.results.rows import Row
+from harness.results.rows import Row, seed_range
 from harness.scoring.metrics.standard import DETECTION
 from harness.scoring.scorer import Scorer, Scores, mean
 from harness.scoring.segments import Floats

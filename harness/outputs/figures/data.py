@@ -13,10 +13,9 @@ from harness.config.tables import Paper
 from harness.errors import Log
 from harness.outputs.figures.colours import SeriesStyle
 from harness.outputs.figures.tracks import Timeline
-from harness.outputs.selection import select
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.caveats import Caveat, explain_marks, marks
-from harness.results.rows import Row, caveats_of
+from harness.results.rows import Row, caveats_of, select
 from harness.results.tree import DatasetResult
 from harness.wording import printable
 

@@ -12,7 +12,7 @@ from functools import cache
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from harness.config.venues import POINTS_AN_INCH, Page
+from harness.config.table_spec import POINTS_AN_INCH, Page
 from harness.outputs.latex.text import (
     FULL_SIZE,
     MAY_BREAK,

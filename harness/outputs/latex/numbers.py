@@ -11,13 +11,11 @@ from pathlib import Path
 
 from harness.config import bundled
 from harness.config.protocol import bundled_protocol
-from harness.outputs.selection import Method
 from harness.outputs.table import ROUNDING_SLACK
 from harness.results.benchmark_result import BenchmarkResult, spread_columns
 from harness.results.caveats import Caveat
-from harness.results.citation import Citation
-from harness.results.rows import AVERAGE, Row, Videos
-from harness.results.tree import DatasetResult
+from harness.results.rows import AVERAGE, Method, Row, Videos
+from harness.results.tree import Citation, DatasetResult
 from harness.scoring.protocol import FAMILIES, Protocol
 
 _PARTS = 10**9  # into which a score's last printed digit is divided; TeX's integers end at 2**31

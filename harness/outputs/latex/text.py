@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from harness.config.venues import Page
+from harness.config.table_spec import Page
 from harness.outputs.table import PLUS_MINUS, Cell
 
 MAY_BREAK = "\N{ZERO WIDTH SPACE}"  # where a long word may be broken

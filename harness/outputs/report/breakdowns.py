@@ -7,8 +7,15 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from harness.analysis.classes import GROUP_METRICS, ClassCounts, ClassScores, Confusion, group_scores, per_seed
-from harness.analysis.diagnosis import lengths_of
+from harness.analysis.diagnosis import (
+    GROUP_METRICS,
+    ClassCounts,
+    ClassScores,
+    Confusion,
+    group_scores,
+    lengths_of,
+    per_seed,
+)
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.scorer import Scorer
 

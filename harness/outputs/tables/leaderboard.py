@@ -23,9 +23,8 @@ from harness.outputs.tables.row_cells import (
 )
 from harness.results.benchmark_result import BenchmarkResult
 from harness.results.caveats import Caveat, marks
-from harness.results.citation import Citation
 from harness.results.rows import Row, caveats_of, model_rows, published_row, rows_of
-from harness.results.tree import DatasetResult, ModelResult
+from harness.results.tree import Citation, DatasetResult, ModelResult
 from harness.wording import counted, in_prose
 
 NOT_RANKED = "Not ranked: scored on other videos"

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from harness.analysis.significance import Comparison, Tests, compare_groups
 from harness.config.table_spec import Reference, TableSpec
 from harness.errors import Log
-from harness.outputs.selection import Method, Selection, seed_range
 from harness.outputs.table import (
     BETTER,
     NO_VALUE,
@@ -30,10 +29,9 @@ from harness.outputs.table import (
     score_cell,
 )
 from harness.outputs.tables.row_cells import describe_family_spread, describe_high_f1, plain_notes, row_score_cell
-from harness.results.benchmark_result import spread_columns
+from harness.results.benchmark_result import Columns, spread_columns
 from harness.results.caveats import Caveat, explain_marks, marks
-from harness.results.columns import Columns
-from harness.results.rows import AVERAGE, Row, caveats_of
+from harness.results.rows import AVERAGE, Method, Row, Selection, caveats_of, seed_range
 from harness.results.tree import DatasetResult, ModelResult
 from harness.scoring.scorer import Scores
 from harness.version import __version__

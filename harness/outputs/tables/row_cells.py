@@ -5,11 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from harness.analysis.significance import PairedTest
 from harness.outputs.table import BETTER, PLUS_MINUS, WORSE, Cell, Note, fixed
-from harness.results.adjustments import described
 from harness.results.caveats import MARKS, ON_TEST, Caveat
-from harness.results.citation import Citation
 from harness.results.rows import Row
-from harness.results.tree import DatasetResult, ModelResult
+from harness.results.tree import Citation, DatasetResult, ModelResult, described
 from harness.scoring.scorer import average
 from harness.version import __version__
 from harness.wording import counted, listed

@@ -12,9 +12,8 @@ from math import comb
 import numpy as np
 
 from harness.scoring.counts import ByClass, Cells, ClassMean, Counts, Metric, Tally, VideoCounts, percent
-from harness.scoring.matching import Matching
 from harness.scoring.metrics import standard
-from harness.scoring.overlay import Overlay, changes
+from harness.scoring.overlay import Matching, Overlay, changes
 from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Flags, Floats, Ints
 

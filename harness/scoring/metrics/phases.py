@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from harness.scoring.counts import ByClass, Cells, Counts, Metric, Tally, VideoCounts, percent
-from harness.scoring.matching import Matching
-from harness.scoring.overlay import Overlay, changes
+from harness.scoring.overlay import Matching, Overlay, changes
 from harness.scoring.protocol import ClassRoles, Protocol
 from harness.scoring.segments import Flags, Floats, Ints
 

@@ -21,8 +21,7 @@ from harness.scoring.counts import (
     mean_over_videos,
     percent,
 )
-from harness.scoring.matching import Matching, Side
-from harness.scoring.overlay import SURPLUS, changes, is_among
+from harness.scoring.overlay import SURPLUS, Matching, Side, changes, is_among
 from harness.scoring.segments import Flags, Floats, Ints
 
 # Hits are divided by: this share of the true segments, plus this share of the predicted ones.

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 import harness
 from harness.config.figures import FigureSpec, inches_of
-from harness.config.venues import VENUES
+from harness.config.table_spec import VENUES
 from harness.errors import Log
 from harness.outputs.figures.curve import _with_unit
 from harness.outputs.figures.data import FigureData, chosen_rows

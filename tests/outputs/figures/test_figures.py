@@ -8,8 +8,7 @@ import pytest
 from matplotlib.colors import to_hex
 
 import harness
-from harness.analysis.classes import ClassScores
-from harness.analysis.diagnosis import LengthBin
+from harness.analysis.diagnosis import ClassScores, LengthBin
 from harness.config.figures import KINDS, number_in
 from tests.support.helpers import (
     GUESS,
