@@ -10,7 +10,7 @@ from typing import Any
 from harness.api.arguments import PathLike
 from harness.config.protocol import DEFAULT
 from harness.errors import InputError, InputWarning, Log
-from harness.inputs.checks import doubt_of_accuracy, doubt_of_order
+from harness.inputs.checks import doubt_of_accuracy, other_reading
 from harness.inputs.memory.batch import read_batch
 from harness.inputs.memory.keywords import read_keywords
 from harness.inputs.memory.split import GatheredSplit, number_classes
@@ -145,9 +145,9 @@ class Evaluator:
         counts = scorer.count(overlay)
         scores = scorer.split_scores(counts)
         if not protocol.has_clusters:  # an untrained model may look like either, so neither is refused
-            doubt = doubt_of_order(overlay, classes.roles, classes.names, _IF_OTHER_IDS)
+            other = other_reading(overlay, classes.roles, classes.names, _IF_OTHER_IDS)
             count = len({*classes.true.values(), *classes.predicted.values()})
-            if doubt := doubt or doubt_of_accuracy(scores, count, self._split.frames, _IF_OTHER_IDS):
+            if doubt := other.text if other else doubt_of_accuracy(scores, count, self._split.frames, _IF_OTHER_IDS):
                 log.warn("predictions", doubt, "other ids")
         self._warn(log)
         return scores | spread_columns(scorer.split_spreads(counts))

@@ -105,11 +105,6 @@ class Doubt(NamedTuple):
     is_refused: bool  # the other reading would make a plausible model, not merely a less poor one
 
 
-def doubt_of_order(overlay: Overlay, roles: ClassRoles, classes: Sequence[str], remedy: str) -> str | None:
-    doubt = other_reading(overlay, roles, classes, remedy)
-    return doubt.text if doubt else None
-
-
 def other_reading(
     overlay: Overlay, roles: ClassRoles, classes: Sequence[str], remedy: str, uncertain: Collection[int] | None = None
 ) -> Doubt | None:

@@ -56,6 +56,13 @@ def test_what_a_loader_gives(form):
     assert harness.score(truths, predictions, background=[3], ignore=[-100], **options) == EXPECTED
 
 
+def test_padding_with_a_high_id_is_refused_until_it_is_ignored():
+    padded = np.where(REAL, TRUE, 255)
+    with pytest.raises(harness.InputError, match=r"`ignore=\[255\]`"):
+        harness.score(padded, GUESSED, background=[3])
+    assert harness.score(padded, GUESSED, background=[3], ignore=[255]) == EXPECTED
+
+
 def test_names_may_be_padded_too():
     truths = [names(truth) + [-100] * (12 - len(truth)) for truth, _ in PAIRS]
     guesses = [names(guess) + [None] * (12 - len(guess)) for _, guess in PAIRS]

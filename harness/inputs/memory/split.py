@@ -102,6 +102,7 @@ class GatheredSplit:
         """Lay the predictions over the truths: those with a name in its order, then the others as they arrived."""
         keywords = keywords.for_labels(self.true)
         _check_split_labels(self.true, self.predicted, keywords, log)
+        self._refuse_a_padding_id(keywords)
         classes = number_classes(self.true, self.predicted, keywords)
         _check_spellings(classes, keywords)
         names = in_order(key for key in self.videos if not isinstance(key, tuple))
@@ -116,6 +117,19 @@ class GatheredSplit:
             return replace(overlay, activity=activities_of(list(map(str, names)), keywords.activity)), classes
         except BadFile as fault:
             raise InputError(fault.text) from None
+
+    def _refuse_a_padding_id(self, keywords: Keywords) -> None:
+        """Refuse an id such as 255, far above the others, that only ever fills videos up to another one's length."""
+        *others, highest = sorted([0, *(label for label in self.true if isinstance(label, int))])
+        is_named = any(highest in labels for labels in keywords.named.values())
+        if keywords.classes or is_named or highest <= 2 * max(others, default=0) + 10:
+            return
+        truths = [video.truth for video in self.videos.values()]
+        filled = {truth.ends.item(-1) for truth in truths if highest in truth.labels}
+        whole = {truth.ends.item(-1) for truth in truths if highest not in truth.labels}
+        if filled <= whole and not any(highest in truth.labels[:-1] for truth in truths):
+            remedy = f"If it pads a batch, pass `ignore=[{highest}]` or a `mask`; if it is a class, give `classes`."
+            raise InputError(f"truths: the id {highest} stands only at the ends of videos. {remedy}")
 
 
 def _as_batch(videos: Sequence[Runs], numbers: Mapping[Label, int]) -> Batch:
