@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -25,7 +25,6 @@ _MEMORY_KEYS = ("class_axis", "stride", "align", "tolerance", "mapping", "labels
 _NOT_INHERITED = ("path", "vary", "title", "latex", "datasets")
 
 StepName = Literal["diffact-purge", "diffact-mode", "asrf-relabel"]
-STEP_NAMES = get_args(StepName)
 
 
 def _read_steps(given: Any) -> tuple[tuple[str, int], ...]:

@@ -1,6 +1,7 @@
 """`postprocess`, held against the same steps done frame by frame."""
 
 from itertools import groupby
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import harness
-from harness.config.model import STEP_NAMES
+from harness.config.model import StepName
 from harness.inputs.postprocess import STEPS, postprocessed
 from harness.scoring.segments import Batch, Segments, runs_of
 from tests.support.helpers import SCORES, decoded, lines, names, one_video, toy, write_benchmark
@@ -101,7 +102,7 @@ def test_a_long_video_under_a_wide_window_stays_a_few_segments():
 
 
 def test_every_step_that_a_benchmark_may_name_exists_and_has_a_reference():
-    assert set(STEP_NAMES) == set(STEPS) == set(REFERENCES)
+    assert set(get_args(StepName)) == set(STEPS) == set(REFERENCES)
 
 
 def test_the_originals_figures_on_gtea(real):
