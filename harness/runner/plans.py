@@ -23,7 +23,7 @@ from harness.results.tree import Citation, EpochScores, ModelResult, SeedResult,
 from harness.scoring.scorer import BEST_RULES, BestEpoch, Scorer, mean, minus
 from harness.wording import listed
 
-_OTHER_DATASETS = "If it ran on other datasets only, list those in its `datasets`."
+_OTHER_DATASETS = "If it ran on other datasets only, narrow with --dataset, or list those in its `datasets`."
 _ONE_SPLIT = "Here all videos are one split, `all`. To read them from several folders, write * for {split}."
 
 

@@ -111,7 +111,7 @@ def test_a_group_that_no_split_has_is_never_0(cli):
     test = table("comparison.csv").set_index("metric").loc["acc_class_rare"]
     assert test[["difference", "low", "p", "p_holm"]].isna().all()
     assert not test["significant"]
-    assert "the score is empty: Acc (class, rare)" in " ".join(cli("compare", "bench.yaml").out.split())
+    assert 'no class of the group "rare", so its scores are empty' in cli("compare", "bench.yaml").err
 
 
 def test_a_group_that_only_some_datasets_have_is_empty_on_the_others(cli):

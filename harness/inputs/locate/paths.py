@@ -278,5 +278,7 @@ def advice_on(missing: Sequence[str], locator: Locator) -> str:
     others.sort(key=lambda name: not name.casefold().startswith(video))
     if others[0].casefold().startswith(video) and (refused := refusal(others[0])):
         return f"There is {others[0]}, but {refused.text}"
-    remedy = "To read other names, end the path as in {video}_out.json, or with the file that holds all videos."
-    return f"{locator.folder} holds {listed(others)}. Add what is missing, or correct the path. {remedy}"
+    ending = others[0][len(video) :] if video and others[0].casefold().startswith(video) else "_out.json"
+    example = os.path.join(locator.folder, "{video}" + ending)
+    remedy = f"If those are the files, end the path as in {example}, or with the file that holds all videos."
+    return f"{locator.folder} holds {listed(others)}. {remedy}"
