@@ -225,7 +225,8 @@ def save_run(
     if is_narrower:
         folder.tell(
             "this run lacks something that the folder's tables and figures show, so it kept the fuller run's tables/, "
-            "figures/ and numbers.tex as far as they still hold. For a paper of this run alone, give another --output."
+            "figures/ and numbers.tex, unless its scores contradict them. What it did not score was not checked: "
+            "after retraining, run the whole benchmark. For a paper of this run alone, give another --output."
         )
     elif skipped:
         rows = dict.fromkeys(row for rows in skipped.values() for row in rows)

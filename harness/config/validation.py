@@ -192,7 +192,9 @@ def _shown(value: object) -> str:
 
 
 def _correction(value: object, hint: object) -> str:
-    """Suggest the choice that a misspelt word is nearest to."""
+    """Suggest the choice that a misspelt word is nearest to, or the quotes that keep a backslash."""
+    if isinstance(value, str) and not value.isprintable():
+        return " If it has a backslash, as LaTeX does, put it in single quotes."
     choices = _choices(hint)
     words = [word for word in (value if isinstance(value, list) else [value]) if isinstance(word, str)]
     close = [match for word in words[:20] if word not in choices for match in nearest(word, choices)]

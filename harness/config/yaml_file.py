@@ -67,7 +67,7 @@ def _compose(text: str) -> yaml.Node | None:
         root: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        remedy = "Replace tabs and no-break spaces. Quote any value that holds a brace or `: `."
+        remedy = "Replace tabs and no-break spaces. Put single quotes around a value with a brace, a backslash or `: `."
         raise BadFile("yaml", f"is not valid YAML: {error.problem}. {remedy}", mark.line + 1 if mark else 0) from None
     except (yaml.YAMLError, ValueError, OverflowError) as error:
         cause = str(error).splitlines()[0]

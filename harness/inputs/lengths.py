@@ -65,7 +65,7 @@ def check_lengths(
         refused = differing
     elif (refused or (model.align == "resample" and model.tolerance is None)) and _have_the_truths_rate(differing):
         refused, cause = refused or differing, "It matches the truth frame for frame, so it has the same rate. "
-        longest = max(each.surplus for each in differing)
+        longest = max(each.predicted for each in differing)  # enough for the other splits too
         if all(each.surplus > 0 for each in differing):
             cause += f"If the rest is padding, cut it with `align: fit` and `tolerance: {longest}`. "
             cause += "If it is a second run, remove one of them."

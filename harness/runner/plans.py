@@ -220,7 +220,7 @@ def _collect_seed(plan: Plan, sweep: Sweep, tasks: list[Task], outcomes: Iterato
         scores = {split: scorer.split_scores(result.counts) for split, result in tested.items()}
         if epoch is not None:
             history += [EpochScores(epoch, split, scores[split], validated.get(split)) for split in scores]
-        if epoch in sweep.candidates and not log.problems.counts:
+        if epoch in sweep.candidates and not (log.failed or plan.truth.failed):
             values = validated or {split: scorer.headline_mean(scores[split]) for split in scores}
             chosen |= {split: tested[split] for split in best.offer(values)}
 

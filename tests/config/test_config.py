@@ -41,6 +41,8 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         (MODEL + "    columns: [start, end, label]\n    unit: seconds", "Give the dataset's `fps`"),
         (MODEL + "    gaps: background", "`gaps` is for tables"),
         (MODEL + "    columns: [frame, label]\n    gaps: null", "bench.yaml:6: `gaps` is `null`"),
+        (MODEL + r'    latex: "$\tau$"', "put it in single quotes"),
+        (MODEL + r'    latex: "$\lambda$"', "Put single quotes around"),
         (MODEL + "    separator: ab", "`separator` must be `tab`, `space` or one mark"),
         (MODEL + "    columns: {label: []}", "bench.yaml:5: `label` must be a value, or a list"),
         (MODEL + "    mapping:\n      path: m.csv\n      heder: true", "bench.yaml:7: unknown key `heder`"),

@@ -401,8 +401,8 @@ MISTAKES = {
     ),
     "padding": Files(
         lambda video: lines(video.ljust(256, "a")),
-        says="`align: fit` and `tolerance: 136`",
-        mend={"model": {"align": "fit", "tolerance": 136}},
+        says="`align: fit` and `tolerance: 256`",
+        mend={"model": {"align": "fit", "tolerance": 256}},
     ),
     "padding, resampled": Files(lambda video: lines(video.ljust(256, "a")), {"align": "resample"}, says="same rate"),
     "a run appended to another": Files(lambda video: lines(video * 2), says="If it is a second run"),

@@ -198,7 +198,7 @@ def test_after_retraining_a_paper_is_set_aside_but_for_what_still_holds(cli, com
     said = cli(name, "bench.yaml", *flags).err
     assert "tables/main.tex" in said
     assert "made before the scores of ours on toy, split 1 changed" in said
-    assert "repeat `tas-harness run bench.yaml`" in said
+    assert "run `tas-harness run bench.yaml` again" in said
     holding = {name: content for name, content in before.items() if "others" in name}
     assert paper() == holding
     assert paper("out/set-aside") | holding == before
@@ -253,7 +253,7 @@ def test_what_another_command_wrote_is_set_aside_once_it_no_longer_holds(cli, ch
         change()
     said = cli("run", "bench.yaml", *flags).err
     assert cause in said
-    assert "repeat `tas-harness audit bench.yaml`" in said
+    assert "run `tas-harness audit bench.yaml` again" in said
     assert ("audit.csv" in snapshot(), snapshot("out/set-aside")["audit.csv"]) == (False, audit)
 
 
@@ -300,7 +300,7 @@ def test_another_benchmarks_files_are_set_aside_and_not_deleted(cli, flags):
     )
     said = cli("run", "other/bench.yaml", *flags).err
     assert "made from another benchmark" in said
-    assert "repeat `tas-harness run bench.yaml`" in said
+    assert "run `tas-harness run bench.yaml` again" in said
     del before[".tas-harness.json"]
     assert snapshot("out/set-aside") == before
     assert [name for name in snapshot() if name.startswith(("tables/ablation", "comparison"))] == []

@@ -150,7 +150,7 @@ class OutputFolder:
             names.sort(key=lambda name: not name.endswith((".tex", ".pdf")))  # first those at which LaTeX will stop
             self.tell(
                 f"set aside {listed(names)} in {self.path / SET_ASIDE}, as {reason.text}. "
-                f"For new ones, repeat `{reason.command}` with the flags that it had."
+                f"For new ones, run `{reason.command}` again, as when it wrote them."
             )
         rewritten = {name.casefold() for name in plan.write}
         if deleted := [name for name in plan.remove if name not in new_names and name.casefold() not in rewritten]:

@@ -171,6 +171,17 @@ def test_a_model_that_run_would_refuse_is_left_out(cli):
     assert harness.run("benchmark.yaml").leaderboard["model"].tolist() == ["ours"]
 
 
+def test_a_model_whose_ids_are_doubted_is_left_out_beside_one_that_cannot_be_read(cli):
+    for split, videos in TRUTH.items():
+        for video, drawn in videos.items():
+            write(f"data/toy/groundTruth/{video}.txt", lines(drawn * 10))
+            write(f"results/toy/split_{split}/{video}", lines(GUESS[split][video] * 10))
+            write(f"brief/toy/split_{split}/{video}", "add")
+            write(f"reversed/toy/split_{split}/{video}", " ".join(str(3 - each) for each in ids(drawn * 10)))
+    cli("init")
+    assert harness.run("benchmark.yaml").leaderboard["model"].tolist() == ["ours"]
+
+
 def test_if_run_would_refuse_every_model_init_only_shows_a_draft(refused):
     save(USUAL, {split: {video: drawn[::4] for video, drawn in videos.items()} for split, videos in TRUTH.items()})
     before = snapshot(".")
