@@ -83,7 +83,8 @@ def test_the_surgical_evaluators_own_scores(real):
     assert_rows(harness.audit(TOP / "results/cholec80.yaml", root=real), expected, ["dataset", "model", "protocol"])
 
 
-@pytest.mark.parametrize("protocol", [each.name for each in bundled_protocols() if each.family != "supervised"])
+# The commands depend on a protocol's family and its kind of scores. The tests above check every protocol's numbers.
+@pytest.mark.parametrize("protocol", ["cte", "tw-finch", "isba", "phase-pooled", "phase-relaxed"])
 def test_every_command_works_and_python_agrees(cli, protocol):
     write_dataset(fps=0.2)
     family = next(each.family for each in bundled_protocols() if each.name == protocol)
