@@ -328,7 +328,8 @@ def _draw_cells(axes: Axes, shares: Floats, width: float) -> None:
     edges = np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5
     axes.pcolormesh(*edges, np.ma.masked_equal(shares, 0), edgecolors="white", linewidth=0.25, **_SHADES)
     axes.invert_yaxis()
-    axes.spines[:].set(visible=True, color="#888888")
+    axes.spines[:].set_visible(True)
+    axes.spines[:].set_color("#888888")
     numbers = {cell: fixed(share, 0) for cell, share in np.ndenumerate(shares) if share >= 1}
     if all(text_width(text, VALUE_SIZE) + 0.5 <= width / columns for text in numbers.values()):
         for (row, column), text in numbers.items():
