@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from harness.wording import SHOWN, counted, printable
 
 NAMED = 10  # further messages of one kind whose place is still given
+_ABSENT = "absent"  # the kind of a problem that `Log.absent` tells
 SAID_ONCE = "said once"  # begins the kind of a message that one cause would repeat for every file or split
 
 PlaceInFile = int | str  # where in a file: a line's number, or the way within a JSON file or an archive
@@ -78,18 +79,16 @@ class Log:
     scope: str = ""
     problems: Messages = field(default_factory=Messages)
     warnings: Messages = field(default_factory=Messages)
-    absences: set[str] = field(default_factory=set)  # the scopes that lack a split, or all their data
     files_read: "array[int]" = field(default_factory=lambda: array("q"))  # not a set: a sweep reads half a million
 
     def about(self, scope: str) -> "Log":
-        return Log(scope, self.problems, self.warnings, self.absences, self.files_read)
+        return Log(scope, self.problems, self.warnings, self.files_read)
 
     def error(self, place: str, text: str, kind: str = "") -> None:
         self.problems.add(self.scope, kind or text, place, text)
 
     def absent(self, place: str, text: str) -> None:
-        self.error(place, text, "absent")
-        self.absences.add(self.scope)
+        self.error(place, text, _ABSENT)
 
     def warn(self, place: str, text: str, kind: str = "") -> None:
         self.warnings.add(self.scope, kind or text, place, text)
@@ -100,13 +99,17 @@ class Log:
     def absorb(self, other: "Log") -> None:
         self.problems.absorb(other.problems)
         self.warnings.absorb(other.warnings)
-        self.absences.update(other.absences)
         self.files_read.extend(other.files_read)
 
     @property
     def failed(self) -> bool:
         """Whether this scope has a problem."""
         return self.problems.count(self.scope) > 0
+
+    @property
+    def has_absences(self) -> bool:
+        """Whether any scope lacks a split, or all of its data."""
+        return any(kind == _ABSENT for _, kind in self.problems.counts)
 
     def raise_problems(self, advice: str = "") -> None:
         blocks = []

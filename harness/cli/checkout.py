@@ -80,7 +80,7 @@ def _dataset_to_evaluate(call: Invocation, checkout: Checkout) -> datasets.Found
         datasets.ask_about_background(dataset, log)
     usual = listed(checkout.benchmark["datasets"])
     advice = f"Name the dataset with --dataset ({usual} or your own), and its folder with --data."
-    log.raise_problems(f"{advice} {checkout.method.on_labels}" if log.absences else "")
+    log.raise_problems(f"{advice} {checkout.method.on_labels}" if log.has_absences else "")
     assert dataset is not None
     return dataset
 

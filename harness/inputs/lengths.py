@@ -64,13 +64,7 @@ def check_lengths(
     ):
         refused = differing
     elif (refused or (model.align == "resample" and model.tolerance is None)) and _have_the_truths_rate(differing):
-        refused, cause = refused or differing, "It matches the truth frame for frame, so it has the same rate. "
-        longest = max(each.predicted for each in differing)  # enough for the other splits too
-        if all(each.surplus > 0 for each in differing):
-            cause += f"If the rest is padding, cut it with `align: fit` and `tolerance: {longest}`. "
-            cause += "If it is a second run, remove one of them."
-        else:
-            cause += _IS_IT_WHOLE
+        refused, cause = refused or differing, _remedy_at_the_truths_rate(differing)
     elif refused:
         cause = _remedy([each for each in files if each.predicted] or files, model, truth)
     elif model.tolerance is None:
@@ -134,6 +128,15 @@ def _have_the_truths_rate(files: Sequence[Length]) -> bool:
             as_they_are += np.mean(predicted.labels_at(frames) == true) / len(files)
             stretched += np.mean(predicted.labels_at(frames * each.predicted // each.true) == true) / len(files)
     return sum(each.true for each in files) >= FEW_FRAMES and as_they_are >= max(PLAUSIBLE, stretched + GAIN)
+
+
+def _remedy_at_the_truths_rate(files: Sequence[Length]) -> str:
+    cause = "It matches the truth frame for frame, so it has the same rate."
+    if not all(each.surplus > 0 for each in files):
+        return f"{cause} {_IS_IT_WHOLE}"
+    longest = max(each.predicted for each in files)  # enough for the other splits too
+    if_padded = f"If the rest is padding, cut it with `align: fit` and `tolerance: {longest}`."
+    return f"{cause} {if_padded} If it is a second run, remove one of them."
 
 
 def _unlike_the_others(files: Sequence[Length], model: Model) -> list[Length]:

@@ -21,7 +21,7 @@ from harness.scoring.protocol import RELAXED_SECONDS, Boundaries, ClassRoles, Pr
 from harness.scoring.segments import Batch, Ints
 from harness.wording import in_prose, listed, quoted, suggestion
 
-_FAR_OFF = 4  # times the expected length
+FAR_OFF = 4  # times the expected length
 _WIDE_WINDOW = 50  # scored frames; a narrower one cannot come of taking a label a second for video frames
 _MOST_FORGIVEN = 0.3  # of the frames; on Cholec80 the windows cover a twentieth
 
@@ -173,12 +173,12 @@ def check_rate(dataset: Dataset, frames_a_video: float, place: str, log: Log) ->
     seconds = frames_a_video / fps
     text = f"at `fps: {fps:g}` its videos last {seconds:,.0f} s on average, but `expect` says about {expected:,}."
     otherwise = "If these are other videos, give the dataset another `expect`."
-    if seconds < expected / _FAR_OFF:
+    if seconds < expected / FAR_OFF:
         remedy = f"For a label a second, set `stride: {fps:.0f}` on the `ground_truth` and on the models."
         log.error(place, f"{text} {remedy} {otherwise}")
-    elif seconds > expected * _FAR_OFF:
+    elif seconds > expected * FAR_OFF:
         log.error(place, f"{text} Check `fps`; rows that are numbered by their frame need no `stride`. {otherwise}")
-    elif dataset.score_every > _FAR_OFF * fps:
+    elif dataset.score_every > FAR_OFF * fps:
         text = f"at `fps: {fps:g}`, `score_every: {dataset.score_every}` scores one label"
         log.error(place, f"{text} in {dataset.score_every / fps:,.0f} s. For a label a second, set `score_every: 1`.")
 

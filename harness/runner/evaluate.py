@@ -78,9 +78,12 @@ def evaluate(
             if model:
                 models[entry.dataset].append(replace(model, tags=benchmark.paper.tags_of(model.name, model.tags)))
     packs.tell_of_unused(is_fatal=not any(models.values()))
-    log.raise_problems(_ON_ABSENCES if log.absences else "")
+    log.raise_problems(_ON_ABSENCES if log.has_absences else "")
 
-    datasets = [_dataset_result(benchmark, truth, scorers[name], models[name], cited) for name, truth in truths.items()]
+    datasets = [
+        _dataset_result(benchmark, truth, scorers[name], models[name], cited, differences[name])
+        for name, truth in truths.items()
+    ]
     return BenchmarkResult(benchmark, datasets, log.warnings.lines(), log.files_read)
 
 
@@ -104,7 +107,12 @@ def _truths(benchmark: Benchmark, already_read: Mapping[str, Truth | None], log:
 
 
 def _dataset_result(
-    benchmark: Benchmark, truth: Truth, scorer: Scorer, models: list[ModelResult], cited: list[Citation]
+    benchmark: Benchmark,
+    truth: Truth,
+    scorer: Scorer,
+    models: list[ModelResult],
+    cited: list[Citation],
+    difference: str,
 ) -> DatasetResult:
     dataset = truth.dataset
     signature, data_signature = _signatures(truth, scorer, benchmark.left_out.splits)
@@ -124,7 +132,7 @@ def _dataset_result(
         cited=[citation for citation in cited if citation.dataset == dataset.name],
         adjustments=truth.adjustments,
         digest=truth.digest,
-        difference_from_usual=difference_from_usual(truth),
+        difference_from_usual=difference,
         split_digests=truth.digests,
         length_bins=benchmark.settings.length_bins,
         video_fps={video: rate for split in truth.splits.values() for video, rate in split.rates.items()},

@@ -15,6 +15,7 @@ from harness.inputs.memory.batch import Video, VideoKey
 from harness.inputs.memory.keywords import BATCH_PADDING, Keywords, LabelSet, drops_padding
 from harness.inputs.memory.videos import Label, Runs, in_order
 from harness.inputs.roles import (
+    FAR_OFF,
     activities_of,
     bare_spelling,
     check_groups_fit,
@@ -30,7 +31,6 @@ from harness.wording import counted, listed, nearest, quoted
 _DATASET_OF_PADDING: dict[Label, str] = {"SIL": "breakfast", "action_start": "50salads", "action_end": "50salads"}
 _TOO_LONG_FOR_CHANCE = 50  # frames; shorter videos may be equal without being the same video
 _TOY_VIDEO = 150  # frames; shorter videos say nothing of a frame rate
-_FAR_OFF = 4  # times the expected length
 
 
 class Classes(NamedTuple):
@@ -206,7 +206,7 @@ def _check_rate(keywords: Keywords, frames_a_video: float) -> None:
     if not (expected and keywords.fps) or frames_a_video < _TOY_VIDEO:
         return
     seconds = frames_a_video / keywords.fps
-    if not expected / _FAR_OFF <= seconds <= expected * _FAR_OFF:
+    if not expected / FAR_OFF <= seconds <= expected * FAR_OFF:
         text = f"at `fps={keywords.fps:g}` these videos last {seconds:,.0f} s on average, but those of"
         remedy = "Give the rate of your labels: `fps=1` for a label a second. For other videos, leave `dataset` out."
         raise InputError(f"fps: {text} {keywords.dataset} about {expected:,} s. {remedy}")

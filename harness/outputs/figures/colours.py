@@ -75,9 +75,9 @@ def colours_of(dataset: DatasetResult) -> ClassColours:
     greys |= dict.fromkeys(roles.background, BACKGROUND)
     merged = np.array(roles.becomes)
     videos = [
-        [label for label in video.tolist() if label not in greys]
+        [label for label in merged[video.labels].tolist() if label not in greys]
         for split in dataset.truth
-        for video in np.split(merged[split.labels], np.cumsum(split.sizes)[:-1])
+        for video in split.each_video()
     ]
     actions = [label for label in dict.fromkeys(merged.tolist()) if label not in greys]
     colours = _colour_actions(actions, videos) | greys
